@@ -1,0 +1,89 @@
+use crate::collections::{NONE, bits};
+use crate::geometry::Aabb;
+
+/// Children of a node, and triangles of a leaf.
+pub const WIDTH: usize = 8;
+/// The most triangles in a cluster: one bit each in a `u64`.
+pub const CLUSTER: usize = WIDTH * WIDTH;
+/// Set in a child that is one of the tree's items (a mesh's part, a scene's object) and not a node.
+pub const ITEM: u32 = 1 << 31;
+
+/// Eight boxes, as rows: the three minima, then the three maxima. An unused lane is inside out, so nothing hits it.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub struct Boxes(pub [[f32; WIDTH]; 6]);
+
+impl Boxes {
+    pub const EMPTY: Self = {
+        let (low, high) = ([f32::INFINITY; WIDTH], [f32::NEG_INFINITY; WIDTH]);
+        Self([low, low, low, high, high, high])
+    };
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Aabb {
+        let rows = &self.0;
+        Aabb { min: [rows[0][lane], rows[1][lane], rows[2][lane]], max: [rows[3][lane], rows[4][lane], rows[5][lane]] }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, bounds: Aabb) {
+        for k in 0..3 {
+            self.0[k][lane] = bounds.min[k];
+            self.0[k + 3][lane] = bounds.max[k];
+        }
+    }
+
+    #[inline]
+    pub fn total(&self) -> Aabb {
+        (0..WIDTH).fold(Aabb::EMPTY, |total, lane| total.union(self.get(lane)))
+    }
+}
+
+/// The used lanes come first.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Node {
+    pub boxes: Boxes,
+    pub children: [u32; WIDTH],
+}
+
+impl Node {
+    pub const EMPTY: Self = Self { boxes: Boxes::EMPTY, children: [NONE; WIDTH] };
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.children.iter().filter(|child| **child != NONE).count()
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, child: u32, bounds: Aabb) {
+        self.children[lane] = child;
+        self.boxes.set(lane, bounds);
+    }
+}
+
+/// Eight triangles, indexed by corner, axis and lane.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub struct Leaf(pub [[[f32; WIDTH]; 3]; 3]);
+
+impl Leaf {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> [[f32; 3]; 3] {
+        let corner = |c: usize| [self.0[c][0][lane], self.0[c][1][lane], self.0[c][2][lane]];
+        [corner(0), corner(1), corner(2)]
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, corners: [[f32; 3]; 3]) {
+        for c in 0..3 {
+            for k in 0..3 {
+                self.0[c][k][lane] = corners[c][k];
+            }
+        }
+    }
+
+    pub fn bounds(&self, lanes: u8) -> Aabb {
+        bits(lanes.into()).fold(Aabb::EMPTY, |total, lane| total.union(Aabb::of_triangle(self.get(lane))))
+    }
+}

@@ -1,0 +1,155 @@
+//! The builder for new meshes: the binned surface area heuristic (Wald, "On fast Construction of SAH-based
+//! Bounding Volume Hierarchies", 2007), with the bins of a large range filled from a sample.
+
+use super::{BinaryTree, CLUSTER, WIDTH};
+use crate::geometry::Aabb;
+
+const BINS: usize = 16;
+const SAMPLES: usize = 512;
+/// Deeper than this, ranges are halved, which bounds the traversal stack.
+const FREE_DEPTH: u32 = 32;
+
+/// A triangle's box. The fourth lanes hold the halves of its number, as exact floats that are safe to compute with.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+struct Reference {
+    min: [f32; 4],
+    max: [f32; 4],
+}
+
+impl Reference {
+    const EMPTY: Self = Self { min: [f32::INFINITY; 4], max: [f32::NEG_INFINITY; 4] };
+
+    fn new(number: u32, Aabb { min, max }: Aabb) -> Self {
+        Self {
+            min: [min[0], min[1], min[2], (number & 0xffff) as f32],
+            max: [max[0], max[1], max[2], (number >> 16) as f32],
+        }
+    }
+
+    fn number(&self) -> u32 {
+        self.min[3] as u32 | (self.max[3] as u32) << 16
+    }
+
+    /// Twice the centre.
+    #[inline(always)]
+    fn middle(&self) -> [f32; 4] {
+        std::array::from_fn(|k| self.min[k] + self.max[k])
+    }
+
+    #[inline(always)]
+    fn grow(&mut self, other: &Self) {
+        self.min = std::array::from_fn(|k| if self.min[k] < other.min[k] { self.min[k] } else { other.min[k] });
+        self.max = std::array::from_fn(|k| if self.max[k] > other.max[k] { self.max[k] } else { other.max[k] });
+    }
+
+    #[inline(always)]
+    fn half_area(&self) -> f32 {
+        let size: [f32; 4] = std::array::from_fn(|k| self.max[k] - self.min[k]);
+        size[0] * size[1] + size[1] * size[2] + size[2] * size[0]
+    }
+}
+
+fn middles<'a>(references: impl Iterator<Item = &'a Reference>) -> Reference {
+    let mut spread = Reference::EMPTY;
+    references.for_each(|reference| spread.grow(&Reference { min: reference.middle(), max: reference.middle() }));
+    spread
+}
+
+/// Groups triangles into clusters, each ordered so that every eight make a compact leaf. `pack` stores a cluster and
+/// returns its item number and box. Returns the root.
+pub fn build_sah(
+    boxes: impl Iterator<Item = Aabb>,
+    tree: &mut BinaryTree,
+    pack: &mut dyn FnMut(&[u32]) -> (u32, Aabb),
+) -> u32 {
+    let mut references: Vec<_> = boxes.zip(0..).map(|(bounds, number)| Reference::new(number, bounds)).collect();
+    build(&mut references, 0, tree, pack)
+}
+
+fn build(range: &mut [Reference], depth: u32, tree: &mut BinaryTree, pack: &mut dyn FnMut(&[u32]) -> (u32, Aabb)) -> u32 {
+    if range.len() <= CLUSTER {
+        let mut order: [u32; CLUSTER] = std::array::from_fn(|k| k as u32);
+        let order = &mut order[..range.len()];
+        order_leaves(range, order);
+        order.iter_mut().for_each(|k| *k = range[*k as usize].number());
+        let (item, bounds) = pack(order);
+        return tree.item(item, bounds);
+    }
+    let middle = if depth < FREE_DEPTH { split(range) } else { 0 };
+    let (left, right) = range.split_at_mut(if middle % range.len() == 0 { range.len() / 2 } else { middle });
+    let halves = [build(left, depth + 1, tree, pack), build(right, depth + 1, tree, pack)];
+    tree.join(halves)
+}
+
+/// Partitions at the cheapest bin boundary, and returns the size of the first half.
+fn split(range: &mut [Reference]) -> usize {
+    let step = range.len().div_ceil(SAMPLES) | 1;
+    let spread = middles(range.iter().step_by(step));
+    let per_unit: [f32; 4] = std::array::from_fn(|k| (BINS as f32 * 0.999 / (spread.max[k] - spread.min[k])).min(1e30));
+    let (mut boxes, mut counts) = ([[Reference::EMPTY; BINS]; 3], [[0u32; BINS]; 3]);
+    for reference in range.iter().step_by(step) {
+        let middle = reference.middle();
+        // Adding 2^23 leaves the nearest integer in the low bits.
+        let bins: [u32; 4] =
+            std::array::from_fn(|k| (((middle[k] - spread.min[k]) * per_unit[k] - 0.499) + 12_582_912.0).to_bits());
+        for axis in 0..3 {
+            let bin = bins[axis] as usize % BINS;
+            boxes[axis][bin].grow(reference);
+            counts[axis][bin] += 1;
+        }
+    }
+    let (mut least, mut best) = (f32::INFINITY, None);
+    for axis in 0..3 {
+        let mut after = [0.0; BINS];
+        let (mut bounds, mut count) = (Reference::EMPTY, 0);
+        for bin in (1..BINS).rev() {
+            bounds.grow(&boxes[axis][bin]);
+            count += counts[axis][bin];
+            after[bin] = bounds.half_area() * count as f32;
+        }
+        (bounds, count) = (Reference::EMPTY, 0);
+        for bin in 1..BINS {
+            bounds.grow(&boxes[axis][bin - 1]);
+            count += counts[axis][bin - 1];
+            // An empty half costs NaN, and is never the least.
+            let cost = bounds.half_area() * count as f32 + after[bin];
+            if cost < least {
+                (least, best) = (cost, Some((axis, bin)));
+            }
+        }
+    }
+    let Some((axis, bin)) = best else { return 0 };
+    let boundary = spread.min[axis] + bin as f32 / per_unit[axis];
+    let mut first_half = 0;
+    for at in 0..range.len() {
+        let before = range[at].min[axis] + range[at].max[axis] < boundary;
+        range.swap(at, first_half);
+        first_half += usize::from(before);
+    }
+    first_half
+}
+
+/// Halves along the longest axis, at multiples of eight, so that every leaf but the last is full.
+fn order_leaves(range: &[Reference], order: &mut [u32]) {
+    if order.len() <= WIDTH {
+        return;
+    }
+    let spread = middles(order.iter().map(|&k| &range[k as usize]));
+    let size = |axis: usize| spread.max[axis] - spread.min[axis];
+    let axis = (1..3).fold(0, |best, axis| if size(axis) > size(best) { axis } else { best });
+    let per_unit = (1e6 / size(axis)).min(1e30);
+    let mut keys = [i32::MAX; CLUSTER];
+    for (key, &k) in keys.iter_mut().zip(order.iter()) {
+        *key = (((range[k as usize].middle()[axis] - spread.min[axis]) * per_unit) as i32) << 6 | k as i32;
+    }
+    // Counting the smaller keys has no branches, and beats sorting at this size.
+    let padded = &keys[..order.len().next_multiple_of(WIDTH)];
+    for &key in &keys[..order.len()] {
+        let rank: u32 = padded.iter().map(|&other| u32::from(other < key)).sum();
+        order[rank as usize] = key as u32 % CLUSTER as u32;
+    }
+    let (left, right) = order.split_at_mut(order.len().div_ceil(WIDTH) / 2 * WIDTH);
+    order_leaves(range, left);
+    order_leaves(range, right);
+}
