@@ -87,3 +87,15 @@ impl Leaf {
         bits(lanes.into()).fold(Aabb::EMPTY, |total, lane| total.union(Aabb::of_triangle(self.get(lane))))
     }
 }
+
+/// Makes the last node the root over up to two subtrees, each a child with its box, and returns the whole box.
+/// A subtree that is a node must be the last that was pushed for it, and `second` was pushed after `first`.
+pub fn finish_root(nodes: &mut Vec<Node>, first: Option<(u32, Aabb)>, second: Option<(u32, Aabb)>) -> Aabb {
+    let mut root = Node::EMPTY;
+    match (first, second) {
+        (Some((child, bounds)), None) | (None, Some((child, bounds))) if child & ITEM == 0 => return bounds,
+        _ => first.into_iter().chain(second).for_each(|(child, bounds)| root.set(root.len(), child, bounds)),
+    }
+    nodes.push(root);
+    root.boxes.total()
+}

@@ -1,6 +1,7 @@
 use super::vector::{V3, add, cross, dot, is_finite, length, scale, sub, unit, wide};
 use super::{Bounds, Plane, Ray, Transform};
 use crate::cut::{Blade, Shape};
+use crate::pick::Query;
 use crate::error::{Error, Result, require};
 
 /// How a camera made by [`Camera::look_at`] flattens the world.
@@ -144,6 +145,13 @@ impl Camera {
             return Ray { origin: self.origins[0], direction: self.forward, near: 1.0, far: 0.0 };
         }
         Ray { origin, direction: scale(direction, 1.0 / stretch), near: self.near * stretch, far: self.far * stretch }
+    }
+
+    /// The ray through a pixel, made as thick as a circle of `radius` pixels on the screen.
+    pub fn finger(&self, pixel: [impl Into<f64>; 2], radius: f64) -> Result<Query> {
+        let [shift, turn] = [self.origins, self.directions].map(|v| length(v[2]) * 2.0 * radius / self.size[1]);
+        let ray = self.ray(pixel);
+        Query::from(ray).thick(shift, turn * dot(ray.direction, self.forward))
     }
 
     /// The blade that a stroke sweeps through the camera's range. Its front is to the left of the stroke on a

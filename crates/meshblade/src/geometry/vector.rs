@@ -98,3 +98,17 @@ pub fn nearest_along(a: V3, b: V3, point: V3) -> f64 {
     let span = dot(along, along);
     if span > 0.0 { (dot(sub(point, a), along) / span).clamp(0.0, 1.0) } else { 0.0 }
 }
+
+pub type V2 = [f64; 2];
+
+/// Twice the signed area of a flat triangle: positive when it turns left. The sign is exact.
+#[inline(always)]
+pub fn turn(a: V2, b: V2, c: V2) -> f64 {
+    let point = |[x, y]: V2| robust::Coord { x, y };
+    robust::orient2d(point(a), point(b), point(c))
+}
+
+#[inline(always)]
+pub fn flat_distance_squared(a: V2, b: V2) -> f64 {
+    (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1])
+}

@@ -1,0 +1,70 @@
+//! Whether a mesh is closed, and what in it would trouble a cut.
+
+use super::{Attribute, Layout, Mesh, weld};
+use crate::collections::{Sets, scramble};
+use crate::geometry::vector::{area_vector, dot, length, sub, wide};
+
+/// What [`Mesh::inspect`] finds, with equal positions welded.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Inspection {
+    /// Edges that are used more often in one direction than in the other. A closed mesh has none.
+    pub open_edges: usize,
+    /// Edges with more than two triangles.
+    pub non_manifold_edges: usize,
+    /// Triangles with no area.
+    pub degenerate_triangles: usize,
+    /// Connected parts.
+    pub shells: usize,
+    /// Closed shells with a negative volume: voids, and shells that are inside out.
+    pub inverted_shells: usize,
+}
+
+impl Mesh {
+    /// Whether every directed edge is cancelled by a reverse one. Cutting such a mesh gives closed pieces.
+    pub fn is_closed(&self) -> bool {
+        *self.data.closed.get_or_init(|| {
+            // Each edge adds a 64-bit hash that its reverse takes away.
+            let hash = |a: u32, b: u32| scramble(u64::from(a) << 32 | u64::from(b));
+            let sum = self.data.triangles().fold(0u64, |sum, triangle| {
+                let [a, b, c] = triangle.vertices.map(|vertex| self.data.link(vertex).point);
+                [(a, b), (b, c), (c, a)].iter().fold(sum, |sum, &(a, b)| sum.wrapping_add(hash(a, b)).wrapping_sub(hash(b, a)))
+            });
+            sum == 0
+        })
+    }
+
+    /// Counts faults in the mesh as posed. This sorts every edge, so it is for tools, and not for each frame.
+    pub fn inspect(&self) -> Inspection {
+        let mut positions = Vec::with_capacity(self.triangle_count());
+        self.for_each_triangle(|corners| positions.push(corners));
+        let links = weld(positions.as_flattened().as_flattened(), &Layout::new([(Attribute::Position, 3)].into_iter()));
+        let (mut found, mut sets, mut edges) = (Inspection::default(), Sets::default(), Vec::with_capacity(links.len()));
+        sets.reset(links.len());
+        for corners in links.chunks_exact(3) {
+            for (a, b) in (0..3).map(|k| (corners[k].point, corners[(k + 1) % 3].point)).filter(|(a, b)| a != b) {
+                sets.join(a, b);
+                edges.push(u64::from(a.min(b)) << 33 | u64::from(a.max(b)) << 1 | u64::from(a < b));
+            }
+        }
+        edges.sort_unstable();
+        // For each shell's root: its volume, which is NaN once it is known to be open.
+        let mut volumes = vec![None; links.len()];
+        for uses in edges.chunk_by(|a, b| a >> 1 == b >> 1) {
+            found.non_manifold_edges += usize::from(uses.len() > 2);
+            if uses.iter().filter(|edge| *edge & 1 == 1).count() * 2 != uses.len() {
+                found.open_edges += 1;
+                volumes[sets.find((uses[0] >> 33) as u32) as usize] = Some(f64::NAN);
+            }
+        }
+        for (corners, links) in positions.iter().zip(links.chunks_exact(3)) {
+            let (corners, root) = (corners.map(wide), sets.find(links[0].point) as usize);
+            let area = area_vector(corners);
+            found.degenerate_triangles += usize::from(length(area) == 0.0);
+            *volumes[root].get_or_insert(0.0) += dot(area, sub(corners[0], wide(positions[root / 3][root % 3])));
+        }
+        found.shells = volumes.iter().flatten().count();
+        found.inverted_shells = volumes.iter().flatten().filter(|volume| **volume < 0.0).count();
+        found
+    }
+}

@@ -1,0 +1,121 @@
+//! Meshes: how they are built from arrays, stored, inspected and exported.
+
+mod attribute;
+mod block;
+mod build;
+mod builder;
+mod data;
+mod export;
+mod inspect;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use attribute::Attribute;
+pub(crate) use attribute::{Layout, MOST_INFLUENCES, triple};
+pub(crate) use block::{Block, Cluster, Face, Link, Triangle};
+pub(crate) use build::{Source, store_influences, weld};
+pub use builder::{Indices, MeshBuilder};
+pub(crate) use data::{MOST_BLOCKS, MeshData, Part};
+pub use export::{Arrays, Export, Exporter};
+pub use inspect::Inspection;
+
+use crate::bvh::{Boxes, Leaf, Node, WIDTH};
+use crate::collections::bits;
+use crate::geometry::Bounds;
+use crate::pose::Posed;
+
+/// Triangles that are ready to be picked and cut. It is immutable, and a clone shares everything.
+///
+/// A piece is a `Mesh` too, in its parent's space. Keep that `Mesh` and cut it again: one that is rebuilt from
+/// exported arrays costs a new tree, and has its slits welded shut.
+#[derive(Clone)]
+pub struct Mesh {
+    pub(crate) data: Arc<MeshData>,
+    pub(crate) posed: Option<Arc<Posed>>,
+}
+
+impl Mesh {
+    /// Starts a mesh. `indices` is a slice of `u16` or `u32`, three for each triangle, or [`Indices::None`].
+    pub fn builder<'a>(positions: &'a [[f32; 3]], indices: impl Into<Indices<'a>>) -> MeshBuilder<'a> {
+        MeshBuilder::new(positions, indices.into())
+    }
+
+    /// Its triangles, caps included.
+    pub fn triangle_count(&self) -> usize {
+        self.data.triangle_count
+    }
+
+    /// Its submeshes, some of which may be empty in a piece.
+    pub fn submesh_count(&self) -> usize {
+        self.data.submesh_count
+    }
+
+    /// The submesh that caps go to by default: the one after the source mesh's last, however often it is cut.
+    pub fn cap_submesh(&self) -> usize {
+        self.data.layout.source_submeshes
+    }
+
+    /// Its attributes, each with its count of numbers.
+    pub fn attributes(&self) -> impl Iterator<Item = (Attribute, usize)> {
+        self.data.layout.channels.iter().map(|channel| (channel.attribute, channel.width))
+    }
+
+    /// The box around it. For a skinned or morphed pose the box may be larger than the mesh.
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        self.posed.as_ref().map_or(self.data.bounds, |posed| posed.bounds)
+    }
+
+    /// How many cuts lie between the source mesh and this one.
+    pub fn times_cut(&self) -> u32 {
+        self.data.times_cut
+    }
+
+    /// Points this near a plane count as on it: a millionth of the source mesh's largest coordinate.
+    pub fn tolerance(&self) -> f64 {
+        self.posed.as_ref().map_or(self.data.band, |posed| posed.band)
+    }
+
+    /// The tree over its parts, as posed.
+    #[inline(always)]
+    pub(crate) fn nodes(&self) -> &[Node] {
+        match &self.posed {
+            None => &self.data.nodes,
+            Some(posed) => posed.nodes(&self.data),
+        }
+    }
+
+    /// A part's leaves and their boxes, as posed.
+    #[inline(always)]
+    pub(crate) fn geometry(&self, part: usize) -> (&Boxes, &[Leaf]) {
+        match &self.posed {
+            None => {
+                let (block, cluster) = self.data.cluster(&self.data.parts[part]);
+                (&cluster.boxes, &block.leaves[cluster.first_leaf as usize..])
+            }
+            Some(posed) => posed.geometry(&self.data, part),
+        }
+    }
+
+    /// A triangle's corners, as posed.
+    #[inline(always)]
+    pub(crate) fn corners(&self, part: usize, lane: usize) -> [[f32; 3]; 3] {
+        self.geometry(part).1[lane / WIDTH].get(lane % WIDTH)
+    }
+
+    /// Visits the corners of every triangle, as posed.
+    pub(crate) fn for_each_triangle(&self, mut visit: impl FnMut([[f32; 3]; 3])) {
+        for (at, part) in self.data.parts.iter().enumerate() {
+            let leaves = self.geometry(at).1;
+            bits(part.live).for_each(|lane| visit(leaves[lane / WIDTH].get(lane % WIDTH)));
+        }
+    }
+}
+
+impl fmt::Debug for Mesh {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut mesh = f.debug_struct("Mesh");
+        mesh.field("triangles", &self.triangle_count()).field("bounds", &self.bounds()).finish_non_exhaustive()
+    }
+}

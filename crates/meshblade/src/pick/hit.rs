@@ -1,0 +1,152 @@
+use std::fmt;
+use std::ops::Deref;
+
+use crate::geometry::Transform;
+use crate::geometry::vector::{V3, add, area_vector, narrow, scale, unit, wide};
+use crate::mesh::{Attribute, Face, Mesh, triple};
+
+/// Where a ray met a mesh. All but `t` is worked out when it is asked for.
+/// Points and normals are in the ray's space: the world's, for a scene.
+#[derive(Clone, Copy)]
+pub struct Hit<'a> {
+    pub(super) mesh: &'a Mesh,
+    pub(super) to_world: Option<&'a Transform>,
+    pub(super) t: f64,
+    /// Each corner's share. A share is 0 only exactly on the opposite edge.
+    pub(super) weights: [f32; 3],
+    pub(super) part: u32,
+    pub(super) lane: u32,
+}
+
+/// An attribute's numbers at a hit. It is used as a slice.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sample {
+    values: [f32; 16],
+    width: usize,
+}
+
+impl Deref for Sample {
+    type Target = [f32];
+
+    fn deref(&self) -> &[f32] {
+        &self.values[..self.width]
+    }
+}
+
+impl<'a> Hit<'a> {
+    /// The distance along the ray, in multiples of its direction.
+    #[inline]
+    pub fn t(&self) -> f64 {
+        self.t
+    }
+
+    /// The mesh that was hit.
+    pub fn mesh(&self) -> &'a Mesh {
+        self.mesh
+    }
+
+    pub(super) fn face(&self) -> Face {
+        let (block, cluster) = self.mesh.data.cluster(&self.mesh.data.parts[self.part as usize]);
+        block.face(cluster, self.lane as usize)
+    }
+
+    pub(super) fn vertices(&self) -> [u32; 3] {
+        self.mesh.data.triangle(self.part as usize, self.lane as usize).vertices
+    }
+
+    /// The number of the triangle in the source mesh, for a piece too. `None` on a cap.
+    pub fn triangle(&self) -> Option<usize> {
+        Some(self.face()).filter(|face| !face.is_cap()).map(|face| face.source as usize)
+    }
+
+    /// The submesh.
+    pub fn submesh(&self) -> usize {
+        self.face().submesh.into()
+    }
+
+    /// `[u, v]`, with the point at `a + u(b − a) + v(c − a)` of the [corners](Self::corners).
+    pub fn barycentric(&self) -> [f64; 2] {
+        [self.weights[1].into(), self.weights[2].into()]
+    }
+
+    pub(super) fn own_corners(&self) -> [V3; 3] {
+        self.mesh.corners(self.part as usize, self.lane as usize).map(wide)
+    }
+
+    /// The corners of the triangle that was hit, which in a piece may be a fragment of its source triangle.
+    pub fn corners(&self) -> [[f64; 3]; 3] {
+        self.own_corners().map(|corner| self.to_world.map_or(corner, |to_world| to_world.point(corner)))
+    }
+
+    fn shares(&self) -> V3 {
+        let [a, b, c] = wide(self.weights);
+        scale([a, b, c], 1.0 / (a + b + c))
+    }
+
+    fn blend(&self, values: [V3; 3]) -> V3 {
+        values.into_iter().zip(self.shares()).fold([0.0; 3], |sum, (value, share)| add(sum, scale(value, share)))
+    }
+
+    /// The point on the surface.
+    pub fn point(&self) -> [f64; 3] {
+        self.blend(self.corners())
+    }
+
+    fn outward(&self, normal: V3) -> V3 {
+        self.to_world.map_or_else(|| unit(normal).unwrap_or_default(), |to_world| to_world.normal(normal))
+    }
+
+    /// The unit normal of the triangle's front, whichever face was hit.
+    pub fn face_normal(&self) -> [f64; 3] {
+        self.outward(area_vector(self.own_corners()))
+    }
+
+    /// The unit normal for shading, interpolated and posed; the face's where the mesh has none.
+    pub fn normal(&self) -> [f64; 3] {
+        let smooth = self.mesh.data.layout.normal.and_then(|offset| self.direction(Attribute::Normal, offset));
+        smooth.map_or_else(|| self.face_normal(), |normal| self.outward(normal))
+    }
+
+    fn direction(&self, attribute: Attribute, offset: usize) -> Option<V3> {
+        let data = &self.mesh.data;
+        unit(self.blend(self.vertices().map(|vertex| match self.mesh.pose() {
+            Some(pose) => pose.direction(&data.layout, data.record(vertex), attribute, offset),
+            None => wide(triple(data.record(vertex), offset)),
+        })))
+    }
+
+    /// One set of texture coordinates, if the mesh has it.
+    pub fn uv(&self, set: u8) -> Option<[f32; 2]> {
+        self.sample(Attribute::Uv(set)).map(|uv| [uv[0], uv[1]])
+    }
+
+    /// Any attribute, interpolated, in the mesh's own space. Normals and tangents are posed unit vectors.
+    /// Joints, weights and a tangent's sign are those of the nearest corner.
+    pub fn sample(&self, attribute: Attribute) -> Option<Sample> {
+        let channel = self.mesh.data.layout.channel(attribute)?;
+        let corners = self.vertices().map(|vertex| &self.mesh.data.record(vertex)[channel.range()]);
+        let shares = self.shares();
+        let nearest = (1..3).fold(0, |best, k| if shares[k] > shares[best] { k } else { best });
+        let mut sample = Sample { values: [0.0; 16], width: channel.width };
+        sample.values[..channel.width].copy_from_slice(corners[nearest]);
+        match attribute {
+            Attribute::Joints | Attribute::Weights => {}
+            Attribute::Position => sample.values[..3].copy_from_slice(&narrow(self.blend(self.own_corners()))),
+            Attribute::Normal | Attribute::Tangent => {
+                let direction = self.direction(attribute, channel.offset).unwrap_or_default();
+                sample.values[..3].copy_from_slice(&narrow(direction));
+            }
+            _ => (0..channel.width).for_each(|k| {
+                sample.values[k] = (0..3).map(|c| shares[c] * f64::from(corners[c][k])).sum::<f64>() as f32;
+            }),
+        }
+        Some(sample)
+    }
+}
+
+impl fmt::Debug for Hit<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut hit = f.debug_struct("Hit");
+        hit.field("t", &self.t).field("triangle", &self.triangle()).field("point", &self.point()).finish_non_exhaustive()
+    }
+}

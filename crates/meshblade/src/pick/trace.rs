@@ -1,0 +1,160 @@
+//! The walk from a mesh's root to its triangles, for the nearest hit, any hit and all hits.
+
+use fearless_simd::{Simd, dispatch};
+
+use super::{Faces, Hit, Query};
+use crate::bvh::{Probe, WIDTH, Walk, simd};
+use crate::collections::bits;
+use crate::geometry::vector::{area_vector, dot};
+use crate::geometry::{Ray, Transform};
+use crate::mesh::Mesh;
+
+pub type Filter<'f, 'a> = Option<&'f mut dyn FnMut(&Hit<'a>) -> bool>;
+
+/// A mesh where it stands.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    pub mesh: &'a Mesh,
+    pub to_world: Option<&'a Transform>,
+}
+
+/// What a walk does after a hit.
+pub(super) enum Next {
+    Ignore,
+    /// Look no farther than this hit.
+    Narrow,
+    Stop,
+}
+
+impl<'a> Target<'a> {
+    #[inline(always)]
+    pub fn alone(mesh: &'a Mesh) -> Self {
+        Self { mesh, to_world: None }
+    }
+
+    #[inline(always)]
+    fn own_ray(&self, query: &Query) -> Ray {
+        self.to_world.map_or(query.ray, |to_world| query.ray.pulled_back(to_world))
+    }
+
+    #[inline]
+    pub fn nearest(&self, query: &Query, mut filter: Filter<'_, 'a>) -> Option<Hit<'a>> {
+        let mut best: Option<Hit<'a>> = None;
+        let mut consider = |hit: Hit<'a>| {
+            if best.is_none_or(|best| hit.t < best.t || (hit.t == best.t && tie_order(&hit) < tie_order(&best))) {
+                best = Some(hit);
+            }
+            Next::Narrow
+        };
+        if filter.is_none() && self.is_plain(query) {
+            let ray = self.own_ray(query);
+            dispatch!(simd::level(), simd => self.walk(simd, &ray, &mut consider));
+        } else {
+            self.search(query, &mut |hit| match filter.as_mut().is_none_or(|accept| accept(&hit)) {
+                true => consider(hit),
+                false => Next::Ignore,
+            });
+        }
+        best
+    }
+
+    pub fn any(&self, query: &Query, mut filter: Filter<'_, 'a>) -> bool {
+        let mut found = false;
+        self.search(query, &mut |hit| {
+            found = filter.as_mut().is_none_or(|accept| accept(&hit));
+            if found { Next::Stop } else { Next::Ignore }
+        });
+        found
+    }
+
+    pub fn all(&self, query: &Query, visit: &mut dyn FnMut(Hit<'a>)) {
+        self.search(query, &mut |hit| {
+            visit(hit);
+            Next::Ignore
+        });
+    }
+
+    #[inline(always)]
+    fn is_plain(&self, query: &Query) -> bool {
+        let both = query.faces.map_or(self.mesh.data.layout.faces.is_empty(), |faces| faces == Faces::Both);
+        both && query.thickness.is_none()
+    }
+
+    /// Any query, at the cost of a call for each hit.
+    fn search(&self, query: &Query, visit: &mut dyn FnMut(Hit<'a>) -> Next) {
+        let (ray, by_submesh) = (self.own_ray(query), &self.mesh.data.layout.faces);
+        let mut culled = |hit: Hit<'a>| {
+            let faces = query.faces.or_else(|| by_submesh.get(hit.submesh()).copied()).unwrap_or_default();
+            let is_front = || dot(area_vector(hit.own_corners()), ray.direction) < 0.0;
+            if faces == Faces::Both || is_front() == (faces == Faces::Front) { visit(hit) } else { Next::Ignore }
+        };
+        match query.thickness {
+            Some(thickness) => self.sweep(&query.ray, thickness, &mut culled),
+            None => dispatch!(simd::level(), simd => self.walk(simd, &ray, &mut culled)),
+        }
+    }
+
+    #[inline(always)]
+    fn walk<S: Simd>(&self, simd: S, ray: &Ray, visit: &mut impl FnMut(Hit<'a>) -> Next) {
+        let (mesh, data) = (self.mesh, &*self.mesh.data);
+        let Some(mut probe) = Probe::new(ray, &mesh.bounds()) else { return };
+        let (nodes, mut walk) = (mesh.nodes(), Walk::new());
+        let whole = (data.whole && mesh.posed.is_none()).then(|| &*data.blocks[0]);
+        walk.push(nodes.len() as u32 - 1, probe.near);
+        // Boxes are tested a little beyond the best hit, so that its ties are found whatever the order.
+        let mut reach = probe.far;
+        while let Some(part) = walk.next(simd, nodes, &probe, reach) {
+            let ((boxes, leaves), live) = match whole {
+                Some(block) => {
+                    let cluster = &block.clusters[part];
+                    ((&cluster.boxes, &block.leaves[cluster.first_leaf as usize..]), cluster.full)
+                }
+                None => (mesh.geometry(part), data.parts[part].live),
+            };
+            let (met, distances) = probe.boxes(simd, boxes, reach);
+            for at in bits(met.into()).map(|at| at % WIDTH) {
+                let lanes = (live >> (at * WIDTH)) as u8;
+                if lanes == 0 || distances[at] > reach {
+                    continue;
+                }
+                let leaf = &leaves[at];
+                for lane in bits((probe.candidates(simd, leaf) & u32::from(lanes)).into()).map(|lane| lane % WIDTH) {
+                    let Some(contact) = probe.contact(|corner, axis| leaf.0[corner][axis][lane]) else { continue };
+                    let (t, weights) = (probe.ray_t(contact.t), contact.weights);
+                    let (part, lane) = (part as u32, (at * WIDTH + lane) as u32);
+                    match visit(Hit { mesh, to_world: self.to_world, t, weights, part, lane }) {
+                        Next::Ignore => {}
+                        Next::Narrow => (probe.far, reach) = (contact.t, contact.t * 1.000_001),
+                        Next::Stop => return,
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[cold]
+fn tie_order(hit: &Hit<'_>) -> (u32, u32, u32) {
+    (hit.face().source, hit.part, hit.lane)
+}
+
+/// The points of the vertex, edge or face that a hit lies in, in order.
+fn feature(hit: &Hit<'_>) -> [u32; 3] {
+    let (vertices, mut points) = (hit.vertices(), [u32::MAX; 3]);
+    (0..3).filter(|&k| hit.weights[k] != 0.0).for_each(|k| points[k] = hit.mesh.data.link(vertices[k]).point);
+    points.sort_unstable();
+    points
+}
+
+/// Sorts hits, each with its object's number, nearest first, and keeps one for each shared edge or vertex.
+pub fn sort_and_merge<'a, T>(hits: &mut Vec<T>, view: impl for<'h> Fn(&'h T) -> (u32, &'h Hit<'a>)) {
+    let shared = |entry: &T| {
+        let (object, hit) = view(entry);
+        hit.weights.contains(&0.0).then(|| (object, feature(hit)))
+    };
+    let tie = |entry: &T| (view(entry).0, tie_order(view(entry).1));
+    let by_distance = |a: &T, b: &T| view(a).1.t.total_cmp(&view(b).1.t).then_with(|| tie(a).cmp(&tie(b)));
+    hits.sort_unstable_by(|a, b| shared(a).cmp(&shared(b)).then_with(|| by_distance(a, b)));
+    hits.dedup_by(|a, b| shared(a).is_some() && shared(a) == shared(b));
+    hits.sort_unstable_by(by_distance);
+}
