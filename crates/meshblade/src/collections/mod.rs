@@ -1,9 +1,11 @@
 //! Small containers that keep their memory between uses, and whose order never depends on a hash.
 
+mod box_tree;
 mod numbering;
 mod pair_table;
 mod sets;
 
+pub use box_tree::{BoxTrees, Rect};
 pub use numbering::Numbering;
 pub use pair_table::PairTable;
 pub use sets::Sets;

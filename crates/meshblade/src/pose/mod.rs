@@ -76,6 +76,12 @@ impl Mesh {
         Ok(Mesh { data: data.clone(), posed: Some(Arc::new(posed)) })
     }
 
+    /// A piece in its parent's pose.
+    pub(crate) fn with_pose_of(data: Arc<crate::mesh::MeshData>, parent: &Mesh) -> Mesh {
+        let posed = parent.pose().map(|pose| Arc::new(Posed::new(pose.clone(), &data)));
+        Mesh { data, posed }
+    }
+
     /// The same mesh with no pose.
     pub fn at_rest(&self) -> Mesh {
         Mesh { data: self.data.clone(), posed: None }

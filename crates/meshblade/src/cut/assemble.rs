@@ -1,0 +1,162 @@
+//! Builds a piece: it keeps its parent's blocks where enough of them is live, and packs the rest into a new one.
+
+use std::sync::Arc;
+
+use super::Pass;
+use super::fresh::Fresh;
+use super::islands::{Lot, Share};
+use super::pool::Pool;
+use crate::bvh::{BinaryTree, ITEM, MortonOrder, Node, WIDTH, finish_root};
+use crate::collections::{NONE, Numbering, bits, refill};
+use crate::geometry::Aabb;
+use crate::mesh::{Block, Link, MOST_BLOCKS, MeshData, Part, Triangle, triple};
+
+/// A piece keeps a block while at least one in this many of its triangles is live, so a crumb frees its ancestors.
+const SPARSEST: usize = 12;
+
+#[derive(Default)]
+pub(super) struct Assembler {
+    loose: Vec<Triangle>,
+    corners: Vec<[[f32; 3]; 3]>,
+    boxes: Vec<Aabb>,
+    vertices: Numbering,
+    points: Numbering,
+    morton: MortonOrder,
+    tree: BinaryTree,
+    /// What each of the parent's parts and nodes becomes in the piece.
+    new_parts: Vec<u32>,
+    new_nodes: Vec<Option<(u32, Aabb)>>,
+}
+
+/// How many of the parent's blocks the piece keeps. Each must outweigh the newer ones, so blocks merge like the
+/// digits of a counter, and a triangle is repacked a logarithmic number of times. Counts alone decide.
+fn blocks_to_keep(parent: &MeshData, lot: &Lot<'_>) -> usize {
+    let mut live = [0; MOST_BLOCKS];
+    for share in lot.shares {
+        live[parent.parts[share.part as usize].block as usize] += share.live.count_ones() as usize;
+    }
+    let worth_keeping = |at: &usize| {
+        let newer = live[at + 1..].iter().sum::<usize>() + lot.made.len();
+        let outweighs = live[*at] * if *at == 0 { 4 } else { 1 } >= newer;
+        outweighs && live[*at] * SPARSEST >= parent.blocks[*at].triangle_count
+    };
+    (0..parent.blocks.len().min(MOST_BLOCKS - 1)).take_while(worth_keeping).count()
+}
+
+impl Assembler {
+    pub fn run(&mut self, pass: &Pass<'_>, fresh: &Fresh, lot: &Lot<'_>, pool: &mut Pool) -> Arc<MeshData> {
+        let parent = pass.data;
+        let kept_blocks = &parent.blocks[..blocks_to_keep(parent, lot)];
+        let is_kept = |share: &Share| (parent.parts[share.part as usize].block as usize) < kept_blocks.len();
+        let (kept, repacked) = lot.shares.split_at(lot.shares.partition_point(is_kept));
+        self.loose.clear();
+        for share in repacked {
+            let (block, cluster) = parent.cluster(&parent.parts[share.part as usize]);
+            self.loose.extend(bits(share.live).map(|lane| block.triangle(cluster, lane)));
+        }
+        self.loose.extend(lot.made);
+
+        let (first_vertex, first_point) = kept_blocks.last().map_or((0, 0), |last| (last.vertex_end(), last.point_end));
+        let mut root = NONE;
+        let block = (!self.loose.is_empty()).then(|| {
+            pool.block(self.loose.len(), first_vertex, parent.layout.stride, |block| {
+                self.move_vertices(pass, fresh, block, first_point);
+                root = self.pack(block, kept.len() as u32);
+            })
+        });
+        let clusters = block.as_ref().map_or(&[][..], |block| &block.clusters);
+        pool.mesh(kept.len() + clusters.len(), &parent.layout, |data| {
+            data.blocks.extend(kept_blocks.iter().chain(&block).cloned());
+            data.parts.extend(kept.iter().map(|share| Part { live: share.live, ..parent.parts[share.part as usize] }));
+            let own = kept_blocks.len() as u8;
+            data.parts.extend(clusters.iter().zip(0..).map(|(new, cluster)| Part { live: new.full, cluster, block: own }));
+            let old = if kept.is_empty() { None } else { self.prune(parent, kept, &mut data.nodes) };
+            let new = block.as_ref().map(|_| self.tree.collapse(root, &mut data.nodes));
+            data.bounds = finish_root(&mut data.nodes, old, new).wide();
+            data.triangle_count = self.loose.len() + kept.iter().map(|share| share.live.count_ones() as usize).sum::<usize>();
+            let cap = pass.options.cap.map(|cap| cap.submesh.map_or(parent.layout.source_submeshes, usize::from));
+            data.submesh_count = parent.submesh_count.max(cap.map_or(0, |cap| cap + 1));
+            (data.band, data.times_cut) = (parent.band, parent.times_cut.saturating_add(1));
+            (data.whole, data.connected, data.one_shell) = (kept.is_empty(), lot.connected, parent.one_shell);
+            if cap.is_some() && parent.closed.get() == Some(&true) {
+                data.closed = true.into();
+            }
+        })
+    }
+
+    /// Copies into the block each vertex that no kept block has, and renumbers the loose triangles.
+    fn move_vertices(&mut self, pass: &Pass<'_>, fresh: &Fresh, block: &mut Block, first_point: u32) {
+        let first_vertex = block.first_vertex;
+        self.vertices.reset(fresh.vertex_end() - first_vertex);
+        self.points.reset(fresh.point_end() - first_point);
+        self.corners.clear();
+        self.corners.extend(self.loose.iter_mut().map(|triangle| {
+            let mut corners = [[0.0; 3]; 3];
+            for (vertex, corner) in triangle.vertices.iter_mut().zip(&mut corners) {
+                *corner = triple(fresh.record(pass, *vertex), 0);
+                if *vertex >= first_vertex {
+                    *vertex = first_vertex + self.vertices.number(*vertex - first_vertex);
+                }
+            }
+            corners
+        }));
+        for vertex in self.vertices.keys().iter().map(|key| key + first_vertex) {
+            let Link { point, shell } = fresh.link(pass, vertex);
+            let point = point.checked_sub(first_point).map_or(point, |key| first_point + self.points.number(key));
+            block.links.push(Link { point, shell });
+            block.records.extend_from_slice(fresh.record(pass, vertex));
+        }
+        block.point_end = first_point + self.points.keys().len() as u32;
+    }
+
+    /// Returns the root of the binary tree over the new clusters.
+    fn pack(&mut self, block: &mut Block, first_part: u32) -> u32 {
+        self.boxes.clear();
+        self.boxes.extend(self.corners.iter().map(|corners| Aabb::of_triangle(*corners)));
+        self.tree.clear();
+        self.vertices.reset(block.vertex_end());
+        self.morton.build(&self.boxes, &mut self.tree, &mut |order| {
+            let (cluster, bounds) = block.pack(order, &mut self.vertices, |at| (self.loose[at], self.corners[at]));
+            (first_part + cluster, bounds)
+        })
+    }
+
+    /// Copies the parent's tree without what the piece does not keep, and returns its root.
+    fn prune(&mut self, parent: &MeshData, kept: &[Share], nodes: &mut Vec<Node>) -> Option<(u32, Aabb)> {
+        refill(&mut self.new_parts, parent.parts.len(), NONE);
+        kept.iter().zip(0..).for_each(|(share, new)| self.new_parts[share.part as usize] = new);
+        self.new_nodes.clear();
+        for old in &parent.nodes {
+            let (mut node, mut len, mut total) = (Node::EMPTY, 0, Aabb::EMPTY);
+            for (lane, &child) in old.children.iter().take_while(|child| **child != NONE).enumerate() {
+                let entry = if child & ITEM == 0 {
+                    self.new_nodes[child as usize]
+                } else {
+                    let new = self.new_parts[(child & !ITEM) as usize];
+                    kept.get(new as usize).map(|share| {
+                        let part = &parent.parts[share.part as usize];
+                        (new | ITEM, if share.live == part.live { old.boxes.get(lane) } else { live_bounds(parent, part, share.live) })
+                    })
+                };
+                if let Some((child, bounds)) = entry {
+                    node.set(len % WIDTH, child, bounds);
+                    (len, total) = (len + 1, total.union(bounds));
+                }
+            }
+            if len > 1 {
+                nodes.push(node);
+            }
+            self.new_nodes.push((len > 0).then(|| (if len == 1 { node.children[0] } else { nodes.len() as u32 - 1 }, total)));
+        }
+        self.new_nodes.last().copied().flatten()
+    }
+}
+
+fn live_bounds(data: &MeshData, part: &Part, live: u64) -> Aabb {
+    let ((_, cluster), leaves) = (data.cluster(part), data.leaves(part));
+    (0..WIDTH).fold(Aabb::EMPTY, |total, at| match (live >> (at * WIDTH)) as u8 {
+        0 => total,
+        u8::MAX => total.union(cluster.boxes.get(at)),
+        lanes => total.union(leaves[at].bounds(lanes)),
+    })
+}

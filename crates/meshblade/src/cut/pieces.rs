@@ -1,0 +1,196 @@
+//! What a cut gives.
+
+use std::ops::{Deref, Range};
+
+use crate::geometry::Side;
+use crate::geometry::vector::{V3, unit};
+use crate::mesh::Mesh;
+
+/// The side of each of a shape's planes that something is on. Empty for what reaches round a blade.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sides {
+    fronts: u128,
+    len: u8,
+}
+
+impl Sides {
+    pub(super) const MOST: usize = u128::BITS as usize;
+
+    pub(super) fn with(self, side: Option<Side>) -> Self {
+        side.map_or(self, |side| Self { fronts: self.fronts | u128::from(side == Side::Front) << self.len, len: self.len + 1 })
+    }
+
+    /// The side of one plane, by its place in the shape.
+    pub fn get(&self, plane: usize) -> Option<Side> {
+        (plane < self.len.into()).then(|| if self.fronts >> plane & 1 == 1 { Side::Front } else { Side::Back })
+    }
+
+    /// The sides, in the order of the planes.
+    pub fn iter(&self) -> impl Iterator<Item = Side> + use<> {
+        let sides = *self;
+        (0..).map_while(move |plane| sides.get(plane))
+    }
+}
+
+/// Whether a cut did anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The pieces replace the mesh.
+    Cut,
+    /// Nothing was built, and the mesh is on these sides. One that lies wholly in a plane is at its back.
+    Missed(Sides),
+}
+
+/// One result of a cut.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Piece {
+    /// In its parent's space and pose.
+    pub mesh: Mesh,
+    /// Where it lies.
+    pub sides: Sides,
+    pub(super) push: V3,
+}
+
+impl Piece {
+    /// The unit direction away from the cut, in the shape's space. Zero if the piece has both faces of the cut.
+    pub fn push(&self) -> [f64; 3] {
+        unit(self.push).unwrap_or_default()
+    }
+}
+
+/// What was wrong with a mesh, as far as a cut saw.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// Closed outlines, holes and bridged ones included. They are capped, unless the options have no cap.
+    pub capped: usize,
+    /// Outlines that were closed across gaps.
+    pub bridged: usize,
+    /// Outlines that were left open.
+    pub open: usize,
+    /// Cap triangles that fold or overlap, since their outline crosses itself. The piece is closed all the same.
+    pub forced_ears: usize,
+}
+
+impl std::ops::AddAssign for Report {
+    fn add_assign(&mut self, other: Self) {
+        self.capped += other.capped;
+        self.bridged += other.bridged;
+        self.open += other.open;
+        self.forced_ears += other.forced_ears;
+    }
+}
+
+/// What an outline bounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OutlineKind {
+    /// A region of material.
+    Outer,
+    /// A hole in the last outer outline before it.
+    Hole,
+    /// Nothing: it has two ends.
+    Open,
+}
+
+/// One curve where a plane meets the surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outline<'a> {
+    /// In the mesh's space, with material on the left when seen from the plane's front. The first is not repeated.
+    pub points: &'a [[f32; 3]],
+    /// What it bounds.
+    pub kind: OutlineKind,
+    /// Whether it was closed across a gap.
+    pub bridged: bool,
+    /// The place of its plane in the shape.
+    pub plane: usize,
+}
+
+/// The outlines of a section, for sparks and glowing edges. Reuse it, and it stops allocating.
+#[derive(Clone, Debug, Default)]
+pub struct Outlines {
+    points: Vec<[f32; 3]>,
+    curves: Vec<(Range<usize>, OutlineKind, bool, usize)>,
+}
+
+impl Outlines {
+    /// No outlines.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Each outer outline followed by its holes, then the open ones, plane by plane.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Outline<'_>> {
+        let curves = self.curves.iter().cloned();
+        curves.map(|(range, kind, bridged, plane)| Outline { points: &self.points[range], kind, bridged, plane })
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.points.clear();
+        self.curves.clear();
+    }
+
+    pub(super) fn push(&mut self, points: impl Iterator<Item = [f32; 3]>, kind: OutlineKind, bridged: bool, plane: usize) {
+        let start = self.points.len();
+        self.points.extend(points);
+        self.curves.push((start..self.points.len(), kind, bridged, plane));
+    }
+}
+
+/// The pieces of a cut, front ones first, with its outlines and report. It is used as a slice of [`Piece`].
+/// Reuse it, and it stops allocating.
+#[derive(Clone, Debug, Default)]
+pub struct Pieces {
+    pub(super) pieces: Vec<Piece>,
+    pub(super) outlines: Outlines,
+    pub(super) report: Report,
+}
+
+impl Pieces {
+    /// No pieces.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Where the cut met the surface.
+    pub fn outlines(&self) -> &Outlines {
+        &self.outlines
+    }
+
+    /// What was wrong with the mesh.
+    pub fn report(&self) -> Report {
+        self.report
+    }
+
+    /// Moves the pieces out, and keeps the memory.
+    pub fn drain(&mut self) -> impl ExactSizeIterator<Item = Piece> {
+        self.pieces.drain(..)
+    }
+
+    /// Drops everything, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.pieces.clear();
+        self.outlines.clear();
+        self.report = Report::default();
+    }
+}
+
+impl Deref for Pieces {
+    type Target = [Piece];
+
+    fn deref(&self) -> &[Piece] {
+        &self.pieces
+    }
+}
+
+impl<'a> IntoIterator for &'a Pieces {
+    type Item = &'a Piece;
+    type IntoIter = std::slice::Iter<'a, Piece>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.pieces.iter()
+    }
+}
