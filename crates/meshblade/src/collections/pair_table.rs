@@ -35,8 +35,4 @@ impl PairTable {
             at = (at + 1) & (self.slots.len() - 1);
         }
     }
-
-    pub fn keys(&self) -> &[[u32; 2]] {
-        &self.keys
-    }
 }

@@ -9,7 +9,7 @@ use super::{CutOptions, Outcome, Outlines, Pass, Piece, Pieces, Report, Shape, S
 use crate::error::Result;
 use crate::geometry::vector::{V3, add, scale};
 use crate::geometry::{Side, Transform};
-use crate::mesh::Mesh;
+use crate::mesh::{Exporter, Mesh};
 
 /// Cuts meshes. Keep one for each thread: it holds scratch memory, and recycles that of the pieces that you drop,
 /// so a warm cut allocates nothing. Results do not depend on what it did before. Drop it to free that memory.
@@ -22,6 +22,7 @@ pub struct Cutter {
     islands: Islands,
     assembler: Assembler,
     pool: Pool,
+    exporter: Exporter,
     /// What the planes so far have left.
     waiting: Vec<Piece>,
 }
@@ -84,6 +85,10 @@ impl Cutter {
             }
         }
         Ok(if is_cut { Outcome::Cut } else { Outcome::Missed(pieces.pieces.pop().map(|piece| piece.sides).unwrap_or_default()) })
+    }
+
+    pub(crate) fn count_vertices(&mut self, mesh: &Mesh) -> usize {
+        self.exporter.prepare(mesh).vertex_count()
     }
 
     fn build(&mut self, pass: &Pass<'_>, parent: &Piece, normal: V3, pieces: &mut Pieces) {

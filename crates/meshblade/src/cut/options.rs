@@ -19,6 +19,10 @@ pub struct CutOptions {
     pub keep: Option<Side>,
     /// Merges what the cut would leave closer together than this. Closed pieces stay closed.
     pub weld: f64,
+    /// In a scene, cuts only objects that are on one of these layers.
+    pub layers: u32,
+    /// In a scene, moves each piece's [pivot](crate::Object::pivot) to its centre of mass, unless it is skinned.
+    pub center_pivots: bool,
 }
 
 impl Default for CutOptions {
@@ -31,6 +35,8 @@ impl Default for CutOptions {
             through_only: false,
             keep: None,
             weld: 0.0,
+            layers: u32::MAX,
+            center_pivots: false,
         }
     }
 }

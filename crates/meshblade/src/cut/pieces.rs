@@ -170,6 +170,13 @@ impl Pieces {
         self.pieces.drain(..)
     }
 
+    /// Copies another cut's outlines and report.
+    pub(crate) fn take_findings(&mut self, other: &Self) {
+        self.outlines.points.clone_from(&other.outlines.points);
+        self.outlines.curves.clone_from(&other.outlines.curves);
+        self.report = other.report;
+    }
+
     /// Drops everything, and keeps the memory.
     pub fn clear(&mut self) {
         self.pieces.clear();

@@ -109,10 +109,6 @@ impl Aabb {
         self
     }
 
-    pub fn grown(self, margin: f32) -> Self {
-        Self { min: self.min.map(|x| x - margin), max: self.max.map(|x| x + margin) }
-    }
-
     #[inline(always)]
     pub fn overlaps(&self, other: &Self) -> bool {
         (0..3).all(|k| self.min[k] <= other.max[k] && other.min[k] <= self.max[k])

@@ -87,6 +87,13 @@ impl Transform {
         }))
     }
 
+    /// The same placement for a mesh whose origin is moved to `pivot`, so that nothing jumps.
+    pub fn about(&self, pivot: [impl Into<f64>; 3]) -> Self {
+        let (mut moved, origin) = (*self, self.point(pivot));
+        (0..3).for_each(|r| moved.rows[r][3] = origin[r]);
+        moved
+    }
+
     /// Maps a point.
     #[inline]
     pub fn point(&self, point: [impl Into<f64>; 3]) -> [f64; 3] {

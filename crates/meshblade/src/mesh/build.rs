@@ -78,6 +78,8 @@ impl Source {
             None => self.find_shells().then_some((true, true)).unwrap_or_default(),
         };
         let Self { layout, records, links, triangles, submesh_count } = self;
+        let points = triangles.iter().map(|triangle| triangle.vertices.map(|vertex| links[vertex as usize].point));
+        let closed = points.fold(0, super::inspect::add_edges) == 0;
         let positions: Vec<_> = records.chunks_exact(layout.stride).map(|record| triple(record, 0)).collect();
         let corners = |triangle: &Triangle| {
             let [a, b, c] = triangle.vertices;
@@ -98,6 +100,7 @@ impl Source {
         data.parts = parts.collect();
         (block.point_end, block.origin) = (links.len() as u32, Some(data.bounds.center()));
         (block.records, block.links) = (records, links);
+        data.closed = closed.into();
         data.blocks.push(Arc::new(block));
         data.band = parent.map_or(0.0, Mesh::tolerance).max(data.bounds.magnitude() * BAND);
         data.times_cut = parent.map_or(0, Mesh::times_cut);

@@ -24,6 +24,7 @@ pub struct Export<'a> {
     data: &'a MeshData,
     scratch: &'a mut Exporter,
     vertex_count: usize,
+    pivot: Option<[f64; 3]>,
 }
 
 impl Exporter {
@@ -67,7 +68,7 @@ impl Exporter {
             end += 3 * triangles;
             end - 3 * triangles..end
         }));
-        Export { data, scratch: self, vertex_count: vertex_count as usize }
+        Export { data, scratch: self, vertex_count: vertex_count as usize, pivot: None }
     }
 }
 
@@ -76,6 +77,20 @@ fn room(needed: usize, found: usize) -> Result<()> {
 }
 
 impl Export<'_> {
+    /// Writes positions relative to a pivot, such as the centre of mass. [`Transform::about`](crate::Transform::about)
+    /// then places the mesh where it was.
+    #[must_use]
+    pub fn about(self, pivot: [f64; 3]) -> Self {
+        Self { pivot: Some(pivot).filter(|pivot| *pivot != [0.0; 3]), ..self }
+    }
+
+    fn shift(&self, positions: &mut [f32], stride: usize) {
+        let Some(pivot) = self.pivot else { return };
+        for position in positions.chunks_mut(stride).take(self.vertex_count) {
+            (0..3).for_each(|k| position[k] = (f64::from(position[k]) - pivot[k]) as f32);
+        }
+    }
+
     /// The vertices that will be written.
     pub fn vertex_count(&self) -> usize {
         self.vertex_count
@@ -120,6 +135,9 @@ impl Export<'_> {
         self.for_each_run(|records, number| {
             spread(&records[channel.offset.min(records.len())..], self.data.layout.stride, &mut out[number * stride..], stride, channel.width);
         });
+        if attribute == Attribute::Position {
+            self.shift(out, stride);
+        }
         Ok(())
     }
 
@@ -181,6 +199,7 @@ impl Export<'_> {
                 spread(&records[channel.offset.min(records.len())..], layout.stride, out, channel.width, channel.width);
             }
         });
+        self.shift(&mut arrays.values, 3);
         self.indices(&mut arrays.indices).expect("the indices were sized above");
     }
 }

@@ -20,17 +20,19 @@ pub struct Inspection {
     pub inverted_shells: usize,
 }
 
+/// Each edge adds a 64-bit hash that its reverse takes away, so a closed mesh sums to zero.
+#[inline(always)]
+pub(super) fn add_edges(sum: u64, [a, b, c]: [u32; 3]) -> u64 {
+    let edge = |a: u32, b: u32| scramble(u64::from(a.min(b)) << 32 | u64::from(a.max(b))).wrapping_mul(a.cmp(&b) as u64);
+    sum.wrapping_add(edge(a, b)).wrapping_add(edge(b, c)).wrapping_add(edge(c, a))
+}
+
 impl Mesh {
     /// Whether every directed edge is cancelled by a reverse one. Cutting such a mesh gives closed pieces.
     pub fn is_closed(&self) -> bool {
         *self.data.closed.get_or_init(|| {
-            // Each edge adds a 64-bit hash that its reverse takes away.
-            let hash = |a: u32, b: u32| scramble(u64::from(a) << 32 | u64::from(b));
-            let sum = self.data.triangles().fold(0u64, |sum, triangle| {
-                let [a, b, c] = triangle.vertices.map(|vertex| self.data.link(vertex).point);
-                [(a, b), (b, c), (c, a)].iter().fold(sum, |sum, &(a, b)| sum.wrapping_add(hash(a, b)).wrapping_sub(hash(b, a)))
-            });
-            sum == 0
+            let points = self.data.triangles().map(|triangle| triangle.vertices.map(|vertex| self.data.link(vertex).point));
+            points.fold(0, add_edges) == 0
         })
     }
 

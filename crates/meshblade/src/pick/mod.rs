@@ -1,11 +1,13 @@
 //! Rays against one mesh.
 
+mod batch;
 mod hit;
 mod mask;
 mod query;
 mod thick;
 mod trace;
 
+pub(crate) use batch::pick_batch;
 pub use hit::{Hit, Sample};
 pub use mask::{AlphaMask, Wrap};
 pub use query::{Faces, Query};
@@ -26,6 +28,11 @@ impl Mesh {
     /// The nearest hit that `accept` allows. It may be asked about hits in any order.
     pub fn pick_where<'a>(&'a self, query: impl Into<Query>, mut accept: impl FnMut(&Hit<'a>) -> bool) -> Option<Hit<'a>> {
         Target::alone(self).nearest(&query.into(), Some(&mut accept))
+    }
+
+    /// The nearest hit of each query, found on up to `threads` threads.
+    pub fn pick_batch(&self, queries: &[impl Into<Query> + Copy + Sync], threads: usize) -> Vec<Option<Hit<'_>>> {
+        pick_batch(queries, threads, |query| self.pick(*query))
     }
 
     /// Whether anything is hit. It stops at the first hit that it finds.

@@ -1,0 +1,53 @@
+//! Pick triangle meshes with no colliders, and cut them at run time into closed, textured pieces.
+//!
+//! ```
+//! use meshblade::{CutOptions, Cutter, Mesh, Pieces, Plane, Ray};
+//!
+//! let positions = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+//! let mesh = Mesh::builder(&positions, &[[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]).build()?;
+//!
+//! let hit = mesh.pick(Ray::new([0.25, 0.25, -2.0], [0.0, 0.0, 1.0])?).unwrap();
+//! assert_eq!((hit.triangle(), hit.t()), (Some(0), 2.0));
+//!
+//! let (mut cutter, mut pieces) = (Cutter::new(), Pieces::new());
+//! cutter.cut(&mesh, &Plane::new([0.0, 1.0, 0.0], 0.5)?.into(), &CutOptions::default(), &mut pieces)?;
+//! for piece in &pieces {
+//!     assert!(piece.mesh.is_closed());
+//!     let arrays = piece.mesh.to_arrays(); // for the GPU
+//! }
+//! # Ok::<(), meshblade::Error>(())
+//! ```
+//!
+//! - A [`Mesh`] is built from arrays, picked with a [`Ray`] or a [`Query`], posed with a [`Pose`], and written out
+//!   by an [`Exporter`].
+//! - A [`Cutter`] cuts it with a [`Shape`] into [`Pieces`], each of which is a `Mesh` with a [`Mass`] and a [`Hull`].
+//! - A [`Scene`] holds many, with [`Limits`]. A [`Camera`] makes its rays and swipes, and a [`Tracker`] follows a
+//!   sword or a finger.
+//!
+//! Vertex data is f32. Rays, planes, transforms and mass are f64, and accept f32. Within one version, results are
+//! the same to the bit on every platform, instruction set and thread count.
+
+mod bvh;
+mod collections;
+mod cut;
+mod error;
+mod geometry;
+mod mesh;
+mod physics;
+mod pick;
+mod pose;
+mod scene;
+
+pub use cut::{
+    Blade, Bridge, Cap, CapUv, CutOptions, Cutter, Outcome, Outline, OutlineKind, Outlines, Piece, Pieces, Report,
+    Shape, Sides,
+};
+pub use error::{Error, Result};
+pub use geometry::{Bounds, Camera, DepthRange, Frustum, Plane, Projection, Ray, Side, Transform};
+pub use mesh::{Arrays, Attribute, Export, Exporter, Indices, Inspection, Mesh, MeshBuilder};
+pub use physics::{Hull, Mass, Motion};
+pub use pick::{AlphaMask, Faces, Hit, Query, Sample, Wrap};
+pub use pose::Pose;
+pub use scene::{
+    Changes, FinishedJob, Job, Limits, NewPiece, Object, ObjectCut, ObjectId, Reason, Scene, SceneHit, Strike, Tracker,
+};

@@ -1,0 +1,9 @@
+//! What a physics engine needs of a piece: mass, motion and a hull.
+
+mod hull;
+mod mass;
+mod moments;
+
+pub use hull::Hull;
+pub use mass::{Mass, Motion};
+pub(crate) use moments::Moments;

@@ -1,0 +1,84 @@
+use crate::Mesh;
+use crate::geometry::{Bounds, Transform};
+
+/// Names an object in its scene. Once the object is removed or cut, using the id is an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ObjectId {
+    pub(super) index: u32,
+    pub(super) generation: u32,
+}
+
+impl ObjectId {
+    /// The id as a number, which is never 0.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.index)
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) gave this number for.
+    pub fn from_bits(bits: u64) -> Self {
+        Self { index: bits as u32, generation: (bits >> 32) as u32 }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PieceState {
+    /// In the scene's list of pieces.
+    pub place: u32,
+    /// In the mesh's own space.
+    pub volume: f64,
+}
+
+/// A mesh in a scene. Pieces inherit their parent's layers, visibility, importance and tag.
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub(super) mesh: Mesh,
+    pub(super) to_world: Transform,
+    pub(super) pivot: [f64; 3],
+    pub(super) birth: u64,
+    pub(super) piece: Option<PieceState>,
+    /// A bit for each layer that it is on. Picks and cuts take a mask.
+    pub layers: u32,
+    /// The engine's word on whether it is seen. One that is not is never cut, and is retired first. It can be picked.
+    pub visible: bool,
+    /// A budget retires the pieces with the least volume times importance. Infinity keeps a piece for good.
+    pub importance: f32,
+    /// Yours, to find your entity by.
+    pub tag: u64,
+}
+
+impl Object {
+    pub(super) fn new(mesh: Mesh, to_world: Transform) -> Self {
+        Self { mesh, to_world, pivot: [0.0; 3], birth: 0, piece: None, layers: 1, visible: true, importance: 1.0, tag: 0 }
+    }
+
+    /// Its mesh, as posed.
+    pub fn mesh(&self) -> &Mesh {
+        &self.mesh
+    }
+
+    /// The point of the mesh's space that is the object's origin. It is zero unless a cut
+    /// [centred it](crate::CutOptions::center_pivots); then [export about it](crate::Export::about).
+    pub fn pivot(&self) -> [f64; 3] {
+        self.pivot
+    }
+
+    /// The transform for your engine: it places the mesh as exported about the pivot.
+    pub fn transform(&self) -> Transform {
+        self.to_world.about(self.pivot)
+    }
+
+    /// From the mesh's own space to the world, whatever the pivot.
+    pub fn mesh_to_world(&self) -> &Transform {
+        &self.to_world
+    }
+
+    /// The box around it in the world.
+    pub fn bounds(&self) -> Bounds {
+        self.mesh.bounds().transformed(&self.to_world)
+    }
+
+    /// Whether a cut made it.
+    pub fn is_piece(&self) -> bool {
+        self.piece.is_some()
+    }
+}
