@@ -40,7 +40,7 @@ mod scene;
 
 pub use cut::{
     Blade, Bridge, Cap, CapUv, CutOptions, Cutter, Outcome, Outline, OutlineKind, Outlines, Piece, Pieces, Report,
-    Shape, Sides,
+    Shape, Sides, Triangulator,
 };
 pub use error::{Error, Result};
 pub use geometry::{Bounds, Camera, DepthRange, Frustum, Plane, Projection, Ray, Side, Transform};

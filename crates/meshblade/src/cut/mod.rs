@@ -20,6 +20,7 @@ mod sever;
 mod shape;
 mod split;
 
+pub use cap::Triangulator;
 pub use cutter::Cutter;
 pub use options::{Bridge, Cap, CapUv, CutOptions};
 pub use pieces::{Outcome, Outline, OutlineKind, Outlines, Piece, Pieces, Report, Sides};

@@ -26,7 +26,7 @@ impl Sides {
     }
 
     /// The sides, in the order of the planes.
-    pub fn iter(&self) -> impl Iterator<Item = Side> + use<> {
+    pub fn iter(&self) -> impl Iterator<Item = Side> + Clone + use<> {
         let sides = *self;
         (0..).map_while(move |plane| sides.get(plane))
     }

@@ -77,6 +77,11 @@ impl Mesh {
         self.posed.as_ref().map_or(self.data.band, |posed| posed.band)
     }
 
+    /// Whether the two are clones of one mesh, in any poses, so that they can share one export.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.data, &other.data)
+    }
+
     /// The tree over its parts, as posed.
     #[inline(always)]
     pub(crate) fn nodes(&self) -> &[Node] {

@@ -152,7 +152,7 @@ impl Scene {
     pub fn commit(&mut self, FinishedJob(mut job): FinishedJob, changes: &mut Changes) {
         changes.clear();
         for (task, output) in job.tasks.drain(..).zip(&mut job.outputs) {
-            let unchanged = self.get(task.object).is_ok_and(|object| Arc::ptr_eq(&object.mesh.data, &task.mesh.data));
+            let unchanged = self.get(task.object).is_ok_and(|object| object.mesh.is_same(&task.mesh));
             if let Some(reason) = task.refusal.or((task.is_cut && !unchanged).then_some(Reason::Stale)) {
                 changes.skipped.push((task.object, reason));
             } else if let Some(parent) = task.is_cut.then(|| self.remove(task.object).ok()).flatten() {

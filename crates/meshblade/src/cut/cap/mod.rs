@@ -5,7 +5,10 @@ mod blockers;
 mod ears;
 mod holes;
 mod look;
+mod polygon;
 mod queue;
+
+pub use polygon::Triangulator;
 
 use self::ears::Clipper;
 use self::holes::Splicer;

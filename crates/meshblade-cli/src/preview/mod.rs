@@ -1,0 +1,58 @@
+//! Pictures, traced by the library's own picker.
+
+mod arrange;
+mod paint;
+mod shade;
+
+use std::io::Cursor;
+
+use glam::DVec3;
+use meshblade::{Plane, Scene};
+use rayon::prelude::*;
+
+use self::shade::Studio;
+use crate::cut::Entry;
+use crate::progress;
+use crate::view::Viewpoint;
+use crate::workspace::{Failure, Workspace};
+
+/// More hits than this would hide the model.
+const MOST_MARKS: usize = 64;
+
+pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Failure> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|cause| Failure::Usage(format!("{threads} threads cannot be started: {cause}")))
+}
+
+/// Draws the model with points marked, if a preview was asked for.
+pub fn of_model(workspace: &mut Workspace<'_>, marks: &[[f64; 3]]) -> Result<(), Failure> {
+    let Some(path) = &workspace.common.view.preview else { return Ok(()) };
+    let marks: Vec<_> = marks.iter().take(MOST_MARKS).map(|mark| DVec3::from(*mark)).collect();
+    let png = render(workspace, &workspace.scene, &workspace.viewpoint()?, &marks)?;
+    Ok(workspace.output.add_bytes(path, &png)?)
+}
+
+/// Draws the pieces apart, and turned so that their caps show.
+pub fn of_pieces(workspace: &mut Workspace<'_>, entries: &[Entry], planes: &[Plane], before: &Viewpoint) -> Result<(), Failure> {
+    let Some(path) = &workspace.common.view.preview else { return Ok(()) };
+    let scene = arrange::apart(&workspace.model, entries, planes, before)?;
+    // The default camera steps back to see them all, and one that was placed stays.
+    let viewpoint = if workspace.common.view.eye.is_some() { *before } else { Viewpoint::new(&workspace.common.view, &scene)? };
+    let png = render(workspace, &scene, &viewpoint, &[])?;
+    Ok(workspace.output.add_bytes(path, &png)?)
+}
+
+fn render(workspace: &Workspace<'_>, scene: &Scene, viewpoint: &Viewpoint, marks: &[DVec3]) -> Result<Vec<u8>, Failure> {
+    let view = &workspace.common.view;
+    let ([width, height], studio) = (view.size, Studio::new(&workspace.model, scene, viewpoint, view));
+    let (mut image, bar) = (image::RgbImage::new(width, height), progress::start("Drawing", Some(height as usize)));
+    thread_pool(workspace.threads)?.install(|| {
+        image.par_chunks_mut(3 * width as usize).enumerate().for_each(|(y, row)| {
+            row.as_chunks_mut().0.iter_mut().enumerate().for_each(|(x, pixel)| *pixel = studio.pixel([x, y], marks));
+            bar.inc(1);
+        });
+    });
+    let mut png = Cursor::new(Vec::new());
+    image.write_to(&mut png, image::ImageFormat::Png).map_err(|cause| Failure::File(format!("the preview cannot be encoded: {cause}")))?;
+    Ok(png.into_inner())
+}

@@ -1,0 +1,45 @@
+//! glTF's names for attributes.
+
+use meshblade::Attribute;
+
+/// Joints and weights come in sets of four, and are handled apart. A new custom name is added to `customs`.
+pub fn attribute(name: &str, customs: &mut Vec<String>) -> Option<Attribute> {
+    let set = |prefix: &str| name.strip_prefix(prefix)?.parse().ok();
+    match name {
+        "POSITION" => Some(Attribute::Position),
+        "NORMAL" => Some(Attribute::Normal),
+        "TANGENT" => Some(Attribute::Tangent),
+        _ if name.starts_with('_') || name.contains(':') => {
+            if !customs.iter().any(|known| known == name) {
+                customs.push(name.into());
+            }
+            Some(Attribute::Custom(customs.iter().position(|known| known == name)?.try_into().ok()?))
+        }
+        _ => set("TEXCOORD_").map(Attribute::Uv).or(set("COLOR_").map(Attribute::Color)),
+    }
+}
+
+pub fn morph_attribute(name: &str, target: u16) -> Option<Attribute> {
+    match name {
+        "POSITION" => Some(Attribute::MorphPosition(target)),
+        "NORMAL" => Some(Attribute::MorphNormal(target)),
+        "TANGENT" => Some(Attribute::MorphTangent(target)),
+        _ => None,
+    }
+}
+
+/// With the morph target that it belongs to.
+pub fn name(attribute: Attribute, customs: &[String]) -> Option<(String, Option<usize>)> {
+    Some(match attribute {
+        Attribute::Position => ("POSITION".into(), None),
+        Attribute::Normal => ("NORMAL".into(), None),
+        Attribute::Tangent => ("TANGENT".into(), None),
+        Attribute::Uv(set) => (format!("TEXCOORD_{set}"), None),
+        Attribute::Color(set) => (format!("COLOR_{set}"), None),
+        Attribute::Custom(at) => (customs.get(usize::from(at)).cloned().unwrap_or(format!("_CUSTOM_{at}")), None),
+        Attribute::MorphPosition(target) => ("POSITION".into(), Some(target.into())),
+        Attribute::MorphNormal(target) => ("NORMAL".into(), Some(target.into())),
+        Attribute::MorphTangent(target) => ("TANGENT".into(), Some(target.into())),
+        _ => return None,
+    })
+}

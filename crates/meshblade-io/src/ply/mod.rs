@@ -1,0 +1,8 @@
+//! PLY: text, and binary in either byte order.
+
+mod header;
+mod read;
+mod write;
+
+pub use read::read;
+pub use write::write;

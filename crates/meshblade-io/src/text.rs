@@ -1,0 +1,86 @@
+//! Text as people save it: any usual encoding, any line ending, and numbers from any locale.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::str::FromStr;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+
+use crate::error::{Error, Result, Step, quoted};
+
+/// The encoding of text that is UTF-16, with a byte order mark or without.
+pub fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    match bytes {
+        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, 1..=127, 0, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, 0, 1..=127, ..] => Some(UTF_16BE),
+        _ => None,
+    }
+}
+
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    if let Some(encoding) = utf16(bytes) {
+        return encoding.decode(bytes).0;
+    } else if let Ok(text) = std::str::from_utf8(bytes) {
+        return text.trim_start_matches('\u{feff}').into();
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    for line in bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| !line.is_ascii()).take(1000) {
+        detector.feed(&line[..line.len().min(4096)], false);
+    }
+    detector.guess(None, Utf8Detection::Deny).decode(bytes).0
+}
+
+/// Lines that end in LF, CRLF or CR, each with its number.
+pub fn lines(mut text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(std::iter::from_fn(move || {
+        let end = text.bytes().position(|byte| byte == b'\n' || byte == b'\r').unwrap_or(text.len());
+        let (line, rest) = (!text.is_empty()).then(|| text.split_at(end))?;
+        text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or("");
+        Some(line)
+    }))
+}
+
+/// A number with a decimal point or comma. Old C libraries' spellings of NaN and infinity are NaN.
+pub fn number<T: FromStr + From<f32>>(word: &str) -> Step<T> {
+    word.parse().or_else(|_| word.trim_end_matches(',').replacen(',', ".", 1).parse()).or_else(|_| {
+        let is_nan = word.contains("1.#") || word.to_ascii_lowercase().contains("nan(");
+        if is_nan { Ok(f32::NAN.into()) } else { Err(format!("{} is not a number", quoted(word))) }
+    })
+}
+
+/// The next three words, as a finite position.
+pub fn position<'a>(words: &mut impl Iterator<Item = &'a str>) -> Step<[f32; 3]> {
+    let mut next = || {
+        let word = words.next().ok_or("a vertex needs three numbers")?;
+        Some(number::<f32>(word)?).filter(|x| x.is_finite()).ok_or_else(|| format!("a position holds {}", quoted(word)))
+    };
+    Ok([next()?, next()?, next()?])
+}
+
+/// Reads a text file with `N` numbers on each line, such as rays, and gives each row with its line number.
+///
+/// Numbers are parted by commas, semicolons, tabs or spaces, and may have decimal commas unless commas part them.
+/// Blank lines, `#` comments and a header line are skipped.
+pub fn read_rows<const N: usize>(path: impl AsRef<Path>) -> Result<Vec<(usize, [f64; N])>> {
+    let path = path.as_ref();
+    let bytes = std::fs::read(path).map_err(|cause| Error::new(path, cause))?;
+    let (text, mut rows, mut may_be_header) = (decode(&bytes), Vec::new(), true);
+    for (at, line) in lines(&text) {
+        let line = line.split('#').next().unwrap_or("").trim();
+        let split = |commas: bool| -> Vec<_> {
+            let parts = line.split(|c: char| c.is_whitespace() || c == ';' || c == '"' || (commas && c == ','));
+            parts.filter(|word| !word.is_empty()).collect()
+        };
+        let words = Some(split(false)).filter(|words| words.len() == N).unwrap_or_else(|| split(true));
+        let numbers: Vec<Step<f64>> = words.iter().map(|word| number(word)).collect();
+        if words.is_empty() || (std::mem::take(&mut may_be_header) && numbers.iter().all(Step::is_err)) {
+            continue;
+        }
+        let row = numbers.into_iter().collect::<Step<Vec<_>>>().and_then(|numbers| {
+            <[f64; N]>::try_from(numbers).map_err(|found| format!("it has {} numbers, and needs {N}", found.len()))
+        });
+        rows.push((at, row.map_err(|cause| Error::new(path, format!("line {at}: {cause}")))?));
+    }
+    Ok(rows)
+}
