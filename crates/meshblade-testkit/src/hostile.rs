@@ -1,0 +1,112 @@
+//! The worst meshes and planes that we can think of, for property tests and the fuzzer alike.
+
+use meshblade::{Blade, Bridge, CutOptions, Cutter, Mesh, Plane, Shape, Transform};
+
+use crate::shapes::{bumpy_sphere, cuboid, torus_knot, voxels};
+use crate::vector::{cross, length, mix, sub, wide};
+use crate::{Random, Soup, check, rig};
+
+/// Closed, manifold or not, and never crossing itself.
+pub fn clean_solid(random: &mut Random) -> Soup {
+    match random.below(4) {
+        0 => bumpy_sphere(20 + random.below(400), random.between(0.0, 0.3)),
+        1 => torus_knot(400 + random.below(400)),
+        _ => {
+            let (size, density) = ([(); 3].map(|()| 1 + random.below(5) as i32), random.between(0.4, 1.0));
+            voxels(size, |cell| cell == [0; 3] || random.unit() < density)
+        }
+    }
+}
+
+fn shell(random: &mut Random) -> Soup {
+    let corner = |random: &mut Random| [(); 3].map(|()| random.below(8) as f64 / 2.0);
+    match random.below(4) {
+        0 => cuboid(corner(random), corner(random)),
+        1 => Soup { positions: (0..4).map(|_| corner(random).map(|x| x as f32)).collect(), triangles: vec![[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]] },
+        2 => {
+            // A sphere's topology on scrambled points crosses itself everywhere.
+            let mut tangle = bumpy_sphere(40, 0.0);
+            tangle.positions.iter_mut().for_each(|own| *own = corner(random).map(|x| x as f32));
+            tangle
+        }
+        _ => clean_solid(random),
+    }
+}
+
+/// Overlapping, doubled, inside-out and flat shells, which may then be torn or cracked.
+pub fn dirty_mesh(random: &mut Random) -> Soup {
+    let mut soup = shell(random);
+    for _ in 0..random.below(4) {
+        let other = if random.below(6) == 0 { soup.clone() } else { shell(random) };
+        soup = soup.and(if random.below(4) == 0 { other.inverted() } else { other });
+    }
+    match random.below(8) {
+        0 => (0..random.below(soup.triangles.len())).for_each(|_| _ = soup.triangles.swap_remove(random.below(soup.triangles.len()))),
+        1 => soup.triangles.iter_mut().filter(|_| random.below(10) == 0).for_each(|triangle| triangle.swap(1, 2)),
+        2 => {
+            soup = soup.unshared();
+            soup.positions.as_flattened_mut().iter_mut().for_each(|x| *x += random.choose(&[0.0, 0.0, 3e-7, -3e-7]));
+        }
+        3 => soup = soup.unshared(),
+        _ => {}
+    }
+    soup
+}
+
+/// Tiny, huge, turned, or far from the origin.
+pub fn placement(random: &mut Random) -> Transform {
+    let ([x, y, z], scale) = (random.direction().map(|x| x * random.choose(&[0.0, 1.0])), random.choose(&[1.0, 1.0, 1e-6, 1e6, 0.37]));
+    let shift = random.point(1.0).map(|x| x * scale * random.choose(&[0.0, 0.0, 1.0, 300.0]));
+    Transform::from_parts(shift, [x, y, z, 1.0], [scale; 3]).unwrap()
+}
+
+/// Through vertices and edges, along faces, and a hair's breadth from all of those.
+pub fn plane(random: &mut Random, mesh: &Mesh) -> Plane {
+    let soup = Soup::of(mesh);
+    let [a, b, c] = random.choose(&soup.triangles).map(|at| wide(soup.positions[at as usize]));
+    let other = wide(random.choose(&soup.positions));
+    let normal = match random.below(6) {
+        0 => random.choose(&[[1.0, 0.0, 0.0], [0.0, -1.0, 0.0], [0.0, 0.0, 1.0], [1.0, 1.0, 0.0], [1.0, 1.0, 1.0]]),
+        1 => cross(sub(b, a), sub(c, a)),
+        2 => cross(sub(b, a), sub(other, a)),
+        3 => cross(sub(b, a), random.direction()),
+        4 => random.direction(),
+        _ => return random.plane_near(&mesh.bounds(), 0.6),
+    };
+    let normal = mix(normal, 1.0, random.direction(), length(normal) * random.choose(&[0.0, 0.0, 0.0, 1e-7, 1e-6, 1e-4]));
+    let exact = Plane::from_point_normal(a, if length(normal) > 0.0 { normal } else { [0.0, 1.0, 0.0] }).unwrap();
+    Plane::new(exact.normal(), exact.offset() + mesh.tolerance() * random.choose(&[0.0, 0.0, 0.0, 0.5, -1.0, 1.01, -2.0, 10.0])).unwrap()
+}
+
+fn shape(random: &mut Random, mesh: &Mesh) -> Shape {
+    let own = plane(random, mesh);
+    match random.below(5) {
+        0 => Shape::planes(&[own, plane(random, mesh), own]).unwrap(),
+        1 => {
+            let corners = [(); 3].map(|()| random.within(&mesh.bounds(), 2.0)).map(|point| mix(point, 1.0, own.normal(), -own.distance(point)));
+            Blade::new(&corners).map_or(own.into(), Shape::from)
+        }
+        _ => own.into(),
+    }
+}
+
+/// Makes a mesh, cuts it and its pieces a few times with any options, and checks each step.
+pub fn exercise(random: &mut Random, cutter: &mut Cutter) {
+    let soup = dirty_mesh(random);
+    let mut mesh = match random.below(6) {
+        0 => rig::chain(&soup, 3, [0.0, 3.0]).posed(&rig::bend(3, random.between(-1.5, 1.5), 1.0)).unwrap(),
+        _ => soup.transformed(&placement(random)).textured_mesh(),
+    };
+    for _ in 0..1 + random.below(5) {
+        let mut options = CutOptions::default();
+        (options.islands, options.through_only) = (random.below(3) == 0, random.below(8) == 0);
+        options.bridge = random.choose(&[Bridge::Short, Bridge::Short, Bridge::Never, Bridge::Always, Bridge::UpTo(0.5)]);
+        options.weld = length(mesh.bounds().size()) * random.choose(&[0.0, 0.0, 0.0, 0.0, 1e-4, 0.02]);
+        let pieces = check::cut(cutter, &mesh, &shape(random, &mesh), &options);
+        mesh = pieces.get(random.below(pieces.len())).map_or(mesh, |piece| piece.mesh.clone());
+        let (mass, hull) = (mesh.mass(), mesh.hull(16).unwrap());
+        assert!(mass.center().iter().chain(mass.inertia().as_flattened()).all(|x| x.is_finite()), "{mass:?}");
+        let hull = Soup { positions: hull.points, triangles: hull.triangles };
+        assert!(hull.positions.len() <= 16 && check::open_edges(&hull) == 0 && check::volume(&hull) > 0.0, "{hull:?}");
+    }
+}

@@ -1,0 +1,12 @@
+//! Generated meshes and plain, slow checkers. All of it gives the same bits on every platform.
+
+pub mod check;
+pub mod hostile;
+pub mod pinned;
+mod random;
+pub mod rig;
+pub mod shapes;
+pub mod vector;
+
+pub use random::Random;
+pub use shapes::Soup;

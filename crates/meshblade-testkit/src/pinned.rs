@@ -1,0 +1,63 @@
+//! Hashes of a few hundred picks and cuts, which every platform and instruction set must give.
+
+use meshblade::{Camera, Changes, CutOptions, Cutter, Mesh, Pieces, Projection, Scene, Transform};
+
+use crate::shapes::{bumpy_sphere, torus_knot};
+use crate::{Random, hostile, rig};
+
+/// They may change between versions. When a change means them to, take the new values from the failing test.
+pub const HASHES: [u64; 3] = [0, 0, 0];
+
+/// FNV-1a, a word at a time.
+struct Hash(u64);
+
+impl Hash {
+    fn add(&mut self, values: impl IntoIterator<Item = impl Into<f64>>) {
+        values.into_iter().for_each(|value| self.0 = (self.0.rotate_left(5) ^ value.into().to_bits()).wrapping_mul(0x100_0000_01b3));
+    }
+
+    fn add_mesh(&mut self, mesh: &Mesh) {
+        let arrays = mesh.to_arrays();
+        mesh.attributes().for_each(|(attribute, _)| self.add(arrays.attribute(attribute).unwrap().iter().copied()));
+        self.add(arrays.indices().iter().copied());
+    }
+}
+
+/// The hashes of picks, of cuts, and of a scene.
+pub fn hashes() -> [u64; 3] {
+    let (mut random, mut cutter, mut pieces) = (Random::new(1), Cutter::new(), Pieces::new());
+    let [mut picks, mut cuts, mut game] = [Hash(1), Hash(2), Hash(3)];
+    let posed = rig::chain(&bumpy_sphere(800, 0.1), 4, [-1.0, 1.0]).posed(&rig::bend(4, 0.9, 0.5)).unwrap();
+    let mut meshes = vec![torus_knot(3000).textured_mesh(), posed];
+    meshes.extend((0..40).map(|_| hostile::dirty_mesh(&mut random).textured_mesh()));
+    for mut mesh in meshes {
+        for step in 0..6 {
+            for _ in 0..4 {
+                let Some(hit) = mesh.pick(random.ray_into(&mesh.bounds())) else { continue };
+                picks.add([hit.t(), hit.triangle().map_or(-1.0, |own| own as f64)].into_iter().chain(hit.point()).chain(hit.normal()));
+            }
+            let mut options = CutOptions::default();
+            options.islands = step % 2 == 1;
+            cutter.cut(&mesh, &hostile::plane(&mut random, &mesh).into(), &options, &mut pieces).unwrap();
+            pieces.iter().for_each(|piece| cuts.add_mesh(&piece.mesh));
+            mesh = pieces.iter().max_by_key(|piece| piece.mesh.triangle_count()).map_or(mesh, |piece| piece.mesh.clone());
+        }
+    }
+    let (mut scene, mut changes, melon) = (Scene::new(), Changes::new(), bumpy_sphere(300, 0.1).textured_mesh());
+    scene.limits_mut().max_pieces = Some(40);
+    for _ in 0..8 {
+        scene.insert(melon.clone(), Transform::from_parts(random.point(3.0), [0.3, 0.1, 0.2, 1.0], [1.0, -1.5, 0.7]).unwrap()).unwrap();
+    }
+    let camera = Camera::look_at([0, 2, 12], [0, 0, 0], [0, 1, 0], Projection::Perspective(0.7), [800, 600]).unwrap();
+    for _ in 0..20 {
+        let [from, to] = [(); 2].map(|()| [random.between(0.0, 800.0), random.between(0.0, 600.0)]);
+        scene.cut(&mut cutter, &camera.swipe(from, to), &CutOptions::default(), &mut changes).unwrap();
+        for piece in changes.pieces() {
+            let (moments, turn) = piece.mass.principal();
+            game.add(piece.mass.center().into_iter().chain(moments).chain(turn));
+            game.add(scene.get(piece.object).unwrap().mesh().hull(12).unwrap().points.into_flattened());
+        }
+        game.add(scene.pick(camera.ray(from)).map(|hit| hit.t()));
+    }
+    [picks.0, cuts.0, game.0]
+}
