@@ -70,10 +70,11 @@ impl Contacts {
         self.trees.clear();
         self.tree = self.trees.build(self.rects.iter().copied().zip(0..));
 
+        // A plane parts its two sides everywhere, and a blade only where it cut.
+        let parted = |a: u32, b: u32| pass.blade.is_none() && components[a as usize].sides != components[b as usize].sides;
         let severed = |a: &Chunk, b: &Chunk| match (&a.members, &b.members) {
-            _ if pass.blade.is_none() => components[a.component as usize].sides != components[b.component as usize].sides,
-            (Members::Fresh { side: first, .. }, Members::Fresh { side: second, .. }) => first != second,
-            _ => false,
+            (Members::Fresh { side: first, .. }, Members::Fresh { side: second, .. }) if first != second => true,
+            _ => parted(a.component, b.component),
         };
         // Of each pair, the chunk of the smaller component asks, so the largest component never does.
         let rank = |chunk: &Chunk| (components[chunk.component as usize].triangles, chunk.component);
@@ -102,12 +103,20 @@ impl Contacts {
             });
         }
         for component in 0..components.len() as u32 {
-            self.glue_to_surroundings(pass, fresh, chunks, component, gap, glued);
+            self.find_crossings(pass, fresh, chunks, component, gap, glued);
+            // A component is inside another when that one winds round a point of it, seen in four directions.
+            for of_outer in self.crossings.chunk_by(|a, b| a.0 == b.0).filter(|own| !parted(component, own[0].0)) {
+                let directions = of_outer.chunk_by(|a, b| a.1 == b.1);
+                if directions.filter(|crossings| crossings.iter().map(|crossing| crossing.2).sum::<i32>() != 0).count() == 4 {
+                    glued.join(component, of_outer[0].0);
+                }
+            }
         }
     }
 
-    /// A component is inside another when that one winds round a point of it, seen in four directions.
-    fn glue_to_surroundings(&mut self, pass: &Pass<'_>, fresh: &Fresh, chunks: &[Chunk], inner: u32, gap: f64, glued: &mut Sets) {
+    /// Where two lines through a point of `inner` cross the components that could hold it, in order.
+    fn find_crossings(&mut self, pass: &Pass<'_>, fresh: &Fresh, chunks: &[Chunk], inner: u32, gap: f64, glued: &mut Sets) {
+        self.crossings.clear();
         let (inner_rect, own_chunk) = self.extents[inner as usize];
         let Some(own_chunk) = chunks.get(own_chunk as usize) else { return };
         let mut sample = (-1.0, [0.0; 3]);
@@ -119,7 +128,6 @@ impl Contacts {
             }
         });
         let point = sample.1;
-        self.crossings.clear();
         for axis in 0..2 {
             let flat = |point: V3| [point[(axis + 1) % 3], point[(axis + 2) % 3]];
             let in_line = |rect: &Rect<3>| (0..3).all(|k| k == axis || (f64::from(rect.min[k]) <= point[k] && point[k] <= rect.max[k].into()));
@@ -139,11 +147,5 @@ impl Contacts {
             });
         }
         self.crossings.sort_unstable();
-        for of_outer in self.crossings.chunk_by(|a, b| a.0 == b.0) {
-            let directions = of_outer.chunk_by(|a, b| a.1 == b.1);
-            if directions.filter(|crossings| crossings.iter().map(|crossing| crossing.2).sum::<i32>() != 0).count() == 4 {
-                glued.join(inner, of_outer[0].0);
-            }
-        }
     }
 }

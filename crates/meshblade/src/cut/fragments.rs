@@ -16,7 +16,9 @@ pub(super) struct Fragments {
 impl Fragments {
     pub fn run(&mut self, pass: &Pass<'_>, split: &Split, fresh: &mut Fresh) {
         for run in &split.runs {
-            let (stops, face) = (split.stops_of(run), Face { made: true, ..split.met[run.met as usize].triangle.face });
+            let stops = split.stops_of(run);
+            let mut face = Face { made: true, ..split.met[run.met as usize].triangle.face };
+            face.bent |= [stops[0], stops[stops.len() - 1]].iter().any(|stop| split.stops[*stop as usize].moved);
             for side in [FRONT, BACK] {
                 // The front's boundary goes from the up stop to the down stop, and the back's comes home.
                 let stop = |at: usize| stops[if side == FRONT { at } else { stops.len() - 1 - at }];

@@ -31,6 +31,8 @@ pub(super) struct Stop {
     /// From the front end.
     pub t: f64,
     pub point: u32,
+    /// A weld has moved it off its edge.
+    pub moved: bool,
     /// The triangles whose edges go up to the front here, and down to the back.
     up: u32,
     down: u32,
@@ -143,7 +145,8 @@ impl Split {
         };
         let width = pass.data.layout.point_width;
         let rigging = |k: usize| &pass.data.record(triangle.vertices[k])[3..width];
-        let mergeable = triangle.face.made && (width == 3 || (rigging(0) == rigging(1) && rigging(0) == rigging(2)));
+        let is_flat = triangle.face.made && !triangle.face.bent;
+        let mergeable = is_flat && (width == 3 || (rigging(0) == rigging(1) && rigging(0) == rigging(2)));
         self.met.push(Met { triangle, part: part as u32, lane: lane as u8, meeting, mergeable, in_run: false });
     }
 
@@ -160,7 +163,7 @@ impl Split {
                 let position = narrow(lerp(front.position, back.position, t));
                 self.points.push(Point { position, stop: stop as u32, shell: from.shell, alias: point as u32, uses: 0 });
             }
-            self.stops.push(Stop { ends, t, point: point as u32, up: NONE, down: NONE });
+            self.stops.push(Stop { ends, t, point: point as u32, moved: false, up: NONE, down: NONE });
         }
         self.points[self.stops[stop].point as usize].uses += 1;
         stop as u32
@@ -241,6 +244,9 @@ impl Split {
                 self.points[fixed].uses = 1;
             }
         }
-        self.stops.iter_mut().for_each(|stop| stop.point = self.points[stop.point as usize].alias);
+        for stop in &mut self.stops {
+            let alias = self.points[stop.point as usize].alias;
+            (stop.moved, stop.point) = (alias != stop.point, alias);
+        }
     }
 }

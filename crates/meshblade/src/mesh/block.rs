@@ -23,6 +23,8 @@ pub struct Face {
     pub submesh: u16,
     /// Made by a cut. Two such faces with one source and a shared pair of vertices lie in one flat polygon.
     pub made: bool,
+    /// A weld moved it out of that polygon.
+    pub bent: bool,
 }
 
 impl Face {

@@ -186,7 +186,7 @@ impl<'a> MeshBuilder<'a> {
         for (submesh, count) in counts.iter().enumerate() {
             triangles.extend((triangles.len()..triangles.len() + count).map(|number| Triangle {
                 vertices: [0, 1, 2].map(|corner| self.indices.get(3 * number + corner)),
-                face: Face { source: number as u32, submesh: submesh as u16, made: false },
+                face: Face { source: number as u32, submesh: submesh as u16, made: false, bent: false },
             }));
         }
         Ok(triangles)

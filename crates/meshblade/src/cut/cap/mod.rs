@@ -43,7 +43,7 @@ pub(super) struct Capper {
 impl Capper {
     /// Adds the caps of the wanted sides, and returns how many ears were forced.
     pub fn run(&mut self, pass: &Pass<'_>, cap: &Cap, section: &Section, fresh: &mut Fresh) -> usize {
-        let face = Face { source: NONE, submesh: cap.submesh.unwrap_or(pass.data.layout.source_submeshes as u16), made: true };
+        let face = Face { source: NONE, submesh: cap.submesh.unwrap_or(pass.data.layout.source_submeshes as u16), made: true, bent: false };
         let rounds: &[&[usize]] = if section.sides_differ { &[&[FRONT], &[BACK]] } else { &[&[FRONT, BACK]] };
         let mut forced = 0;
         for sides in rounds {
@@ -60,10 +60,16 @@ impl Capper {
                         let record = fresh.add_vertex(pass, &section.split, point, side).1;
                         look.paint(pass, section.split.points[point as usize].position, facing, record);
                     }
+                    let start = fresh.triangles[side].len();
                     fresh.triangles[side].extend(self.triangles.iter().map(|&[a, b, c]| Triangle {
                         vertices: if side == BACK { [a, b, c] } else { [a, c, b] }.map(|entry| first + entry),
                         face,
                     }));
+                    // A weld's wide band leaves on points off the plane, and the cap is not flat there.
+                    for at in (start..fresh.triangles[side].len()).filter(|_| pass.options.weld > 0.0) {
+                        let is_level = |vertex: &u32| pass.plane.distance(fresh.position(pass, *vertex)).abs() <= pass.noise;
+                        fresh.triangles[side][at].face.bent = !fresh.triangles[side][at].vertices.iter().all(is_level);
+                    }
                 }
             }
         }

@@ -60,7 +60,7 @@ impl Grouper {
         self.order.clear();
         self.order.extend(self.parents.iter().zip(0..).map(|(parent, at)| (at.min(*parent), at)));
         self.order.sort_unstable();
-        std::mem::swap(&mut self.unsorted, &mut loops.closed);
+        self.unsorted.clone_from(&loops.closed);
         loops.closed.clear();
         let sorted = self.order.iter().map(|&(outer, at)| Loop { is_hole: outer != at, ..self.unsorted[at as usize].clone() });
         loops.closed.extend(sorted);
