@@ -37,6 +37,7 @@ mod physics;
 mod pick;
 mod pose;
 mod scene;
+mod threads;
 
 pub use cut::{
     Blade, Bridge, Cap, CapUv, CutOptions, Cutter, Outcome, Outline, OutlineKind, Outlines, Piece, Pieces, Report,

@@ -3,6 +3,7 @@
 
 use super::{BinaryTree, CLUSTER, WIDTH};
 use crate::geometry::Aabb;
+use crate::threads::share_out;
 
 const BINS: usize = 16;
 const SAMPLES: usize = 512;
@@ -56,30 +57,52 @@ fn middles<'a>(references: impl Iterator<Item = &'a Reference>) -> Reference {
     spread
 }
 
+/// A subtree with fewer triangles is not worth a thread.
+const LEAST_FOR_A_THREAD: usize = 16_384;
+
 /// Groups triangles into clusters, each ordered so that every eight make a compact leaf. `pack` stores a cluster and
 /// returns its item number and box. Returns the root.
 pub fn build_sah(
     boxes: impl Iterator<Item = Aabb>,
+    threads: usize,
     tree: &mut BinaryTree,
     pack: &mut dyn FnMut(&[u32]) -> (u32, Aabb),
 ) -> u32 {
     let mut references: Vec<_> = boxes.zip(0..).map(|(bounds, number)| Reference::new(number, bounds)).collect();
-    build(&mut references, 0, tree, pack)
+    let (mut order, mut splits) = (vec![0; references.len()], Vec::new());
+    arrange(&mut references, &mut order, 0, threads, &mut splits);
+    drop(references);
+    replay(&order, &mut splits.into_iter(), tree, pack)
 }
 
-fn build(range: &mut [Reference], depth: u32, tree: &mut BinaryTree, pack: &mut dyn FnMut(&[u32]) -> (u32, Aabb)) -> u32 {
+/// Writes the triangles' numbers in their final order, and the size of each branch's first half in preorder.
+fn arrange(range: &mut [Reference], order: &mut [u32], depth: u32, threads: usize, splits: &mut Vec<usize>) {
     if range.len() <= CLUSTER {
-        let mut order: [u32; CLUSTER] = std::array::from_fn(|k| k as u32);
-        let order = &mut order[..range.len()];
+        order.iter_mut().zip(0..).for_each(|(place, own)| *place = own);
         order_leaves(range, order);
-        order.iter_mut().for_each(|k| *k = range[*k as usize].number());
-        let (item, bounds) = pack(order);
-        return tree.item(item, bounds);
+        return order.iter_mut().for_each(|k| *k = range[*k as usize].number());
     }
     let middle = if depth < FREE_DEPTH { split(range) } else { 0 };
-    let (left, right) = range.split_at_mut(if middle % range.len() == 0 { range.len() / 2 } else { middle });
-    let halves = [build(left, depth + 1, tree, pack), build(right, depth + 1, tree, pack)];
-    tree.join(halves)
+    let middle = if middle % range.len() == 0 { range.len() / 2 } else { middle };
+    splits.push(middle);
+    let ((left, right), (left_order, right_order)) = (range.split_at_mut(middle), order.split_at_mut(middle));
+    if threads < 2 || left.len().min(right.len()) < LEAST_FOR_A_THREAD {
+        arrange(left, left_order, depth + 1, threads, splits);
+        return arrange(right, right_order, depth + 1, threads, splits);
+    }
+    let mut later = Vec::new();
+    let mut halves = [(left, left_order, &mut *splits), (right, right_order, &mut later)];
+    share_out(halves.iter_mut(), &mut [(); 2], |(), (range, order, splits)| arrange(range, order, depth + 1, threads.div_ceil(2), splits));
+    splits.append(&mut later);
+}
+
+fn replay(order: &[u32], splits: &mut std::vec::IntoIter<usize>, tree: &mut BinaryTree, pack: &mut dyn FnMut(&[u32]) -> (u32, Aabb)) -> u32 {
+    if let Some(middle) = (order.len() > CLUSTER).then(|| splits.next()).flatten() {
+        let halves = [replay(&order[..middle], splits, tree, pack), replay(&order[middle..], splits, tree, pack)];
+        return tree.join(halves);
+    }
+    let (item, bounds) = pack(order);
+    tree.item(item, bounds)
 }
 
 /// Partitions at the cheapest bin boundary, and returns the size of the first half.

@@ -121,6 +121,12 @@ impl Block {
         self.faces.reserve(leaves * WIDTH);
     }
 
+    pub fn bytes_beside_tree(&self) -> usize {
+        let triangles = size_of_val(&self.members[..]) + size_of_val(&self.corners[..]) + size_of_val(&self.faces[..]);
+        let moments = self.moments.get().map_or(0, |moments| size_of_val(&moments[..]));
+        size_of_val(&self.records[..]) + size_of_val(&self.links[..]) + triangles + moments
+    }
+
     #[inline(always)]
     pub fn vertex_end(&self) -> u32 {
         self.first_vertex + self.links.len() as u32

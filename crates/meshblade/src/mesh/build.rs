@@ -72,7 +72,7 @@ impl Source {
     }
 
     /// A mesh that is rebuilt from a `parent` keeps that one's shells and history.
-    pub fn into_mesh(mut self, parent: Option<&Mesh>) -> Mesh {
+    pub fn into_mesh(mut self, parent: Option<&Mesh>, threads: usize) -> Mesh {
         let (connected, one_shell) = match parent {
             Some(parent) => (parent.data.connected, parent.data.one_shell),
             None => self.find_shells().then_some((true, true)).unwrap_or_default(),
@@ -89,7 +89,7 @@ impl Source {
         block.reserve_clusters(triangles.len());
         numbering.reset(links.len() as u32);
         let boxes = triangles.iter().map(|triangle| Aabb::of_triangle(corners(triangle)));
-        let root = build_sah(boxes, &mut tree, &mut |order| {
+        let root = build_sah(boxes, threads, &mut tree, &mut |order| {
             block.pack(order, &mut numbering, |number| (triangles[number], corners(&triangles[number])))
         });
 

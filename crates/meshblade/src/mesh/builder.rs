@@ -77,11 +77,12 @@ pub struct MeshBuilder<'a> {
     arrays: Vec<(Attribute, usize, Cow<'a, [f32]>)>,
     submeshes: Option<&'a [usize]>,
     faces: &'a [Faces],
+    threads: usize,
 }
 
 impl<'a> MeshBuilder<'a> {
     pub(super) fn new(positions: &'a [[f32; 3]], indices: Indices<'a>) -> Self {
-        let builder = Self { vertex_count: positions.len(), indices, arrays: Vec::new(), submeshes: None, faces: &[] };
+        let builder = Self { vertex_count: positions.len(), indices, arrays: Vec::new(), submeshes: None, faces: &[], threads: 1 };
         builder.attribute(Attribute::Position, 3, positions.as_flattened())
     }
 
@@ -139,6 +140,11 @@ impl<'a> MeshBuilder<'a> {
         Self { faces, ..self }
     }
 
+    /// Builds a large tree on up to this many threads. The mesh is the same. The default is 1.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
     /// Checks the arrays, welds vertices with equal positions, and builds the tree.
     pub fn build(self) -> Result<Mesh> {
         let triangles = self.triangles()?;
@@ -160,7 +166,7 @@ impl<'a> MeshBuilder<'a> {
         }
         let links = weld(&records, &layout);
         let submesh_count = layout.source_submeshes;
-        Ok(Source { layout, records, links, triangles, submesh_count }.into_mesh(None))
+        Ok(Source { layout, records, links, triangles, submesh_count }.into_mesh(None, self.threads))
     }
 
     fn triangles(&self) -> Result<Vec<Triangle>> {

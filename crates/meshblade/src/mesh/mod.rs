@@ -77,6 +77,16 @@ impl Mesh {
         self.posed.as_ref().map_or(self.data.band, |posed| posed.band)
     }
 
+    /// The bytes in its tree's nodes and leaves, and all the bytes that it keeps alive. Pieces share most of both.
+    pub fn memory(&self) -> (usize, usize) {
+        let (mut tree, mut rest) = (size_of_val(&self.data.nodes[..]), size_of_val(&self.data.parts[..]));
+        for block in &self.data.blocks {
+            tree += size_of_val(&block.clusters[..]) + size_of_val(&block.leaves[..]);
+            rest += block.bytes_beside_tree();
+        }
+        (tree, tree + rest)
+    }
+
     /// Whether the two are clones of one mesh, in any poses, so that they can share one export.
     pub fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.data, &other.data)

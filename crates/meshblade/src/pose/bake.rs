@@ -44,6 +44,6 @@ impl Mesh {
         if parent.is_none() {
             links = weld(&records, &layout);
         }
-        Source { layout, records, links, triangles, submesh_count: data.submesh_count }.into_mesh(parent)
+        Source { layout, records, links, triangles, submesh_count: data.submesh_count }.into_mesh(parent, 1)
     }
 }

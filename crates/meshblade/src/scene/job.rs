@@ -1,12 +1,13 @@
 //! A cut of a scene in three steps: plan, run on any thread, and commit.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use super::changes::CutRecord;
 use super::object::PieceState;
 use super::{Changes, NewPiece, Object, ObjectId, Reason, Scene, Strike};
 use crate::error::Result;
 use crate::geometry::Aabb;
+use crate::threads::share_out;
 use crate::{CutOptions, Cutter, Mass, Mesh, Outcome, Pieces, Shape, Transform};
 
 #[derive(Debug)]
@@ -69,22 +70,12 @@ impl Job {
 
     /// As [`run`](Self::run), with the objects shared among one thread for each cutter. The result is the same.
     pub fn run_parallel(mut self, cutters: &mut [Cutter]) -> FinishedJob {
-        let (options, max_vertices, count) = (&self.options, self.max_vertices, self.tasks.len());
-        let queue = Mutex::new(self.tasks.iter_mut().zip(&mut self.outputs));
-        let work = |cutter: &mut Cutter| {
-            while let Some((task, output)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-                task.run(options, max_vertices, cutter, output);
-            }
-        };
-        match cutters {
-            [] => work(&mut Cutter::new()),
-            [own, others @ ..] if others.is_empty() || count < 2 => work(own),
-            [own, others @ ..] => std::thread::scope(|scope| {
-                // If a thread cannot be had, the others do its share.
-                others.iter_mut().take(count - 1).for_each(|cutter| drop(std::thread::Builder::new().spawn_scoped(scope, || work(cutter))));
-                work(own);
-            }),
+        if cutters.is_empty() {
+            return self.run(&mut Cutter::new());
         }
+        share_out(self.tasks.iter_mut().zip(&mut self.outputs), cutters, |cutter, (task, output)| {
+            task.run(&self.options, self.max_vertices, cutter, output);
+        });
         FinishedJob(self)
     }
 }

@@ -69,6 +69,20 @@ fn export_fills_strided_buffers_and_refuses_short_ones() {
 }
 
 #[test]
+fn threads_build_the_same_mesh() {
+    let soup = bumpy_sphere(80_000, 0.1);
+    let [one, three] = [1, 3].map(|threads| Mesh::builder(&soup.positions, &soup.triangles).threads(threads).build().unwrap().to_arrays());
+    assert_eq!(one.indices(), three.indices());
+}
+
+#[test]
+fn a_crumb_does_not_keep_its_ancestor_alive() {
+    let mesh = bumpy_sphere(50_000, 0.0).mesh();
+    let pieces = cut(&mesh, plane(0.0, 0.0, 1.0, 0.99));
+    assert!(pieces[0].mesh.memory().1 * 20 < mesh.memory().1 && pieces[1].mesh.memory().1 > mesh.memory().1);
+}
+
+#[test]
 fn many_copies_of_one_triangle_build_and_cut() {
     let mesh = Soup { positions: TRIANGLE.into(), triangles: vec![[0, 1, 2]; 5000] }.mesh();
     assert_eq!(mesh.pick(meshblade::Ray::new([0.2, 0.2, 1.0], [0, 0, -1]).unwrap()).unwrap().triangle(), Some(0));

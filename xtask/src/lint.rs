@@ -1,0 +1,29 @@
+//! Formatters, linters, type checkers and the doc build.
+
+use crate::shell::{Outcome, Task, cargo, command, run};
+use crate::tools::{cache, node_modules, python};
+
+pub const ALL: [(&str, Task); 3] = [("rust", rust), ("python", python_code), ("javascript", javascript)];
+
+/// The benchmarks and fuzz targets are workspaces of their own, so that nothing depends on them.
+const WORKSPACES: [&str; 3] = ["Cargo.toml", "bench/Cargo.toml", "fuzz/Cargo.toml"];
+
+fn rust() -> Outcome {
+    for manifest in WORKSPACES {
+        run(&mut cargo(&format!("fmt --all --check --manifest-path {manifest}")))?;
+        run(&mut cargo(&format!("clippy --locked --workspace --all-targets --manifest-path {manifest} -- -D warnings")))?;
+    }
+    run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings"))
+}
+
+fn python_code() -> Outcome {
+    let python = python("linters", "ruff<0.20 mypy<3 numpy<3")?;
+    run(&mut command(&python, "-m ruff check --no-cache ."))?;
+    run(&mut command(&python, "-m ruff format --no-cache --check ."))?;
+    run(command(&python, "-m mypy --strict --ignore-missing-imports bench --cache-dir").arg(cache().join("mypy")))
+}
+
+fn javascript() -> Outcome {
+    let modules = node_modules("eslint", "eslint@9 @eslint/js@9")?;
+    run(command("node", "").arg(modules.join("eslint/bin/eslint.js")).env("NODE_PATH", &modules))
+}

@@ -1,0 +1,17 @@
+//! The test suites.
+
+use crate::platforms;
+use crate::shell::{Outcome, Task, cargo, run};
+use crate::tools::node_modules;
+
+pub const ALL: [(&str, Task); 5] = [("rust", rust), ("gltf", gltf), ("x86", platforms::x86), ("arm", platforms::arm), ("wasm", platforms::wasm)];
+
+fn rust() -> Outcome {
+    run(&mut cargo("test --workspace"))
+}
+
+/// The glTF tests again, with the Khronos validator reading all that they write.
+fn gltf() -> Outcome {
+    let modules = node_modules("validator", "gltf-validator@2.0.0-dev.3.10")?;
+    run(cargo("test --workspace --test files").env("MESHBLADE_VALIDATOR_MODULES", modules))
+}
