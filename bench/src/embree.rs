@@ -68,7 +68,10 @@ impl Embree {
         let (library, before) = (&self.library, BYTES.load(Ordering::Relaxed));
         let scene = call!(library, rtcNewScene(self.device => Handle) -> Handle);
         let geometry = call!(library, rtcNewGeometry(self.device => Handle, 0 => u32) -> Handle);
-        let buffers = [(0, 0x5003, soup.triangles.as_ptr().cast(), soup.triangles.len()), (1, 0x9003, soup.positions.as_ptr().cast(), soup.positions.len())];
+        let buffers = [
+            (0, 0x5003, soup.triangles.as_ptr().cast(), soup.triangles.len()),
+            (1, 0x9003, soup.positions.as_ptr().cast(), soup.positions.len()),
+        ];
         for (kind, format, data, count) in buffers {
             call!(library, rtcSetSharedGeometryBuffer(geometry => Handle, kind => u32, 0 => u32, format => u32, data => *const c_void, 0 => usize, 12 => usize, count => usize));
         }
@@ -88,7 +91,13 @@ impl Tree<'_> {
     /// Infinity for a miss.
     #[inline]
     pub fn pick(&self, [[x, y, z], [i, j, k]]: [[f32; 3]; 2]) -> f32 {
-        let mut ray = RayHit { origin_and_near: [x, y, z, 0.0], direction_and_time: [i, j, k, 0.0], far: f32::INFINITY, mask_id_flags: [!0, 0, 0], hit: [!0; 12] };
+        let mut ray = RayHit {
+            origin_and_near: [x, y, z, 0.0],
+            direction_and_time: [i, j, k, 0.0],
+            far: f32::INFINITY,
+            mask_id_flags: [!0, 0, 0],
+            hit: [!0; 12],
+        };
         // SAFETY: the scene is committed, and the ray has the layout and alignment of `RTCRayHit`.
         unsafe { (self.intersect)(self.scene, &mut ray, null_mut()) };
         ray.far

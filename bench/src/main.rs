@@ -64,7 +64,8 @@ pub fn label(size: usize) -> String {
 /// With equal positions welded, as the peers need.
 fn read(path: &PathBuf) -> Result<Case, Box<dyn std::error::Error>> {
     let model = meshblade_io::Model::read(path)?;
-    let object = model.objects().iter().max_by_key(|object| object.mesh().triangle_count()).ok_or("a model has no triangles")?;
+    let object =
+        model.objects().iter().max_by_key(|object| object.mesh().triangle_count()).ok_or("a model has no triangles")?;
     let (loose, mut soup, mut numbers) = (Soup::of(object.mesh()), Soup::default(), std::collections::HashMap::new());
     let mut weld = |position: [f32; 3]| {
         *numbers.entry(position.map(|x| (x + 0.0).to_bits())).or_insert_with(|| {
@@ -74,7 +75,11 @@ fn read(path: &PathBuf) -> Result<Case, Box<dyn std::error::Error>> {
     };
     let points: Vec<_> = loose.positions.iter().map(|own| weld(*own)).collect();
     soup.triangles = loose.triangles.iter().map(|triangle| triangle.map(|at| points[at as usize])).collect();
-    Ok(Case { name: format!("{} {}", path.file_stem().unwrap_or_default().display(), label(soup.triangles.len())), soup, size: None })
+    Ok(Case {
+        name: format!("{} {}", path.file_stem().unwrap_or_default().display(), label(soup.triangles.len())),
+        soup,
+        size: None,
+    })
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -83,7 +88,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut report = Report::new(args.rounds.into(), args.json);
     let (embree, mut python) = (embree::Embree::load(), python::Peers::start());
     let generated = args.sizes.iter().filter(|_| wants(Section::Rays) || wants(Section::Cuts)).flat_map(|&size| {
-        [("sphere", bumpy_sphere(size, 0.05)), ("knot", torus_knot(size))].map(|(name, soup)| Case { name: format!("{name} {}", label(size)), soup, size: Some(size) })
+        [("sphere", bumpy_sphere(size, 0.05)), ("knot", torus_knot(size))].map(|(name, soup)| Case {
+            name: format!("{name} {}", label(size)),
+            soup,
+            size: Some(size),
+        })
     });
     let files = args.models.iter().map(read).collect::<Result<Vec<_>, _>>()?;
     for case in generated.chain(files) {
@@ -97,7 +106,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     if wants(Section::Cuts) {
         cuts::repeated(&mut report, python.as_mut());
     }
-    let others = [(Section::Small, cuts::unprepared as fn(&mut Report)), (Section::Game, game::run), (Section::Posed, game::posed), (Section::Scaling, scaling::run)];
+    let others = [
+        (Section::Small, cuts::unprepared as fn(&mut Report)),
+        (Section::Game, game::run),
+        (Section::Posed, game::posed),
+        (Section::Scaling, scaling::run),
+    ];
     others.into_iter().filter(|own| wants(own.0)).for_each(|own| own.1(&mut report));
     report.finish();
     Ok(())

@@ -31,8 +31,10 @@ impl Peers {
     pub fn load(&mut self, soup: &Soup) {
         let folder = tempfile::tempdir().unwrap();
         let [points, faces] = ["points", "faces"].map(|name| folder.path().join(name));
-        std::fs::write(&points, soup.positions.as_flattened().iter().flat_map(|x| x.to_le_bytes()).collect::<Vec<_>>()).unwrap();
-        std::fs::write(&faces, soup.triangles.as_flattened().iter().flat_map(|x| x.to_le_bytes()).collect::<Vec<_>>()).unwrap();
+        std::fs::write(&points, soup.positions.as_flattened().iter().flat_map(|x| x.to_le_bytes()).collect::<Vec<_>>())
+            .unwrap();
+        std::fs::write(&faces, soup.triangles.as_flattened().iter().flat_map(|x| x.to_le_bytes()).collect::<Vec<_>>())
+            .unwrap();
         assert_eq!(self.ask(&json!({"points": points, "faces": faces})), json!({}));
     }
 }

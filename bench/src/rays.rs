@@ -25,7 +25,8 @@ fn plain(ray: Ray) -> PlainRay {
 /// The box's ball just fills the view.
 pub fn camera_rays(bounds: &Bounds) -> Vec<PlainRay> {
     let eye = mix(bounds.center(), 1.0, [0.36, 0.48, 0.8], length(bounds.size()));
-    let camera = Camera::look_at(eye, bounds.center(), [0.0, 1.0, 0.0], Projection::Perspective(0.7), [SIDE; 2]).unwrap();
+    let camera =
+        Camera::look_at(eye, bounds.center(), [0.0, 1.0, 0.0], Projection::Perspective(0.7), [SIDE; 2]).unwrap();
     (0..SIDE * SIDE).map(|at| plain(camera.ray([at % SIDE, at / SIDE].map(|own| f64::from(own) + 0.5)))).collect()
 }
 
@@ -56,31 +57,53 @@ pub fn run(report: &mut Report, case: &Case, embree: Option<&Embree>) {
     let settings = obvhs::BvhBuildParams::medium_build();
     let wide = obvhs::cwbvh::builder::build_cwbvh_from_tris(&triangles, settings, &mut Duration::default());
     let binary = obvhs::bvh2::builder::build_bvh2_from_tris(&triangles, settings, &mut Duration::default());
-    let [in_wide, in_binary] = [&wide.primitive_indices, &binary.primitive_indices].map(|order| order.iter().map(|at| triangles[*at as usize]).collect::<Vec<_>>());
+    let [in_wide, in_binary] = [&wide.primitive_indices, &binary.primitive_indices]
+        .map(|order| order.iter().map(|at| triangles[*at as usize]).collect::<Vec<_>>());
     let tree = embree.map(|embree| embree.build(soup, embree::MEDIUM));
 
-    let by_parry = |[origin, direction]: PlainRay| parry.cast_local_ray(&parry3d::query::Ray::new(origin.into(), direction.into()), f32::MAX, false).unwrap_or(f32::INFINITY);
+    let by_parry = |[origin, direction]: PlainRay| {
+        parry
+            .cast_local_ray(&parry3d::query::Ray::new(origin.into(), direction.into()), f32::MAX, false)
+            .unwrap_or(f32::INFINITY)
+    };
     let by_wide = |[origin, direction]: PlainRay| {
         let mut hit = RayHit::none();
-        wide.ray_traverse(obvhs::ray::Ray::new_inf(origin.into(), direction.into()), &mut hit, |ray, at| in_wide[at].intersect(ray));
+        wide.ray_traverse(obvhs::ray::Ray::new_inf(origin.into(), direction.into()), &mut hit, |ray, at| {
+            in_wide[at].intersect(ray)
+        });
         hit.t
     };
     let by_binary = |[origin, direction]: PlainRay| {
         let mut hit = RayHit::none();
-        binary.ray_traverse(obvhs::ray::Ray::new_inf(origin.into(), direction.into()), &mut hit, |ray, at| in_binary[at].intersect(ray));
+        binary.ray_traverse(obvhs::ray::Ray::new_inf(origin.into(), direction.into()), &mut hit, |ray, at| {
+            in_binary[at].intersect(ray)
+        });
         hit.t
     };
     let by_embree = |ray| tree.as_ref().map_or_else(|| pick(&mesh, ray), |tree| tree.pick(ray));
     let large = soup.triangles.len() > 200_000;
-    for (work, rays, target) in [("camera rays", camera_rays(&mesh.bounds()), 1.1), ("random rays", random_rays(&mesh.bounds()), if large { 0.85 } else { 1.0 })] {
+    for (work, rays, target) in [
+        ("camera rays", camera_rays(&mesh.bounds()), 1.1),
+        ("random rays", random_rays(&mesh.bounds()), if large { 0.85 } else { 1.0 }),
+    ] {
         for peer in [&by_parry as &dyn Fn(PlainRay) -> f32, &by_wide, &by_binary, &by_embree] {
-            let differs = |ray: &&PlainRay| (peer(**ray).min(1e30) - pick(&mesh, **ray).min(1e30)).abs() > 1e3 * mesh.tolerance() as f32;
+            let differs = |ray: &&PlainRay| {
+                (peer(**ray).min(1e30) - pick(&mesh, **ray).min(1e30)).abs() > 1e3 * mesh.tolerance() as f32
+            };
             assert!(rays.iter().step_by(16).filter(differs).count() <= 16, "a peer's hits on {name} differ from ours");
         }
-        let mut contestants = vec![each(&rays, |ray| pick(&mesh, ray)), each(&rays, by_parry), each(&rays, by_wide), each(&rays, by_binary)];
+        let mut contestants = vec![
+            each(&rays, |ray| pick(&mesh, ray)),
+            each(&rays, by_parry),
+            each(&rays, by_wide),
+            each(&rays, by_binary),
+        ];
         contestants.extend(tree.as_ref().map(|tree| each(&rays, |ray| tree.pick(ray))));
         let times = report.race(&mut contestants);
-        times.get(4).into_iter().for_each(|theirs| report.add([work, name, "Embree"], &times[0], theirs, "s", Target::Speed(Some(target))));
+        times
+            .get(4)
+            .into_iter()
+            .for_each(|theirs| report.add([work, name, "Embree"], &times[0], theirs, "s", Target::Speed(Some(target))));
         report.add([work, name, "parry"], &times[0], &times[1], "s", Target::Speed(Some(2.0)));
         let faster: Vec<_> = times[2].iter().zip(&times[3]).map(|(wide, binary)| wide.min(*binary)).collect();
         report.add([work, name, "obvhs"], &times[0], &faster, "s", Target::Speed(Some(2.0)));
@@ -89,7 +112,11 @@ pub fn run(report: &mut Report, case: &Case, embree: Option<&Embree>) {
     let Some((embree, tree)) = embree.zip(tree) else { return };
     let ((normals, uvs), repeats) = (soup.attributes(), (50_000 / soup.triangles.len()).max(1));
     let full = || Mesh::builder(&soup.positions, &soup.triangles).normals(&normals).uvs(0, &uvs).build();
-    let times = report.race(&mut [timed(repeats, || soup.mesh()), timed(repeats, full), timed(repeats, || embree.build(soup, embree::MEDIUM))]);
+    let times = report.race(&mut [
+        timed(repeats, || soup.mesh()),
+        timed(repeats, full),
+        timed(repeats, || embree.build(soup, embree::MEDIUM)),
+    ]);
     report.add(["build, positions", name, "Embree"], &times[0], &times[2], "s", Target::Cost(Some(1.0)));
     report.add(["build, attributes", name, "Embree"], &times[1], &times[2], "s", Target::Cost(Some(1.5)));
     let [ours, theirs] = [mesh.memory().0, tree.bytes].map(|bytes| [bytes as f64 / soup.triangles.len() as f64]);

@@ -49,7 +49,8 @@ impl Report {
 
     /// Runs the contestants in turn, round after round, after one round to warm them. Returns each one's times.
     pub fn race(&self, contestants: &mut [Contestant<'_>]) -> Vec<Vec<f64>> {
-        let rounds: Vec<Vec<_>> = (0..=self.rounds).map(|_| contestants.iter_mut().map(|own| own()).collect()).collect();
+        let rounds: Vec<Vec<_>> =
+            (0..=self.rounds).map(|_| contestants.iter_mut().map(|own| own()).collect()).collect();
         (0..contestants.len()).map(|at| rounds[1..].iter().map(|round| round[at]).collect()).collect()
     }
 
@@ -62,8 +63,13 @@ impl Report {
     /// `names` are the work, the case and the peer. The ratio is the median of the rounds' own.
     pub fn add(&mut self, [work, case, beside]: [&str; 3], ours: &[f64], theirs: &[f64], unit: &str, target: Target) {
         let (Target::Speed(limit) | Target::Cost(limit), is_speed) = (target, matches!(target, Target::Speed(_)));
-        let ratios: Vec<_> = ours.iter().zip(theirs).map(|(ours, theirs)| if is_speed { theirs / ours } else { ours / theirs }).collect();
-        let ([low, ratio, high], [ours, theirs]) = ([0.0, 0.5, 1.0].map(|share| quantile(&ratios, share)), [ours, theirs].map(|own| quantile(own, 0.5)));
+        let ratios: Vec<_> = ours
+            .iter()
+            .zip(theirs)
+            .map(|(ours, theirs)| if is_speed { theirs / ours } else { ours / theirs })
+            .collect();
+        let ([low, ratio, high], [ours, theirs]) =
+            ([0.0, 0.5, 1.0].map(|share| quantile(&ratios, share)), [ours, theirs].map(|own| quantile(own, 0.5)));
         let met = limit.map(|limit| if is_speed { ratio >= limit } else { ratio <= limit });
         let kind = if is_speed { "speed" } else { "cost" };
         self.rows.push(json!({
@@ -76,8 +82,14 @@ impl Report {
             "s" => format!("{:.2} ms", value * 1e3),
             _ => format!("{value:.0} {unit}"),
         };
-        let verdict = limit.zip(met).map_or(String::new(), |(limit, met)| format!("target {limit} {}", if met { "met" } else { "MISSED" }));
-        let line = format!("{work:24} {case:16} {:>10}  {beside:22} {:>10}  {kind:5} {ratio:6.2}× ({low:.2}–{high:.2}) {verdict}", shown(ours), shown(theirs));
+        let verdict = limit
+            .zip(met)
+            .map_or(String::new(), |(limit, met)| format!("target {limit} {}", if met { "met" } else { "MISSED" }));
+        let line = format!(
+            "{work:24} {case:16} {:>10}  {beside:22} {:>10}  {kind:5} {ratio:6.2}× ({low:.2}–{high:.2}) {verdict}",
+            shown(ours),
+            shown(theirs)
+        );
         if self.json { eprintln!("{line}") } else { println!("{line}") }
     }
 

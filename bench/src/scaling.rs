@@ -12,7 +12,8 @@ use crate::report::{Contestant, Report, Target, timed};
 /// NaN where the system does not say.
 pub fn resident_bytes() -> f64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok());
+    let kilobytes =
+        status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok());
     kilobytes.map_or(f64::NAN, |own| own * 1024.0)
 }
 

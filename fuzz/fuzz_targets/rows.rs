@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(meshblade_io::read_rows::<6>(meshblade_fuzz::scratch_file("rays", bytes))));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(meshblade_io::read_rows::<6>(meshblade_fuzz::scratch_file(
+    "rays", bytes
+))));

@@ -11,7 +11,9 @@ const WORKSPACES: [&str; 3] = ["Cargo.toml", "bench/Cargo.toml", "fuzz/Cargo.tom
 fn rust() -> Outcome {
     for manifest in WORKSPACES {
         run(&mut cargo(&format!("fmt --all --check --manifest-path {manifest}")))?;
-        run(&mut cargo(&format!("clippy --locked --workspace --all-targets --manifest-path {manifest} -- -D warnings")))?;
+        run(&mut cargo(&format!(
+            "clippy --locked --workspace --all-targets --manifest-path {manifest} -- -D warnings"
+        )))?;
     }
     run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings"))
 }

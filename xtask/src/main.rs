@@ -27,7 +27,9 @@ fn run_all(tasks: &[(&str, Task)]) -> bool {
     for (name, outcome) in &outcomes {
         match outcome {
             Ok(()) => eprintln!("{name}: passed"),
-            Err(Stop::Skipped(why)) => eprintln!("{name}: skipped, {why}{}", if is_strict { "; in CI that is a failure" } else { "" }),
+            Err(Stop::Skipped(why)) => {
+                eprintln!("{name}: skipped, {why}{}", if is_strict { "; in CI that is a failure" } else { "" })
+            }
             Err(Stop::Failed(why)) => eprintln!("{name}: FAILED, {why}"),
         }
     }
@@ -38,11 +40,13 @@ fn main() -> ExitCode {
     let args: Vec<_> = std::env::args().skip(1).collect();
     let known = suites::ALL.map(|suite| suite.0);
     let passed = match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["test", ref names @ ..] if names.iter().all(|name| known.contains(name)) => {
-            run_all(&suites::ALL.into_iter().filter(|suite| names.is_empty() || names.contains(&suite.0)).collect::<Vec<_>>())
-        }
+        ["test", ref names @ ..] if names.iter().all(|name| known.contains(name)) => run_all(
+            &suites::ALL.into_iter().filter(|suite| names.is_empty() || names.contains(&suite.0)).collect::<Vec<_>>(),
+        ),
         ["lint"] => run_all(&lint::ALL),
-        ["bench", ref rest @ ..] => bench::run_with_peers(rest).map_err(|(Stop::Failed(why) | Stop::Skipped(why))| eprintln!("{why}")).is_ok(),
+        ["bench", ref rest @ ..] => {
+            bench::run_with_peers(rest).map_err(|(Stop::Failed(why) | Stop::Skipped(why))| eprintln!("{why}")).is_ok()
+        }
         ["count"] => run_all(&[("instruction counts", || bench::count(false))]),
         ["count", "--accept"] => run_all(&[("instruction counts", || bench::count(true))]),
         ["--help" | "-h" | "help"] => {

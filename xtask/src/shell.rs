@@ -32,7 +32,9 @@ pub fn command(program: impl AsRef<OsStr>, args: &str) -> Command {
     let mut command = Command::new(program);
     command.args(args.split_whitespace()).current_dir(root());
     // Build scripts watch these, and would run again whenever cargo is started the other way.
-    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(|own| own.starts_with("CARGO_PKG_") || own.starts_with("CARGO_MANIFEST_"))) {
+    for (name, _) in std::env::vars_os().filter(|(name, _)| {
+        name.to_str().is_some_and(|own| own.starts_with("CARGO_PKG_") || own.starts_with("CARGO_MANIFEST_"))
+    }) {
         command.env_remove(name);
     }
     command

@@ -4,7 +4,8 @@ use crate::platforms;
 use crate::shell::{Outcome, Task, cargo, run};
 use crate::tools::node_modules;
 
-pub const ALL: [(&str, Task); 5] = [("rust", rust), ("gltf", gltf), ("x86", platforms::x86), ("arm", platforms::arm), ("wasm", platforms::wasm)];
+pub const ALL: [(&str, Task); 5] =
+    [("rust", rust), ("gltf", gltf), ("x86", platforms::x86), ("arm", platforms::arm), ("wasm", platforms::wasm)];
 
 fn rust() -> Outcome {
     run(&mut cargo("test --workspace"))

@@ -37,8 +37,11 @@ pub fn system(program: &str, packages: &str) -> Outcome {
     } else if !is_installed("apt-get") || !read(&mut command("id", "-u")).is_ok_and(|user| user.trim() == "0") {
         return Err(Stop::Skipped(format!("since {program} is not installed (on Debian: {packages})")));
     }
-    let apt = |args: &str| run(command("apt-get", args).env("DEBIAN_FRONTEND", "noninteractive").stdout(std::io::stderr()));
-    apt("update -qq").and_then(|()| apt(&format!("install -y -qq --no-install-recommends {packages}"))).map_err(unavailable)
+    let apt =
+        |args: &str| run(command("apt-get", args).env("DEBIAN_FRONTEND", "noninteractive").stdout(std::io::stderr()));
+    apt("update -qq")
+        .and_then(|()| apt(&format!("install -y -qq --no-install-recommends {packages}")))
+        .map_err(unavailable)
 }
 
 /// A folder that `fill` has filled from this recipe. One that is half made, or from another recipe, is made again.
@@ -58,7 +61,9 @@ pub fn conda(name: &str, packages: &str) -> Outcome<PathBuf> {
         if !is_installed("micromamba") {
             return Err(Stop::Skipped(format!("micromamba, which fetches {packages}, is not installed")));
         }
-        run(command("micromamba", &format!("create -q -y -c conda-forge {packages} -p")).arg(folder).stdout(std::io::stderr()))
+        run(command("micromamba", &format!("create -q -y -c conda-forge {packages} -p"))
+            .arg(folder)
+            .stdout(std::io::stderr()))
     })
 }
 
@@ -76,13 +81,15 @@ pub fn python(name: &str, packages: &str) -> Outcome<PathBuf> {
 /// A `node_modules` folder with these packages.
 pub fn node_modules(name: &str, packages: &str) -> Outcome<PathBuf> {
     system("npm", "nodejs npm")?;
-    let fill = |folder: &Path| run(command("npm", &format!("install --silent --no-audit {packages} --prefix")).arg(folder));
+    let fill =
+        |folder: &Path| run(command("npm", &format!("install --silent --no-audit {packages} --prefix")).arg(folder));
     Ok(cached(name, packages, fill)?.join("node_modules"))
 }
 
 /// The old Rust's cargo, and the folder that it builds into.
 pub fn old_cargo(args: &str) -> Outcome<(Command, PathBuf)> {
-    let packages = ["rust", "rust-std-wasm32-unknown-unknown", "rust-std-aarch64-unknown-linux-gnu"].map(|own| format!("{own}={OLD_RUST}"));
+    let packages = ["rust", "rust-std-wasm32-unknown-unknown", "rust-std-aarch64-unknown-linux-gnu"]
+        .map(|own| format!("{own}={OLD_RUST}"));
     let (bin, target) = (conda("rust", &packages.join(" "))?.join("bin"), crate::shell::target_dir().join(OLD_RUST));
     let mut cargo = command(bin.join("cargo"), args);
     cargo.env("CARGO_TARGET_DIR", &target).env("RUSTC", bin.join("rustc")).env_remove("RUSTUP_TOOLCHAIN");

@@ -10,12 +10,17 @@ use crate::values;
 
 /// Pick and cut glTF, GLB, OBJ, STL and PLY models.
 #[derive(Parser)]
-#[command(name = "meshblade", version, max_term_width = 110, after_help = "Examples:
+#[command(
+    name = "meshblade",
+    version,
+    max_term_width = 110,
+    after_help = "Examples:
   meshblade info mug.glb --preview mug.png
   meshblade pick mug.glb --pixel=500,400
   meshblade cut watermelon.glb --swipe=380,60,640,700 --preview cut.png -o halves.glb
 
-Exit codes: 0 for an answer (a miss is one), 1 for a file that cannot be used, 2 for wrong usage.")]
+Exit codes: 0 for an answer (a miss is one), 1 for a file that cannot be used, 2 for wrong usage."
+)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,

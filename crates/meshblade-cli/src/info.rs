@@ -20,7 +20,8 @@ struct Facts {
 fn world_bounds(object: &Object) -> Bounds {
     let rigid = object.mesh().pose().map_or_else(|| object.mesh().clone(), |_| Mesh::baked(object.mesh()));
     let arrays = rigid.to_arrays();
-    let boxes = arrays.positions().iter().map(|own| object.transform().point(*own)).map(|own| Bounds { min: own, max: own });
+    let boxes =
+        arrays.positions().iter().map(|own| object.transform().point(*own)).map(|own| Bounds { min: own, max: own });
     boxes.reduce(|a, b| a.union(&b)).unwrap_or_else(|| rigid.bounds())
 }
 
@@ -31,7 +32,12 @@ pub fn run(workspace: &mut Workspace<'_>) -> Result<Answer, Failure> {
         let measure = |object: &Object| {
             let (mesh, to_world) = (object.mesh(), object.transform());
             bar.inc(1);
-            Facts { volume: mesh.mass().transformed(to_world).volume(), area: mesh.area(to_world), bounds: world_bounds(object), found: mesh.inspect() }
+            Facts {
+                volume: mesh.mass().transformed(to_world).volume(),
+                area: mesh.area(to_world),
+                bounds: world_bounds(object),
+                found: mesh.inspect(),
+            }
         };
         pool.install(|| objects.par_iter().map(measure).collect())
     });
@@ -43,11 +49,10 @@ pub fn run(workspace: &mut Workspace<'_>) -> Result<Answer, Failure> {
         ("degenerate_triangles", "zero-area triangle", total(|found| found.degenerate_triangles)),
     ];
     let triangles: usize = objects.iter().map(|object| object.mesh().triangle_count()).sum();
-    let [volume, area] = [|own: &Facts| own.volume, |own: &Facts| own.area].map(|part| facts.iter().map(part).sum::<f64>() + 0.0);
+    let [volume, area] =
+        [|own: &Facts| own.volume, |own: &Facts| own.area].map(|part| facts.iter().map(part).sum::<f64>() + 0.0);
     let (bounds, closed) = (facts.iter().map(|own| own.bounds).reduce(|a, b| a.union(&b)), troubles[0].2 == 0);
-    let describe = |(object, own): (&Object, &Facts)| {
-        json!({"name": object.name(), "triangles": object.mesh().triangle_count(), "closed": own.found.open_edges == 0, "volume": own.volume, "area": own.area})
-    };
+    let describe = |(object, own): (&Object, &Facts)| json!({"name": object.name(), "triangles": object.mesh().triangle_count(), "closed": own.found.open_edges == 0, "volume": own.volume, "area": own.area});
     let animations = workspace.model.animations();
     let mut json = json!({
         "objects": objects.len(), "triangles": triangles, "closed": closed, "volume": volume, "area": area,
@@ -60,14 +65,26 @@ pub fn run(workspace: &mut Workspace<'_>) -> Result<Answer, Failure> {
     let row = |(object, own): (&Object, &Facts)| {
         let estimate = if object.mesh().is_closed() { "" } else { "~" };
         let [triangles, shells] = [object.mesh().triangle_count(), own.found.shells].map(|own| own.to_string());
-        [object.name().into(), triangles, shells, yes_no(own.found.open_edges == 0), format!("{estimate}{}", number(own.volume)), number(own.area)]
+        [
+            object.name().into(),
+            triangles,
+            shells,
+            yes_no(own.found.open_edges == 0),
+            format!("{estimate}{}", number(own.volume)),
+            number(own.area),
+        ]
     };
-    let mut text = table(["object", "triangles", "shells", "closed", "volume", "area"], objects.iter().zip(&facts).map(row));
+    let mut text =
+        table(["object", "triangles", "shells", "closed", "volume", "area"], objects.iter().zip(&facts).map(row));
     text += &format!("\n{}, {}", count(objects.len(), "object"), count(triangles, "triangle"));
     text.extend(bounds.map(|own| format!(", from ({}) to ({})", point(own.min), point(own.max))));
     let found: Vec<_> = troubles.iter().filter(|own| own.2 > 0).map(|(_, what, found)| count(*found, what)).collect();
     text.extend((!found.is_empty()).then(|| format!("\nIt has {}.", found.join(", "))));
-    text += if closed { "\nIt is closed, so its pieces will be.\n" } else { "\nIt is open: outlines that close, or nearly, will get caps.\n" };
+    text += if closed {
+        "\nIt is closed, so its pieces will be.\n"
+    } else {
+        "\nIt is open: outlines that close, or nearly, will get caps.\n"
+    };
     text.extend((!animations.is_empty()).then(|| format!("Animations: {}\n", printable(&animations.join(", ")))));
     preview::of_model(workspace, &[])?;
     Ok(Answer { json, text })

@@ -31,12 +31,20 @@ fn run(cli: &Cli) -> Result<String, Failure> {
     if common.timings {
         json["seconds"] = timings.json();
     }
-    Ok(if common.json { format!("{json}\n") } else if common.timings { format!("{text}{timings}\n") } else { text })
+    Ok(if common.json {
+        format!("{json}\n")
+    } else if common.timings {
+        format!("{text}{timings}\n")
+    } else {
+        text
+    })
 }
 
 fn main() -> ExitCode {
     let printed = run(&Cli::parse()).and_then(|answer| match std::io::stdout().write_all(answer.as_bytes()) {
-        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => Err(Failure::File(format!("standard output: {cause}"))),
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Failure::File(format!("standard output: {cause}")))
+        }
         _ => Ok(()),
     });
     let (message, code) = match printed {

@@ -13,8 +13,14 @@ fn queries(workspace: &Workspace<'_>, args: &Pick) -> Result<Vec<Query>, Failure
     let thick = |ray: Ray| Query::from(ray).thick(args.radius, 0.0);
     let queries = match (&args.rays, args.pixel) {
         (Some(path), _) => {
-            let ray = |(line, row)| values::unit_ray(row).map_err(|cause| Failure::File(format!("{}: line {line}: {cause}", path.display())));
-            meshblade_io::read_rows(path)?.into_iter().map(|row| Ok(thick(ray(row)?)?)).collect::<Result<_, Failure>>()?
+            let ray = |(line, row)| {
+                values::unit_ray(row)
+                    .map_err(|cause| Failure::File(format!("{}: line {line}: {cause}", path.display())))
+            };
+            meshblade_io::read_rows(path)?
+                .into_iter()
+                .map(|row| Ok(thick(ray(row)?)?))
+                .collect::<Result<_, Failure>>()?
         }
         (None, Some(pixel)) => vec![workspace.camera()?.finger(pixel, args.radius)?],
         (None, None) => args.ray.map(thick).into_iter().collect::<Result<_, _>>()?,
@@ -39,12 +45,15 @@ pub fn run(workspace: &mut Workspace<'_>, args: &Pick) -> Result<Answer, Failure
     };
     let hits: Vec<_> = timed(&mut timings.work, || match (args.all, &cutouts) {
         (true, _) => pool.install(|| queries.par_iter().enumerate().flat_map_iter(every_hit).collect()),
-        (false, Some(_)) => pool.install(|| queries.par_iter().map(|query| scene.pick_where(*query, is_solid)).enumerate().collect()),
+        (false, Some(_)) => {
+            pool.install(|| queries.par_iter().map(|query| scene.pick_where(*query, is_solid)).enumerate().collect())
+        }
         (false, None) => scene.pick_batch(&queries, *threads).into_iter().enumerate().collect(),
     });
 
     let triangle = |hit: &SceneHit<'_>| hit.triangle().map(|own| object_of(model, scene, hit).file_triangle(own));
-    let uv = |hit: &SceneHit<'_>| hit.uv(0).filter(|_| object_of(model, scene, hit).has(hit.submesh(), Attribute::Uv(0)));
+    let uv =
+        |hit: &SceneHit<'_>| hit.uv(0).filter(|_| object_of(model, scene, hit).has(hit.submesh(), Attribute::Uv(0)));
     let describe = |ray: usize, hit: &SceneHit<'_>| {
         json!({
             "ray": ray, "object": object_of(model, scene, hit).name(), "triangle": triangle(hit), "submesh": hit.submesh(),

@@ -34,9 +34,14 @@ pub fn count(count: usize, what: &str) -> String {
 
 pub fn table<const N: usize>(heads: [&str; N], rows: impl ExactSizeIterator<Item = [String; N]>) -> String {
     let hidden = rows.len().saturating_sub(MOST_ROWS);
-    let rows: Vec<_> = [heads.map(String::from)].into_iter().chain(rows.take(MOST_ROWS).map(|row| row.map(|cell| printable(&cell)))).collect();
-    let widths: [usize; N] = std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
-    let line = |row: &[String; N]| row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect::<String>();
+    let rows: Vec<_> = [heads.map(String::from)]
+        .into_iter()
+        .chain(rows.take(MOST_ROWS).map(|row| row.map(|cell| printable(&cell))))
+        .collect();
+    let widths: [usize; N] =
+        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
+    let line =
+        |row: &[String; N]| row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect::<String>();
     let shown: String = rows.iter().map(|row| format!("{}\n", line(row).trim_end())).collect();
     if hidden > 0 { format!("{shown}… and {hidden} more; --json lists them all\n") } else { shown }
 }

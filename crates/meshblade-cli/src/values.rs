@@ -15,7 +15,9 @@ pub fn distance(text: &str) -> Parsed<f64> {
 
 pub fn numbers<const N: usize>(text: &str) -> Parsed<[f64; N]> {
     let found = text.split(',').map(number).collect::<Parsed<Vec<_>>>()?;
-    found.try_into().map_err(|found: Vec<_>| format!("it needs {N} numbers with commas between, and has {}", found.len()))
+    found
+        .try_into()
+        .map_err(|found: Vec<_>| format!("it needs {N} numbers with commas between, and has {}", found.len()))
 }
 
 pub fn plane(text: &str) -> Parsed<Plane> {
@@ -52,7 +54,9 @@ pub fn bridge(text: &str) -> Parsed<Bridge> {
 }
 
 pub fn color(text: &str) -> Parsed<[f32; 4]> {
-    let [r, g, b] = Some(numbers(text)?).filter(|own| own.iter().all(|x| (0.0..=1.0).contains(x))).ok_or("each number is from 0 to 1")?;
+    let [r, g, b] = Some(numbers(text)?)
+        .filter(|own| own.iter().all(|x| (0.0..=1.0).contains(x)))
+        .ok_or("each number is from 0 to 1")?;
     Ok([r, g, b, 1.0].map(|x| x as f32))
 }
 
@@ -63,7 +67,9 @@ pub fn size(text: &str) -> Parsed<[u32; 2]> {
 }
 
 pub fn field_of_view(text: &str) -> Parsed<f64> {
-    Some(number(text)?).filter(|degrees| *degrees > 0.0 && *degrees < 180.0).ok_or_else(|| "it is between 0 and 180".into())
+    Some(number(text)?)
+        .filter(|degrees| *degrees > 0.0 && *degrees < 180.0)
+        .ok_or_else(|| "it is between 0 and 180".into())
 }
 
 pub fn format(text: &str) -> Parsed<Format> {
@@ -71,7 +77,9 @@ pub fn format(text: &str) -> Parsed<Format> {
 }
 
 pub fn model_path(text: &str) -> Parsed<std::path::PathBuf> {
-    Format::of_path(text).map(|_| text.into()).ok_or_else(|| "its name must end in .glb, .gltf, .obj, .stl or .ply".into())
+    Format::of_path(text)
+        .map(|_| text.into())
+        .ok_or_else(|| "its name must end in .glb, .gltf, .obj, .stl or .ply".into())
 }
 
 pub fn png_path(text: &str) -> Parsed<std::path::PathBuf> {

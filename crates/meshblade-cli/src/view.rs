@@ -42,7 +42,9 @@ pub fn span(points: impl Iterator<Item = DVec3>, axes: [DVec3; 3]) -> [DVec3; 2]
 
 impl Viewpoint {
     pub fn new(view: &View, scene: &Scene) -> Result<Self, Failure> {
-        let up = DVec3::from(view.up.unwrap_or([0.0, 1.0, 0.0])).try_normalize().ok_or(Failure::Usage("--up has no length".into()))?;
+        let up = DVec3::from(view.up.unwrap_or([0.0, 1.0, 0.0]))
+            .try_normalize()
+            .ok_or(Failure::Usage("--up has no length".into()))?;
         let points = if view.eye.is_some() && view.target.is_some() { Vec::new() } else { extremes(scene) };
         let middle = |axes: [DVec3; 3]| {
             let [low, high] = span(points.iter().copied(), axes);
@@ -53,7 +55,8 @@ impl Viewpoint {
             None => {
                 let ahead = if up.z.abs() < 0.9 { DVec3::Z } else { DVec3::NEG_Y }.reject_from(up).normalize();
                 let axes = frame((ahead + 0.45 * up.cross(ahead) + 0.45 * up).normalize(), up);
-                let (target, height) = (view.target.map_or_else(|| middle(axes), DVec3::from), (view.fov.to_radians() / 2.0).tan() * FILL);
+                let (target, height) =
+                    (view.target.map_or_else(|| middle(axes), DVec3::from), (view.fov.to_radians() / 2.0).tan() * FILL);
                 let width = height * f64::from(view.size[0]) / f64::from(view.size[1]);
                 let needed = |point: &DVec3| {
                     let [x, y, z] = axes.map(|axis| axis.dot(*point - target));

@@ -61,8 +61,12 @@ impl Timings {
 
 impl fmt::Display for Timings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [read, prepare, work, export, write] = [self.read, self.prepare, self.work, self.export, self.write].map(|own| own * 1e3);
-        write!(f, "read {read:.2} ms, prepare {prepare:.2} ms, work {work:.2} ms, export {export:.2} ms, write {write:.2} ms")
+        let [read, prepare, work, export, write] =
+            [self.read, self.prepare, self.work, self.export, self.write].map(|own| own * 1e3);
+        write!(
+            f,
+            "read {read:.2} ms, prepare {prepare:.2} ms, work {work:.2} ms, export {export:.2} ms, write {write:.2} ms"
+        )
     }
 }
 
@@ -85,8 +89,11 @@ fn animate(model: &mut Model, common: &Common) -> Result<(), Failure> {
     let names = model.animations();
     let animation = match &common.animation {
         Some(wanted) => {
-            let found = names.iter().position(|name| name == wanted).or(wanted.parse().ok().filter(|at| *at < names.len()));
-            found.ok_or_else(|| Failure::Usage(format!("{} has no animation {wanted:?}; it has {names:?}", common.model.display())))?
+            let found =
+                names.iter().position(|name| name == wanted).or(wanted.parse().ok().filter(|at| *at < names.len()));
+            found.ok_or_else(|| {
+                Failure::Usage(format!("{} has no animation {wanted:?}; it has {names:?}", common.model.display()))
+            })?
         }
         None if common.time.is_none() => return Ok(()),
         None if names.is_empty() => {
@@ -118,7 +125,8 @@ impl<'a> Workspace<'a> {
             let ids = model.objects().iter().zip(0..).map(insert).collect::<meshblade::Result<_>>();
             ids.map_err(|cause| Failure::File(format!("{}: {cause}", common.model.display())))
         })?;
-        let threads = common.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+        let threads =
+            common.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
         Ok(Self { common, model, scene, ids, threads, timings, output: Output::new() })
     }
 

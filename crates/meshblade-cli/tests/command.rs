@@ -10,8 +10,11 @@ struct Desk(tempfile::TempDir);
 
 impl Desk {
     fn new() -> Self {
-        let (desk, samples) = (Self(tempfile::tempdir().unwrap()), Path::new(env!("CARGO_MANIFEST_DIR")).join("../../samples"));
-        ["watermelon.glb", "mug.glb", "geode.glb"].iter().for_each(|name| _ = std::fs::copy(samples.join(name), desk.0.path().join(name)).unwrap());
+        let (desk, samples) =
+            (Self(tempfile::tempdir().unwrap()), Path::new(env!("CARGO_MANIFEST_DIR")).join("../../samples"));
+        ["watermelon.glb", "mug.glb", "geode.glb"]
+            .iter()
+            .for_each(|name| _ = std::fs::copy(samples.join(name), desk.0.path().join(name)).unwrap());
         desk
     }
 
@@ -41,7 +44,10 @@ fn is_near(found: &Value, wanted: f64) -> bool {
 #[test]
 fn info_describes_a_hollow_model() {
     let info = Desk::new().json("info geode.glb --timings");
-    assert_eq!([&info["objects"], &info["closed"], &info["shells"], &info["inverted_shells"]], [&json!(1), &json!(true), &json!(2), &json!(1)]);
+    assert_eq!(
+        [&info["objects"], &info["closed"], &info["shells"], &info["inverted_shells"]],
+        [&json!(1), &json!(true), &json!(2), &json!(1)]
+    );
     assert!(is_near(&info["bounds"][1][1], 1.0) && info["seconds"]["read"].is_number());
 }
 
@@ -49,10 +55,20 @@ fn info_describes_a_hollow_model() {
 fn pick_gives_world_distances_and_a_miss_is_an_answer() {
     let desk = Desk::new();
     let hits = &desk.json("pick watermelon.glb --ray -5,0,0,9,0,0 --all")["hits"];
-    assert!(hits.as_array().unwrap().len() == 2 && is_near(&hits[0]["distance"], 3.75) && hits[0]["object"] == "watermelon");
+    assert!(
+        hits.as_array().unwrap().len() == 2 && is_near(&hits[0]["distance"], 3.75) && hits[0]["object"] == "watermelon"
+    );
     assert!(is_near(&desk.json("pick watermelon.glb --ray=-5,0,0,1,0,0 --faces back")["hits"][0]["distance"], 6.25));
-    std::fs::write(desk.0.path().join("rays.csv"), "ox;oy;oz;dx;dy;dz\r\n0;1,05;5;0;0;-1\r\n\r\n0;0;5;0;0;-1\r\n").unwrap();
-    let misses = |flags: &str| desk.json(&format!("pick watermelon.glb --rays rays.csv {flags}"))["hits"].as_array().unwrap().iter().map(Value::is_null).collect::<Vec<_>>();
+    std::fs::write(desk.0.path().join("rays.csv"), "ox;oy;oz;dx;dy;dz\r\n0;1,05;5;0;0;-1\r\n\r\n0;0;5;0;0;-1\r\n")
+        .unwrap();
+    let misses = |flags: &str| {
+        desk.json(&format!("pick watermelon.glb --rays rays.csv {flags}"))["hits"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(Value::is_null)
+            .collect::<Vec<_>>()
+    };
     assert_eq!([misses("--cutout"), misses("--radius=0.1")], [[true, false], [false, false]]);
     assert!(desk.json("pick mug.glb --pixel=500,400")["hits"][0]["uv"].is_array());
 }
@@ -67,7 +83,11 @@ fn pieces_are_closed_add_up_and_open_again_in_each_format() {
         let mut sum = 0.0;
         for piece in cut["pieces"].as_array().unwrap() {
             let again = desk.json(&format!("info out/{}", piece["file"].as_str().unwrap()));
-            assert!(again["closed"] == true && is_near(&again["volume"], piece["volume"].as_f64().unwrap()) && piece["hull"][3].is_array());
+            assert!(
+                again["closed"] == true
+                    && is_near(&again["volume"], piece["volume"].as_f64().unwrap())
+                    && piece["hull"][3].is_array()
+            );
             sum += piece["volume"].as_f64().unwrap();
         }
         assert!(is_near(&desk.json("info mug.glb")["volume"], sum));
@@ -92,12 +112,16 @@ fn limits_and_cap_flags_take_effect() {
 fn a_swipes_preview_shows_rind_and_flesh_and_threads_change_nothing() {
     let desk = Desk::new();
     for threads in [1, 3] {
-        let line = format!("cut watermelon.glb --swipe=70,0,60,96 --size=128x96 --samples=4 --threads={threads} --preview {threads}.png -o {threads}.glb");
+        let line = format!(
+            "cut watermelon.glb --swipe=70,0,60,96 --size=128x96 --samples=4 --threads={threads} --preview {threads}.png -o {threads}.glb"
+        );
         assert_eq!(each(&desk.json(&line)["pieces"], "closed"), [true, true]);
     }
     assert!(desk.read("1.png") == desk.read("3.png") && desk.read("1.glb") == desk.read("3.glb"));
     let picture = image::load_from_memory(&desk.read("1.png")).unwrap().into_rgb8();
-    let count = |main: usize| picture.pixels().filter(|own| (0..3).all(|k| k == main || own[main] > own[k].saturating_add(25))).count();
+    let count = |main: usize| {
+        picture.pixels().filter(|own| (0..3).all(|k| k == main || own[main] > own[k].saturating_add(25))).count()
+    };
     assert!(count(0) > 1500 && count(1) > 200, "{} red and {} green pixels", count(0), count(1));
     assert_eq!(each(&desk.json("cut watermelon.glb --swipe=500,400,500,400")["pieces"], "cut"), [false]);
 }
@@ -118,7 +142,12 @@ fn errors_have_their_exit_codes_and_leave_files_alone() {
     ];
     for (line, code, cause) in cases {
         let output = desk.run(line);
-        assert!(output.status.code() == Some(code) && output.stdout.is_empty() && String::from_utf8_lossy(&output.stderr).contains(cause), "{line}: {output:?}");
+        assert!(
+            output.status.code() == Some(code)
+                && output.stdout.is_empty()
+                && String::from_utf8_lossy(&output.stderr).contains(cause),
+            "{line}: {output:?}"
+        );
     }
     assert_eq!(desk.read("geode.glb"), before);
 }
@@ -126,5 +155,8 @@ fn errors_have_their_exit_codes_and_leave_files_alone() {
 #[test]
 fn the_table_for_people_says_what_happened() {
     let text = String::from_utf8(Desk::new().run("cut geode.glb --plane=0,1,0,0").stdout).unwrap();
-    assert!(text.starts_with("object  triangles  closed") && text.contains("Cut 1 object into 2 pieces, along 2 outlines."), "{text}");
+    assert!(
+        text.starts_with("object  triangles  closed") && text.contains("Cut 1 object into 2 pieces, along 2 outlines."),
+        "{text}"
+    );
 }

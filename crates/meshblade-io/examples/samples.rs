@@ -26,7 +26,8 @@ impl Shape {
         let (first, last) = (self.positions.len() as u32, profile.len() - 1);
         for (row, &[radius, height]) in profile.iter().enumerate() {
             let (before, after) = (profile[row.saturating_sub(1)], profile[last.min(row + 1)]);
-            let (out, up) = if radius == 0.0 { (0.0, before[0] - after[0]) } else { (after[1] - before[1], before[0] - after[0]) };
+            let (out, up) =
+                if radius == 0.0 { (0.0, before[0] - after[0]) } else { (after[1] - before[1], before[0] - after[0]) };
             for column in 0..=segments {
                 // The seam repeats its first position exactly, so that it welds.
                 let (sin, cos) = (TAU * (column % segments) as f32 / segments as f32).sin_cos();
@@ -52,7 +53,11 @@ impl Shape {
             let (across, size) = (across.map(|own| own / across[0].hypot(across[1])), f32::from(row % last != 0));
             for column in 0..sides {
                 let (sin, cos) = (TAU * column as f32 / sides as f32).sin_cos();
-                self.positions.push([x + across[0] * sin * radii[0] * size, y + across[1] * sin * radii[0] * size, cos * radii[1] * size]);
+                self.positions.push([
+                    x + across[0] * sin * radii[0] * size,
+                    y + across[1] * sin * radii[0] * size,
+                    cos * radii[1] * size,
+                ]);
                 self.normals.push([across[0] * sin, across[1] * sin, cos]);
                 self.uvs.push([0.0; 2]);
                 let at = |step: u32, turn: u32| first + (row as u32 + step) * sides + (column + turn) % sides;
@@ -80,7 +85,8 @@ fn meridian(steps: u32, radius: impl Fn(f32) -> [f32; 2]) -> Vec<[f32; 2]> {
 /// Smooth noise from 0 to 1.
 fn noise(x: f32, y: f32) -> f32 {
     let corner = |right: i32, down: i32| {
-        let key = ((x.floor() as i32 + right) as u32).wrapping_mul(0x9e37_79b9) ^ ((y.floor() as i32 + down) as u32).wrapping_mul(0x85eb_ca6b);
+        let key = ((x.floor() as i32 + right) as u32).wrapping_mul(0x9e37_79b9)
+            ^ ((y.floor() as i32 + down) as u32).wrapping_mul(0x85eb_ca6b);
         ((key ^ key >> 15).wrapping_mul(0x2c1b_3c6d) >> 8) as f32 / 16_777_216.0
     };
     let (across, along) = (ramp(x - x.floor(), 0.0, 1.0), ramp(y - y.floor(), 0.0, 1.0));
@@ -99,7 +105,8 @@ fn mix(from: Point, to: Point, share: f32) -> Point {
 
 fn rind(u: f32, v: f32) -> Point {
     // Noise is read round a circle, so that it has no seam.
-    let ragged = |size: f32| noise((u * TAU).cos() * size + v * size * 2.1, (u * TAU).sin() * size + v * size * 2.7) - 0.5;
+    let ragged =
+        |size: f32| noise((u * TAU).cos() * size + v * size * 2.1, (u * TAU).sin() * size + v * size * 2.7) - 0.5;
     let stripe = (u * TAU * 14.0).sin() + 0.9 * ragged(9.0) + 0.7 * ragged(26.0);
     let color = mix([126.0, 178.0, 74.0], [22.0, 82.0, 34.0], ramp(stripe, -0.25, 0.2));
     mix(color, [60.0, 120.0, 48.0], 0.2 + 0.4 * ragged(60.0))
@@ -111,8 +118,15 @@ fn flesh(u: f32, v: f32) -> Point {
     let mut color = mix([226.0, 36.0, 52.0], [250.0, 92.0, 92.0], grain);
     for (count, ring) in [(7.0, 0.3), (13.0, 0.54)] {
         let place = y.atan2(x) / TAU * count + ring;
-        let (along, beside) = (radius - ring - 0.12 * (noise(place.round().rem_euclid(count) * 3.0, count) - 0.5), (place - place.round()) * TAU / count * radius);
-        color = mix([44.0, 24.0, 20.0], color, ramp((along / 0.052).hypot(beside / (0.025 + 0.2 * along).max(0.004)), 0.85, 1.1));
+        let (along, beside) = (
+            radius - ring - 0.12 * (noise(place.round().rem_euclid(count) * 3.0, count) - 0.5),
+            (place - place.round()) * TAU / count * radius,
+        );
+        color = mix(
+            [44.0, 24.0, 20.0],
+            color,
+            ramp((along / 0.052).hypot(beside / (0.025 + 0.2 * along).max(0.004)), 0.85, 1.1),
+        );
     }
     let pith = mix(color, [238.0, 244.0, 205.0], ramp(radius + 0.02 * grain, 0.82, 0.9));
     mix(pith, [70.0, 140.0, 56.0], ramp(radius, 0.92, 0.985))
@@ -120,7 +134,8 @@ fn flesh(u: f32, v: f32) -> Point {
 
 fn crystal(u: f32, v: f32) -> Point {
     let radius = (2.0 * u - 1.0).hypot(2.0 * v - 1.0) + 0.05 * noise(u * 14.0, v * 14.0);
-    let banded = mix([112.0, 58.0, 170.0], [236.0, 226.0, 244.0], ramp((radius * 52.0).sin() + 6.0 * (radius - 0.8), -1.0, 1.0));
+    let banded =
+        mix([112.0, 58.0, 170.0], [236.0, 226.0, 244.0], ramp((radius * 52.0).sin() + 6.0 * (radius - 0.8), -1.0, 1.0));
     mix(banded, [104.0, 92.0, 82.0], ramp(radius, 0.93, 0.98))
 }
 
@@ -143,13 +158,22 @@ fn watermelon(model: &mut Model, shape: &mut Shape) -> Outcome<usize> {
 /// The handle is a second shell, which overlaps the body, as in much real art.
 fn mug(model: &mut Model, shape: &mut Shape) -> Outcome<usize> {
     let arc = |[x, y]: [f32; 2], radius: f32, from: f32, to: f32| {
-        (0..=8).map(move |step| (from + (to - from) * step as f32 / 8.0) * PI).map(move |angle| [x + radius * angle.cos(), y + radius * angle.sin()])
+        (0..=8)
+            .map(move |step| (from + (to - from) * step as f32 / 8.0) * PI)
+            .map(move |angle| [x + radius * angle.cos(), y + radius * angle.sin()])
     };
     let mut profile = vec![[0.0, 0.0], [0.31, 0.0]];
-    profile.extend(arc([0.32, 0.08], 0.08, -0.5, 0.0).chain(arc([0.39, 0.96], 0.035, 0.0, 1.0)).chain(arc([0.26, 0.16], 0.07, 0.0, -0.5)));
+    profile.extend(arc([0.32, 0.08], 0.08, -0.5, 0.0).chain(arc([0.39, 0.96], 0.035, 0.0, 1.0)).chain(arc(
+        [0.26, 0.16],
+        0.07,
+        0.0,
+        -0.5,
+    )));
     profile.extend([[0.25, 0.09], [0.0, 0.09]]);
     shape.lathe(&profile, 48, |point| point, [0.0; 3]);
-    let handle = (0..=24).map(|step| (step as f32 / 24.0 - 0.5) * PI).map(|angle| [0.37 + 0.34 * angle.cos(), 0.53 + 0.28 * angle.sin()]);
+    let handle = (0..=24)
+        .map(|step| (step as f32 / 24.0 - 0.5) * PI)
+        .map(|angle| [0.37 + 0.34 * angle.cos(), 0.53 + 0.28 * angle.sin()]);
     shape.tube(&handle.collect::<Vec<_>>(), [0.04, 0.06]);
     model.add_material(&Material::new("cap", [0.85, 0.72, 0.55, 1.0]));
     let mut glaze = Material::new("glaze", [0.03, 0.22, 0.55, 1.0]);
@@ -169,7 +193,8 @@ fn geode(model: &mut Model, shape: &mut Shape) -> Outcome<usize> {
 fn main() -> Outcome<()> {
     let folder = PathBuf::from(std::env::args_os().nth(1).ok_or("name the folder to write to")?);
     std::fs::create_dir_all(&folder)?;
-    for (name, make) in [("watermelon", watermelon as fn(&mut Model, &mut Shape) -> _), ("mug", mug), ("geode", geode)] {
+    for (name, make) in [("watermelon", watermelon as fn(&mut Model, &mut Shape) -> _), ("mug", mug), ("geode", geode)]
+    {
         let (mut model, mut shape) = (Model::new(), Shape::default());
         let material = make(&mut model, &mut shape)?;
         model.add_object(name, shape.mesh()?, &[material]);

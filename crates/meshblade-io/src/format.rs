@@ -40,7 +40,9 @@ impl Format {
     /// The format that a file name's extension stands for, in either case.
     pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
         let extension = path.as_ref().extension()?;
-        [Self::Glb, Self::Gltf, Self::Obj, Self::Stl, Self::Ply].into_iter().find(|own| extension.eq_ignore_ascii_case(own.extension()))
+        [Self::Glb, Self::Gltf, Self::Obj, Self::Stl, Self::Ply]
+            .into_iter()
+            .find(|own| extension.eq_ignore_ascii_case(own.extension()))
     }
 
     /// Its usual extension, with no dot.
@@ -57,7 +59,8 @@ impl Format {
     /// A signature outranks the name.
     pub(crate) fn detect(path: &Path, bytes: &[u8]) -> Step<Self> {
         let start = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start();
-        let starts = |signature: &[u8]| start.get(..signature.len()).is_some_and(|own| own.eq_ignore_ascii_case(signature));
+        let starts =
+            |signature: &[u8]| start.get(..signature.len()).is_some_and(|own| own.eq_ignore_ascii_case(signature));
         let named = Self::of_path(path);
         if start.is_empty() {
             Err("the file is empty".into())
@@ -70,7 +73,8 @@ impl Format {
         } else if starts(b"ply\n") || starts(b"ply\r") {
             Ok(Self::Ply)
         } else {
-            let by_content = [(b"{".as_slice(), Self::Gltf), (b"solid", Self::Stl)].into_iter().find(|own| starts(own.0));
+            let by_content =
+                [(b"{".as_slice(), Self::Gltf), (b"solid", Self::Stl)].into_iter().find(|own| starts(own.0));
             named.or(by_content.map(|own| own.1)).ok_or_else(|| match path.extension() {
                 Some(extension) => format!(".{} files cannot be read; {READABLE}", extension.display()),
                 None => format!("its format is not known; {READABLE}"),

@@ -30,7 +30,8 @@ pub struct Pixels {
 
 fn decode(bytes: &[u8]) -> Step<image::RgbaImage> {
     // TGA has no signature.
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Tga));
+    let mut reader =
+        ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Tga));
     let mut limits = Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(16_384), Some(16_384));
     reader.limits(limits);
@@ -60,6 +61,10 @@ impl Image {
 
     pub fn pixels(&self) -> Step<Pixels> {
         let image = decode(&self.bytes)?;
-        Ok(Pixels { width: image.width() as usize, height: image.height() as usize, rgba: image.as_chunks().0.to_vec() })
+        Ok(Pixels {
+            width: image.width() as usize,
+            height: image.height() as usize,
+            rgba: image.as_chunks().0.to_vec(),
+        })
     }
 }

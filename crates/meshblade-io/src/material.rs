@@ -52,7 +52,8 @@ fn at<'a>(document: &'a Value, collection: &str, index: &Value) -> &'a Value {
 fn texture(document: &Value, info: &Value) -> Option<Texture> {
     let (own, moved) = (at(document, "textures", &info["index"]), &info["extensions"]["KHR_texture_transform"]);
     let image = own["source"].as_u64().or(own["extensions"]["EXT_texture_webp"]["source"].as_u64())? as usize;
-    let [[x, y], [u, v]] = [("offset", 0.0), ("scale", 1.0)].map(|(key, default)| floats(&moved[key]).unwrap_or([default; 2]));
+    let [[x, y], [u, v]] =
+        [("offset", 0.0), ("scale", 1.0)].map(|(key, default)| floats(&moved[key]).unwrap_or([default; 2]));
     let (sin, cos) = libm::sincos(moved["rotation"].as_f64().unwrap_or(0.0));
     let wrap = ["wrapS", "wrapT"].map(|key| match at(document, "samplers", &own["sampler"])[key].as_u64() {
         Some(33071) => Wrap::Clamp,
@@ -60,7 +61,12 @@ fn texture(document: &Value, info: &Value) -> Option<Texture> {
         _ => Wrap::Repeat,
     });
     let uv_set = moved["texCoord"].as_u64().or(info["texCoord"].as_u64()).unwrap_or(0) as u8;
-    Some(Texture { image, uv_set, uv_rows: [[cos * u, sin * v, x], [-sin * u, cos * v, y]].map(|row| row.map(|x| x as f32)), wrap })
+    Some(Texture {
+        image,
+        uv_set,
+        uv_rows: [[cos * u, sin * v, x], [-sin * u, cos * v, y]].map(|row| row.map(|x| x as f32)),
+        wrap,
+    })
 }
 
 impl Model {
@@ -68,7 +74,8 @@ impl Model {
     pub fn materials(&self) -> Vec<Material> {
         let document = &self.document.json;
         let read = |own: &Value| {
-            let (metal, glossy) = (&own["pbrMetallicRoughness"], &own["extensions"]["KHR_materials_pbrSpecularGlossiness"]);
+            let (metal, glossy) =
+                (&own["pbrMetallicRoughness"], &own["extensions"]["KHR_materials_pbrSpecularGlossiness"]);
             let color = floats(&metal["baseColorFactor"]).or(floats(&glossy["diffuseFactor"]));
             Material {
                 name: own["name"].as_str().unwrap_or("").into(),
@@ -90,10 +97,13 @@ impl Model {
     pub fn alpha_mask(&self, material: &Material) -> Option<AlphaMask> {
         let cutoff = material.alpha_cutoff?;
         let cutoff = if cutoff > 0.0 { cutoff / material.color[3] } else { 0.0 };
-        let Some((texture, pixels)) = material.texture.and_then(|texture| Some((texture, self.pixels(texture.image)?))) else {
+        let Some((texture, pixels)) = material.texture.and_then(|texture| Some((texture, self.pixels(texture.image)?)))
+        else {
             return AlphaMask::new(vec![u8::MAX], 1, 1, cutoff).ok();
         };
-        let mask = AlphaMask::new(pixels.rgba.iter().map(|pixel| pixel[3]).collect(), pixels.width, pixels.height, cutoff).ok()?;
+        let mask =
+            AlphaMask::new(pixels.rgba.iter().map(|pixel| pixel[3]).collect(), pixels.width, pixels.height, cutoff)
+                .ok()?;
         Some(mask.wrap(texture.wrap[0], texture.wrap[1]).mapping(texture.uv_set, texture.uv_rows))
     }
 

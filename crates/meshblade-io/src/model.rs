@@ -159,7 +159,11 @@ impl Model {
     /// Adds an object at the origin, with a material for each of its submeshes, and returns its number.
     pub fn add_object(&mut self, name: impl Into<String>, mesh: Mesh, materials: &[usize]) -> usize {
         let attributes: Vec<_> = mesh.attributes().map(|own| own.0).collect();
-        let surface = |at: usize| Surface { material: materials.get(at).copied(), attributes: attributes.clone(), rest: Map::new() };
+        let surface = |at: usize| Surface {
+            material: materials.get(at).copied(),
+            attributes: attributes.clone(),
+            rest: Map::new(),
+        };
         let surfaces = (0..mesh.cap_submesh()).map(surface).collect();
         self.add_geometry(name.into(), Geometry::new(mesh, surfaces))
     }
@@ -175,7 +179,8 @@ impl Model {
     /// The material of caps: the one that was set, or else one named `cap`. With neither, writing adds
     /// [`default_cap_material`](Self::default_cap_material), so a model that is cut ten times gains one.
     pub fn cap_material(&self) -> Option<usize> {
-        self.cap_material.or_else(|| list(&self.document.json, "materials").iter().rposition(|own| own["name"] == "cap"))
+        self.cap_material
+            .or_else(|| list(&self.document.json, "materials").iter().rposition(|own| own["name"] == "cap"))
     }
 
     /// Sets the material of caps.

@@ -35,11 +35,13 @@ pub(crate) struct Placed<'a> {
 
 impl<'a> Placed<'a> {
     fn new(model: &'a Model, part: &Part) -> Self {
-        let (object, mesh) = (&model.objects[part.object], part.mesh.pose().map_or(part.mesh.clone(), |_| part.mesh.baked()));
+        let (object, mesh) =
+            (&model.objects[part.object], part.mesh.pose().map_or(part.mesh.clone(), |_| part.mesh.baked()));
         let (arrays, to_world) = (mesh.to_arrays(), &object.transform);
         let narrow = |vector: [f64; 3]| vector.map(|x| x as f32);
         let positions: Vec<_> = arrays.positions().iter().map(|point| narrow(to_world.point(*point))).collect();
-        let mut normals: Vec<_> = arrays.normals().unwrap_or_default().iter().map(|normal| narrow(to_world.normal(*normal))).collect();
+        let mut normals: Vec<_> =
+            arrays.normals().unwrap_or_default().iter().map(|normal| narrow(to_world.normal(*normal))).collect();
         normals.resize(positions.len(), [0.0; 3]);
         let wind = |&[a, b, c]: &[u32; 3]| if to_world.determinant() < 0.0 { [a, c, b] } else { [a, b, c] };
         let triangles = arrays.indices().as_chunks().0.iter().map(wind).collect();
@@ -111,16 +113,20 @@ impl Output {
     }
 
     fn add(&mut self, model: &Model, parts: &[Part], path: &Path, alone: bool) -> Result<()> {
-        let format = Format::of_path(path).ok_or_else(|| Error::new(path, "its name must end in .glb, .gltf, .obj, .stl or .ply"))?;
+        let format = Format::of_path(path)
+            .ok_or_else(|| Error::new(path, "its name must end in .glb, .gltf, .obj, .stl or .ply"))?;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let (bytes, beside) = model.encode_files(parts, format, &stem, alone).map_err(|cause| Error::new(path, cause))?;
+        let (bytes, beside) =
+            model.encode_files(parts, format, &stem, alone).map_err(|cause| Error::new(path, cause))?;
         beside.iter().try_for_each(|(name, bytes)| self.add_bytes(path.with_file_name(name), bytes))?;
         self.add_bytes(path, &bytes)
     }
 
     /// Moves every staged file into place.
     pub fn commit(self) -> Result<()> {
-        self.staged.into_iter().try_for_each(|(staged, path)| staged.persist(&path).map_err(|cause| Error::new(&path, cause.error)))
+        self.staged
+            .into_iter()
+            .try_for_each(|(staged, path)| staged.persist(&path).map_err(|cause| Error::new(&path, cause.error)))
     }
 }
 

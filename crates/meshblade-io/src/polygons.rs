@@ -64,19 +64,29 @@ impl Polygons {
         let (has_uvs, has_colors) = (!self.uvs.is_empty(), !self.colors.is_empty());
         self.normals.resize(self.positions.len(), [0.0; 3]);
         self.uvs.resize(self.positions.len(), [0.0; 2]);
-        [self.normals.as_flattened_mut(), self.uvs.as_flattened_mut(), self.colors.as_flattened_mut()].into_iter().for_each(sanitize);
+        [self.normals.as_flattened_mut(), self.uvs.as_flattened_mut(), self.colors.as_flattened_mut()]
+            .into_iter()
+            .for_each(sanitize);
 
         let (mut counts, mut surfaces, mut rest) = (Vec::new(), Vec::new(), &self.triangles[..]);
         for run in self.materials.chunk_by(|a, b| a == b) {
             let own = rest.split_off(..run.len()).unwrap_or_default();
             let has_normals = own.as_flattened().iter().any(|vertex| self.normals[*vertex as usize] != [0.0; 3]);
-            let given = [(Attribute::Position, true), (Attribute::Normal, has_normals), (Attribute::Uv(0), has_uvs), (Attribute::Color(0), has_colors)];
+            let given = [
+                (Attribute::Position, true),
+                (Attribute::Normal, has_normals),
+                (Attribute::Uv(0), has_uvs),
+                (Attribute::Color(0), has_colors),
+            ];
             let attributes = given.into_iter().filter(|own| own.1).map(|own| own.0).collect();
             surfaces.push(Surface { material: (run[0] as usize).checked_sub(1), attributes, ..Surface::default() });
             counts.push(run.len());
         }
-        let builder = Mesh::builder(&self.positions, &self.triangles).normals(&self.normals).uvs(0, &self.uvs).submeshes(&counts);
-        let mesh = if has_colors { builder.colors(0, &self.colors) } else { builder }.build().map_err(|cause| cause.to_string())?;
+        let builder =
+            Mesh::builder(&self.positions, &self.triangles).normals(&self.normals).uvs(0, &self.uvs).submeshes(&counts);
+        let mesh = if has_colors { builder.colors(0, &self.colors) } else { builder }
+            .build()
+            .map_err(|cause| cause.to_string())?;
         Ok(Some(Geometry { file_order, ..Geometry::new(mesh, surfaces) }))
     }
 }

@@ -63,6 +63,7 @@ impl Source<'_> {
         } else if uri.starts_with("//") || (uri.contains("://") && !uri.starts_with("file:")) {
             return Err(format!("{} is on a network, which is never reached; save it beside the model", quoted(uri)));
         }
-        self.read_beside(&percent_decode_str(uri).decode_utf8_lossy(), limit).or_else(|cause| self.read_beside(uri, limit).or(Err(cause)))
+        self.read_beside(&percent_decode_str(uri).decode_utf8_lossy(), limit)
+            .or_else(|cause| self.read_beside(uri, limit).or(Err(cause)))
     }
 }

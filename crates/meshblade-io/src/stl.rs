@@ -20,7 +20,11 @@ pub fn has_binary_size(bytes: &[u8]) -> bool {
 pub fn read(bytes: &[u8], model: &mut Model) -> Step<()> {
     let is_text = text::utf16(bytes).is_some() || !bytes.iter().take(4096).any(|byte| *byte == 0);
     let mut polygons = Polygons::default();
-    if is_text && !has_binary_size(bytes) { read_text(&text::decode(bytes), &mut polygons) } else { read_binary(bytes, &mut polygons) }?;
+    if is_text && !has_binary_size(bytes) {
+        read_text(&text::decode(bytes), &mut polygons)
+    } else {
+        read_binary(bytes, &mut polygons)
+    }?;
     if let Some(geometry) = polygons.build()? {
         model.add_geometry(model.file_stem(), geometry);
     }
@@ -28,10 +32,15 @@ pub fn read(bytes: &[u8], model: &mut Model) -> Step<()> {
 }
 
 fn read_binary(bytes: &[u8], polygons: &mut Polygons) -> Step<()> {
-    let count = facet_count(bytes).ok_or_else(|| format!("it is cut short: {} bytes are less than an STL header", bytes.len()))?;
+    let count = facet_count(bytes)
+        .ok_or_else(|| format!("it is cut short: {} bytes are less than an STL header", bytes.len()))?;
     let facets = bytes[HEADER..].as_chunks::<FACET>().0;
     if count > facets.len() as u64 {
-        return Err(format!("it is cut short at byte {}: the header counts {count} triangles, and {} are there", bytes.len(), facets.len()));
+        return Err(format!(
+            "it is cut short at byte {}: the header counts {count} triangles, and {} are there",
+            bytes.len(),
+            facets.len()
+        ));
     }
     // Writers that stream leave the count at zero.
     for (at, facet) in facets.iter().take(if count == 0 { usize::MAX } else { count as usize }).enumerate() {
@@ -54,11 +63,15 @@ fn read_text(text: &str, polygons: &mut Polygons) -> Step<()> {
         while let Some(word) = words.next() {
             let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
             // A solid's name may hold any word, and some files are all on one line.
-            let starts_facet = is("facet") && words.clone().next().is_none_or(|next| next.eq_ignore_ascii_case("normal"));
+            let starts_facet =
+                is("facet") && words.clone().next().is_none_or(|next| next.eq_ignore_ascii_case("normal"));
             if is("solid") || is("endsolid") || starts_facet {
                 (is_name, in_facet) = (!starts_facet, in_facet || starts_facet);
             } else if !is_stl && !word.to_ascii_lowercase().starts_with("solid") {
-                return Err(format!("line {at}: this is not an STL file, which starts with \"solid\" and not {}", quoted(word)));
+                return Err(format!(
+                    "line {at}: this is not an STL file, which starts with \"solid\" and not {}",
+                    quoted(word)
+                ));
             } else if is("vertex") && !is_name {
                 corners.push(polygons.positions.len() as u32);
                 polygons.positions.push(text::position(&mut words).map_err(|cause| format!("line {at}: {cause}"))?);
@@ -74,11 +87,16 @@ fn read_text(text: &str, polygons: &mut Polygons) -> Step<()> {
         }
         last_line = at;
     }
-    if in_facet || !corners.is_empty() { Err(format!("it is cut short inside a facet, at line {last_line}")) } else { Ok(()) }
+    if in_facet || !corners.is_empty() {
+        Err(format!("it is cut short inside a facet, at line {last_line}"))
+    } else {
+        Ok(())
+    }
 }
 
 pub fn write(parts: &[Placed<'_>]) -> Step<Vec<u8>> {
-    let count = u32::try_from(parts.iter().map(|part| part.triangles.len()).sum::<usize>()).or(Err("there are too many triangles for STL"))?;
+    let count = u32::try_from(parts.iter().map(|part| part.triangles.len()).sum::<usize>())
+        .or(Err("there are too many triangles for STL"))?;
     let mut bytes = format!("{:80}", "Binary STL written by meshblade").into_bytes();
     bytes.extend(count.to_le_bytes());
     for (part, triangle) in parts.iter().flat_map(|part| part.triangles.iter().map(move |triangle| (part, triangle))) {

@@ -15,7 +15,8 @@ fn main() {
     match work.as_str() {
         "build" => drop(black_box(soup.mesh())),
         "pick" => _ = black_box(rays.iter().filter_map(|ray| mesh.pick(*ray)).count()),
-        "cut" | "islands" => (0..20).for_each(|_| _ = cutter.cut(&mesh, &random.plane_near(&mesh.bounds(), 0.5).into(), &options, &mut pieces)),
+        "cut" | "islands" => (0..20)
+            .for_each(|_| _ = cutter.cut(&mesh, &random.plane_near(&mesh.bounds(), 0.5).into(), &options, &mut pieces)),
         "export" => {
             let (mut exporter, mut arrays) = (Exporter::new(), Arrays::default());
             (0..20).for_each(|_| exporter.prepare(&mesh).fill(black_box(&mut arrays)));

@@ -10,7 +10,12 @@ use crate::vector::{V3, area, cross, dot, length, sub, wide};
 /// Edges that no reverse edge cancels, with equal positions welded.
 pub fn open_edges(soup: &Soup) -> usize {
     let (mut numbers, mut edges) = (HashMap::new(), HashMap::new());
-    let points: Vec<_> = soup.positions.iter().enumerate().map(|(at, own)| *numbers.entry(own.map(|x| (x + 0.0).to_bits())).or_insert(at)).collect();
+    let points: Vec<_> = soup
+        .positions
+        .iter()
+        .enumerate()
+        .map(|(at, own)| *numbers.entry(own.map(|x| (x + 0.0).to_bits())).or_insert(at))
+        .collect();
     for triangle in &soup.triangles {
         for [a, b] in (0..3).map(|k| [triangle[k], triangle[(k + 1) % 3]].map(|at| points[at as usize])) {
             *edges.entry([a.min(b), a.max(b)]).or_insert(0) += a.cmp(&b) as i32;
@@ -31,7 +36,8 @@ pub fn surface(soup: &Soup) -> f64 {
 /// A mesh's own triangles, and its caps.
 pub fn skin_and_caps(mesh: &Mesh) -> [Soup; 2] {
     let mut skin = Soup::of(mesh);
-    let first_cap = mesh.to_arrays().submeshes().get(mesh.cap_submesh()).map_or(skin.triangles.len(), |caps| caps.start / 3);
+    let first_cap =
+        mesh.to_arrays().submeshes().get(mesh.cap_submesh()).map_or(skin.triangles.len(), |caps| caps.start / 3);
     let caps = Soup { triangles: skin.triangles.split_off(first_cap), positions: skin.positions.clone() };
     [skin, caps]
 }
@@ -55,11 +61,16 @@ pub fn cut(cutter: &mut Cutter, mesh: &Mesh, shape: &Shape, options: &CutOptions
     let outcome = cutter.cut(mesh, shape, options, &mut pieces).unwrap();
     let (whole, slack) = (Soup::of(mesh), 4.0 * mesh.tolerance() + 2.0 * options.weld);
     let on_side = |soup: &Soup, plane: &Plane, side: Side| {
-        soup.positions.iter().all(|point| plane.side(*point, slack * shape.as_planes().len() as f64).is_none_or(|own| own == side))
+        soup.positions
+            .iter()
+            .all(|point| plane.side(*point, slack * shape.as_planes().len() as f64).is_none_or(|own| own == side))
     };
     if let Outcome::Missed(sides) = outcome {
         assert!(pieces.is_empty(), "a miss built pieces");
-        assert!(shape.as_planes().iter().zip(sides.iter()).all(|(plane, side)| on_side(&whole, plane, side)), "a miss names the wrong side");
+        assert!(
+            shape.as_planes().iter().zip(sides.iter()).all(|(plane, side)| on_side(&whole, plane, side)),
+            "a miss names the wrong side"
+        );
         return pieces;
     }
     let is_closed = mesh.is_closed() && options.cap.is_some();
@@ -68,17 +79,35 @@ pub fn cut(cutter: &mut Cutter, mesh: &Mesh, shape: &Shape, options: &CutOptions
         let own = Soup::of(&piece.mesh);
         assert_eq!(own.triangles.len(), piece.mesh.triangle_count());
         assert!(own.positions.as_flattened().iter().all(|x| x.is_finite()));
-        assert!(shape.as_planes().iter().zip(piece.sides.iter()).all(|(plane, side)| on_side(&own, plane, side)), "a piece is on the wrong side");
+        assert!(
+            shape.as_planes().iter().zip(piece.sides.iter()).all(|(plane, side)| on_side(&own, plane, side)),
+            "a piece is on the wrong side"
+        );
         assert!(!is_closed || (piece.mesh.is_closed() && open_edges(&own) == 0), "a piece of a closed mesh is open");
         assert!(!piece.mesh.is_closed() || open_edges(&own) == 0, "an open piece says that it is closed");
         let bounds = piece.mesh.bounds();
-        assert!(own.positions.iter().all(|point| (0..3).all(|k| (bounds.min[k]..=bounds.max[k]).contains(&point[k].into()))));
-        (volumes, skins, areas) = (volumes + volume(&own), skins + surface(&skin_and_caps(&piece.mesh)[0]), areas + surface(&own));
+        assert!(
+            own.positions
+                .iter()
+                .all(|point| (0..3).all(|k| (bounds.min[k]..=bounds.max[k]).contains(&point[k].into())))
+        );
+        (volumes, skins, areas) =
+            (volumes + volume(&own), skins + surface(&skin_and_caps(&piece.mesh)[0]), areas + surface(&own));
     }
     if options.keep.is_none() {
-        assert!(!is_closed || (volumes - volume(&whole)).abs() <= slack * areas, "volumes add to {volumes}, and not {}", volume(&whole));
-        let (skin, edges) = (surface(&skin_and_caps(mesh)[0]), whole.corners().map(|[a, b, c]| length(sub(a, b)) + length(sub(b, c))).sum::<f64>());
-        assert!((skins - skin).abs() <= slack * edges * shape.as_planes().len() as f64, "areas add to {skins}, and not {skin}");
+        assert!(
+            !is_closed || (volumes - volume(&whole)).abs() <= slack * areas,
+            "volumes add to {volumes}, and not {}",
+            volume(&whole)
+        );
+        let (skin, edges) = (
+            surface(&skin_and_caps(mesh)[0]),
+            whole.corners().map(|[a, b, c]| length(sub(a, b)) + length(sub(b, c))).sum::<f64>(),
+        );
+        assert!(
+            (skins - skin).abs() <= slack * edges * shape.as_planes().len() as f64,
+            "areas add to {skins}, and not {skin}"
+        );
     }
     pieces
 }
@@ -86,7 +115,8 @@ pub fn cut(cutter: &mut Cutter, mesh: &Mesh, shape: &Shape, options: &CutOptions
 /// The share of the caps' area that faces the wrong way.
 pub fn folded_share(mesh: &Mesh, plane: &Plane, side: Side) -> f64 {
     let (caps, sign) = (&skin_and_caps(mesh)[1], if side == Side::Back { 1.0 } else { -1.0 });
-    caps.corners().map(|corners| (-sign * dot(area(corners), plane.normal())).max(0.0)).sum::<f64>() / surface(caps).max(1e-300)
+    caps.corners().map(|corners| (-sign * dot(area(corners), plane.normal())).max(0.0)).sum::<f64>()
+        / surface(caps).max(1e-300)
 }
 
 /// The pieces' volumes, least first, to four decimals.

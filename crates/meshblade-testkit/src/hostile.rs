@@ -22,7 +22,10 @@ fn shell(random: &mut Random) -> Soup {
     let corner = |random: &mut Random| [(); 3].map(|()| random.below(8) as f64 / 2.0);
     match random.below(4) {
         0 => cuboid(corner(random), corner(random)),
-        1 => Soup { positions: (0..4).map(|_| corner(random).map(|x| x as f32)).collect(), triangles: vec![[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]] },
+        1 => Soup {
+            positions: (0..4).map(|_| corner(random).map(|x| x as f32)).collect(),
+            triangles: vec![[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]],
+        },
         2 => {
             // A sphere's topology on scrambled points crosses itself everywhere.
             let mut tangle = bumpy_sphere(40, 0.0);
@@ -41,7 +44,8 @@ pub fn dirty_mesh(random: &mut Random) -> Soup {
         soup = soup.and(if random.below(4) == 0 { other.inverted() } else { other });
     }
     match random.below(8) {
-        0 => (0..random.below(soup.triangles.len())).for_each(|_| _ = soup.triangles.swap_remove(random.below(soup.triangles.len()))),
+        0 => (0..random.below(soup.triangles.len()))
+            .for_each(|_| _ = soup.triangles.swap_remove(random.below(soup.triangles.len()))),
         1 => soup.triangles.iter_mut().filter(|_| random.below(10) == 0).for_each(|triangle| triangle.swap(1, 2)),
         2 => {
             soup = soup.unshared();
@@ -55,7 +59,8 @@ pub fn dirty_mesh(random: &mut Random) -> Soup {
 
 /// Tiny, huge, turned, or far from the origin.
 pub fn placement(random: &mut Random) -> Transform {
-    let ([x, y, z], scale) = (random.direction().map(|x| x * random.choose(&[0.0, 1.0])), random.choose(&[1.0, 1.0, 1e-6, 1e6, 0.37]));
+    let ([x, y, z], scale) =
+        (random.direction().map(|x| x * random.choose(&[0.0, 1.0])), random.choose(&[1.0, 1.0, 1e-6, 1e6, 0.37]));
     let shift = random.point(1.0).map(|x| x * scale * random.choose(&[0.0, 0.0, 1.0, 300.0]));
     Transform::from_parts(shift, [x, y, z, 1.0], [scale; 3]).unwrap()
 }
@@ -73,9 +78,14 @@ pub fn plane(random: &mut Random, mesh: &Mesh) -> Plane {
         4 => random.direction(),
         _ => return random.plane_near(&mesh.bounds(), 0.6),
     };
-    let normal = mix(normal, 1.0, random.direction(), length(normal) * random.choose(&[0.0, 0.0, 0.0, 1e-7, 1e-6, 1e-4]));
+    let normal =
+        mix(normal, 1.0, random.direction(), length(normal) * random.choose(&[0.0, 0.0, 0.0, 1e-7, 1e-6, 1e-4]));
     let exact = Plane::from_point_normal(a, if length(normal) > 0.0 { normal } else { [0.0, 1.0, 0.0] }).unwrap();
-    Plane::new(exact.normal(), exact.offset() + mesh.tolerance() * random.choose(&[0.0, 0.0, 0.0, 0.5, -1.0, 1.01, -2.0, 10.0])).unwrap()
+    Plane::new(
+        exact.normal(),
+        exact.offset() + mesh.tolerance() * random.choose(&[0.0, 0.0, 0.0, 0.5, -1.0, 1.01, -2.0, 10.0]),
+    )
+    .unwrap()
 }
 
 fn shape(random: &mut Random, mesh: &Mesh) -> Shape {
@@ -83,7 +93,9 @@ fn shape(random: &mut Random, mesh: &Mesh) -> Shape {
     match random.below(5) {
         0 => Shape::planes(&[own, plane(random, mesh), own]).unwrap(),
         1 => {
-            let corners = [(); 3].map(|()| random.within(&mesh.bounds(), 2.0)).map(|point| mix(point, 1.0, own.normal(), -own.distance(point)));
+            let corners = [(); 3]
+                .map(|()| random.within(&mesh.bounds(), 2.0))
+                .map(|point| mix(point, 1.0, own.normal(), -own.distance(point)));
             Blade::new(&corners).map_or(own.into(), Shape::from)
         }
         _ => own.into(),
@@ -100,7 +112,8 @@ pub fn exercise(random: &mut Random, cutter: &mut Cutter) {
     for _ in 0..1 + random.below(5) {
         let mut options = CutOptions::default();
         (options.islands, options.through_only) = (random.below(3) == 0, random.below(8) == 0);
-        options.bridge = random.choose(&[Bridge::Short, Bridge::Short, Bridge::Never, Bridge::Always, Bridge::UpTo(0.5)]);
+        options.bridge =
+            random.choose(&[Bridge::Short, Bridge::Short, Bridge::Never, Bridge::Always, Bridge::UpTo(0.5)]);
         options.weld = length(mesh.bounds().size()) * random.choose(&[0.0, 0.0, 0.0, 0.0, 1e-4, 0.02]);
         let pieces = check::cut(cutter, &mesh, &shape(random, &mesh), &options);
         mesh = pieces.get(random.below(pieces.len())).map_or(mesh, |piece| piece.mesh.clone());

@@ -13,7 +13,9 @@ struct Hash(u64);
 
 impl Hash {
     fn add(&mut self, values: impl IntoIterator<Item = impl Into<f64>>) {
-        values.into_iter().for_each(|value| self.0 = (self.0.rotate_left(5) ^ value.into().to_bits()).wrapping_mul(0x100_0000_01b3));
+        values
+            .into_iter()
+            .for_each(|value| self.0 = (self.0.rotate_left(5) ^ value.into().to_bits()).wrapping_mul(0x100_0000_01b3));
     }
 
     fn add_mesh(&mut self, mesh: &Mesh) {
@@ -34,19 +36,30 @@ pub fn hashes() -> [u64; 3] {
         for step in 0..6 {
             for _ in 0..4 {
                 let Some(hit) = mesh.pick(random.ray_into(&mesh.bounds())) else { continue };
-                picks.add([hit.t(), hit.triangle().map_or(-1.0, |own| own as f64)].into_iter().chain(hit.point()).chain(hit.normal()));
+                picks.add(
+                    [hit.t(), hit.triangle().map_or(-1.0, |own| own as f64)]
+                        .into_iter()
+                        .chain(hit.point())
+                        .chain(hit.normal()),
+                );
             }
             let mut options = CutOptions::default();
             options.islands = step % 2 == 1;
             cutter.cut(&mesh, &hostile::plane(&mut random, &mesh).into(), &options, &mut pieces).unwrap();
             pieces.iter().for_each(|piece| cuts.add_mesh(&piece.mesh));
-            mesh = pieces.iter().max_by_key(|piece| piece.mesh.triangle_count()).map_or(mesh, |piece| piece.mesh.clone());
+            mesh =
+                pieces.iter().max_by_key(|piece| piece.mesh.triangle_count()).map_or(mesh, |piece| piece.mesh.clone());
         }
     }
     let (mut scene, mut changes, melon) = (Scene::new(), Changes::new(), bumpy_sphere(300, 0.1).textured_mesh());
     scene.limits_mut().max_pieces = Some(40);
     for _ in 0..8 {
-        scene.insert(melon.clone(), Transform::from_parts(random.point(3.0), [0.3, 0.1, 0.2, 1.0], [1.0, -1.5, 0.7]).unwrap()).unwrap();
+        scene
+            .insert(
+                melon.clone(),
+                Transform::from_parts(random.point(3.0), [0.3, 0.1, 0.2, 1.0], [1.0, -1.5, 0.7]).unwrap(),
+            )
+            .unwrap();
     }
     let camera = Camera::look_at([0, 2, 12], [0, 0, 0], [0, 1, 0], Projection::Perspective(0.7), [800, 600]).unwrap();
     for _ in 0..20 {

@@ -22,7 +22,8 @@ impl Random {
     /// From 0 to 1, without 1.
     pub fn unit(&mut self) -> f64 {
         self.state = self.state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        let own = ((self.state ^ self.state >> 33).wrapping_mul(0xff51_afd7_ed55_8ccd) >> 11) as f64 / (1u64 << 53) as f64;
+        let own =
+            ((self.state ^ self.state >> 33).wrapping_mul(0xff51_afd7_ed55_8ccd) >> 11) as f64 / (1u64 << 53) as f64;
         self.script.next().map_or(own, |byte| f64::from(byte) / 256.0)
     }
 
@@ -44,7 +45,10 @@ impl Random {
     }
 
     pub fn direction(&mut self) -> V3 {
-        std::iter::repeat_with(|| self.point(1.0)).find(|point| (0.1..=1.0).contains(&length(*point))).map(unit).unwrap()
+        std::iter::repeat_with(|| self.point(1.0))
+            .find(|point| (0.1..=1.0).contains(&length(*point)))
+            .map(unit)
+            .unwrap()
     }
 
     /// A point of a box, drawn in toward its middle by `share`.

@@ -14,12 +14,20 @@ pub fn chain(soup: &Soup, joint_count: u16, span: [f32; 2]) -> Mesh {
     };
     let (joints, weights): (Vec<_>, Vec<_>) = soup.positions.iter().map(influences).unzip();
     let bulge: Vec<_> = soup.positions.iter().map(|[x, y, _]| [0.0, 0.0, 0.1 * (x * y).max(0.0)]).collect();
-    Mesh::builder(&soup.positions, &soup.triangles).normals(&normals).uvs(0, &uvs).skin(&joints, &weights).morph(0, &bulge).build().unwrap()
+    Mesh::builder(&soup.positions, &soup.triangles)
+        .normals(&normals)
+        .uvs(0, &uvs)
+        .skin(&joints, &weights)
+        .morph(0, &bulge)
+        .build()
+        .unwrap()
 }
 
 /// Matrices that turn each joint about the z axis through `pivot` by its angle.
 pub fn turns(angles: impl Iterator<Item = f64>, pivot: [f64; 3]) -> Vec<[[f64; 4]; 4]> {
-    let turn = |angle: f64| Transform::from_parts(pivot, [0.0, 0.0, libm::sin(angle / 2.0), libm::cos(angle / 2.0)], [1.0; 3]).unwrap();
+    let turn = |angle: f64| {
+        Transform::from_parts(pivot, [0.0, 0.0, libm::sin(angle / 2.0), libm::cos(angle / 2.0)], [1.0; 3]).unwrap()
+    };
     angles.map(|angle| turn(angle).about(pivot.map(|x| -x)).to_columns()).collect()
 }
 

@@ -24,7 +24,9 @@ impl Soup {
         for (triangle, corners) in self.triangles.iter().zip(self.corners()) {
             triangle.iter().for_each(|at| normals[*at as usize] = mix(normals[*at as usize], 1.0, area(corners), 1.0));
         }
-        let normals = normals.into_iter().map(|own| if length(own) > 0.0 { unit(own).map(|x| x as f32) } else { [0.0, 1.0, 0.0] });
+        let normals = normals
+            .into_iter()
+            .map(|own| if length(own) > 0.0 { unit(own).map(|x| x as f32) } else { [0.0, 1.0, 0.0] });
         (normals.collect(), self.positions.iter().map(|own| linear_uv(*own)).collect())
     }
 
@@ -67,7 +69,10 @@ impl Soup {
     /// With three vertices of its own for each triangle.
     pub fn unshared(&self) -> Self {
         let positions = self.triangles.as_flattened().iter().map(|at| self.positions[*at as usize]).collect();
-        Self { positions, triangles: (0..self.triangles.len() as u32).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect() }
+        Self {
+            positions,
+            triangles: (0..self.triangles.len() as u32).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect(),
+        }
     }
 }
 
@@ -80,7 +85,9 @@ pub fn voxels(size: [i32; 3], mut filled: impl FnMut([i32; 3]) -> bool) -> Soup 
     let cells = (0..size[0]).flat_map(|x| (0..size[1]).flat_map(move |y| (0..size[2]).map(move |z| [x, y, z])));
     let solid: std::collections::BTreeSet<_> = cells.filter(|cell| filled(*cell)).collect();
     let (mut soup, mut numbers) = (Soup::default(), HashMap::new());
-    for (cell, axis, outward) in solid.iter().flat_map(|cell| (0..6).map(move |face| (*cell, face % 3, face as i32 / 3))) {
+    for (cell, axis, outward) in
+        solid.iter().flat_map(|cell| (0..6).map(move |face| (*cell, face % 3, face as i32 / 3)))
+    {
         let mut beside = cell;
         beside[axis] += 2 * outward - 1;
         if solid.contains(&beside) {
@@ -88,7 +95,8 @@ pub fn voxels(size: [i32; 3], mut filled: impl FnMut([i32; 3]) -> bool) -> Soup 
         }
         let [a, b, c, d] = [(0, 0), (outward, 1 - outward), (1, 1), (1 - outward, outward)].map(|(u, v)| {
             let mut corner = cell;
-            (corner[axis], corner[(axis + 1) % 3], corner[(axis + 2) % 3]) = (cell[axis] + outward, cell[(axis + 1) % 3] + u, cell[(axis + 2) % 3] + v);
+            (corner[axis], corner[(axis + 1) % 3], corner[(axis + 2) % 3]) =
+                (cell[axis] + outward, cell[(axis + 1) % 3] + u, cell[(axis + 2) % 3] + v);
             *numbers.entry(corner).or_insert_with(|| {
                 soup.positions.push(corner.map(|x| x as f32));
                 soup.positions.len() as u32 - 1
@@ -121,7 +129,8 @@ pub fn ring() -> Soup {
 fn grid(rows: u32, columns: u32, joined: bool, point: impl Fn(f64, f64) -> V3) -> Soup {
     let mut soup = Soup::default();
     for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-        soup.positions.push(point(f64::from(row) / f64::from(rows), f64::from(column) / f64::from(columns)).map(|x| x as f32));
+        soup.positions
+            .push(point(f64::from(row) / f64::from(rows), f64::from(column) / f64::from(columns)).map(|x| x as f32));
         let at = |down: u32, right: u32| (row + down) % rows * columns + (column + right) % columns;
         if joined || row + 1 < rows {
             soup.triangles.extend([[at(0, 0), at(0, 1), at(1, 1)], [at(0, 0), at(1, 1), at(1, 0)]]);
@@ -141,7 +150,10 @@ pub fn bumpy_sphere(triangles: usize, bumps: f64) -> Soup {
     });
     let (south, last) = (rows * columns, (rows - 1) * columns);
     soup.positions.extend([[0.0, -1.0, 0.0], [0.0, 1.0, 0.0]]);
-    soup.triangles.extend((0..columns).flat_map(|at| [[south, (at + 1) % columns, at], [south + 1, last + at, last + (at + 1) % columns]]));
+    soup.triangles.extend(
+        (0..columns)
+            .flat_map(|at| [[south, (at + 1) % columns, at], [south + 1, last + at, last + (at + 1) % columns]]),
+    );
     soup
 }
 
@@ -153,7 +165,12 @@ pub fn torus_knot(triangles: usize) -> Soup {
         let (t, turn) = (TAU * u, TAU * v);
         let along = unit(sub(path(t + 1e-4), path(t - 1e-4)));
         let out = unit(cross(along, [0.0, 0.0, 1.0]));
-        mix(path(t), 1.0, mix(out, cos(turn), cross(along, out), sin(turn)), 0.45 + 0.04 * sin(40.0 * t) * sin(5.0 * turn))
+        mix(
+            path(t),
+            1.0,
+            mix(out, cos(turn), cross(along, out), sin(turn)),
+            0.45 + 0.04 * sin(40.0 * t) * sin(5.0 * turn),
+        )
     })
 }
 

@@ -4,7 +4,11 @@ use std::sync::Mutex;
 
 /// Does every task, on one thread for each worker, the caller's included. If a thread cannot be had, as on the web,
 /// the others do its share.
-pub fn share_out<T, W: Send>(tasks: impl ExactSizeIterator<Item = T> + Send, workers: &mut [W], work: impl Fn(&mut W, T) + Sync) {
+pub fn share_out<T, W: Send>(
+    tasks: impl ExactSizeIterator<Item = T> + Send,
+    workers: &mut [W],
+    work: impl Fn(&mut W, T) + Sync,
+) {
     let count = tasks.len().min(workers.len());
     match &mut workers[..count] {
         [] => {}
@@ -17,7 +21,9 @@ pub fn share_out<T, W: Send>(tasks: impl ExactSizeIterator<Item = T> + Send, wor
                 }
             };
             std::thread::scope(|scope| {
-                others.iter_mut().for_each(|other| drop(std::thread::Builder::new().spawn_scoped(scope, || drain(other))));
+                others
+                    .iter_mut()
+                    .for_each(|other| drop(std::thread::Builder::new().spawn_scoped(scope, || drain(other))));
                 drain(own);
             });
         }

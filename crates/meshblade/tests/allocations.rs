@@ -29,7 +29,9 @@ fn warm_picks_cuts_and_exports_allocate_nothing() {
         let mut random = Random::new(0);
         for _ in 0..50 {
             cutter.cut(&mesh, &random.plane_near(&mesh.bounds(), 0.3).into(), &options, &mut pieces).unwrap();
-            cutter.cut(&pieces[0].mesh, &random.plane_near(&pieces[0].mesh.bounds(), 0.3).into(), &options, &mut smaller).unwrap();
+            cutter
+                .cut(&pieces[0].mesh, &random.plane_near(&pieces[0].mesh.bounds(), 0.3).into(), &options, &mut smaller)
+                .unwrap();
             pieces.iter().chain(&smaller).for_each(|piece| exporter.prepare(&piece.mesh).fill(&mut arrays));
         }
     };
@@ -40,7 +42,10 @@ fn warm_picks_cuts_and_exports_allocate_nothing() {
     let frame = || {
         scene.insert(mesh.clone(), Transform::IDENTITY).unwrap();
         scene.cut(&mut cutter, &camera.swipe([0, 200], [800, 400]), &options, &mut changes).unwrap();
-        assert!(changes.pieces().len() >= 2 && (0..800).any(|x| scene.pick(camera.ray([x, 250])).is_some_and(|hit| hit.uv(0).is_some())));
+        assert!(
+            changes.pieces().len() >= 2
+                && (0..800).any(|x| scene.pick(camera.ray([x, 250])).is_some_and(|hit| hit.uv(0).is_some()))
+        );
         changes.pieces().iter().for_each(|piece| drop(scene.remove(piece.object).unwrap()));
     };
     assert_eq!(when_warm(frame), 0);

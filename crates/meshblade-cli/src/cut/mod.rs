@@ -39,7 +39,15 @@ pub fn run(workspace: &mut Workspace<'_>, args: &Cut) -> Result<Answer, Failure>
     let mut entries = Vec::new();
     for piece in changes.pieces() {
         let (own, meshblade::NewPiece { sides, push, mass, .. }) = (scene.get(piece.object)?, *piece);
-        entries.push(Entry { object: own.tag as usize, mesh: own.mesh().clone(), sides, is_cut: true, push, mass, file: None });
+        entries.push(Entry {
+            object: own.tag as usize,
+            mesh: own.mesh().clone(),
+            sides,
+            is_cut: true,
+            push,
+            mass,
+            file: None,
+        });
     }
     for (object, own) in ids.iter().enumerate().filter_map(|(at, id)| Some((at, scene.get(*id).ok()?))) {
         let (mesh, to_world) = (own.mesh().clone(), own.mesh_to_world());
@@ -69,16 +77,21 @@ pub fn run(workspace: &mut Workspace<'_>, args: &Cut) -> Result<Answer, Failure>
 
 fn write(workspace: &mut Workspace<'_>, args: &Cut, entries: &mut [Entry]) -> Result<(), Failure> {
     let Workspace { model, output, .. } = workspace;
-    let part = |entry: &Entry| Part::new(entry.object, if args.output.bake { entry.mesh.baked() } else { entry.mesh.clone() });
+    let part =
+        |entry: &Entry| Part::new(entry.object, if args.output.bake { entry.mesh.baked() } else { entry.mesh.clone() });
     if let Some(file) = &args.output.file {
         let _spinner = progress::start("Writing", None);
         output.add_model(model, &entries.iter().map(part).collect::<Vec<_>>(), file)?;
     }
     let Some(folder) = &args.output.out_dir else { return Ok(()) };
-    std::fs::create_dir_all(folder).map_err(|cause| Failure::File(format!("{}: it cannot be made: {cause}", folder.display())))?;
+    std::fs::create_dir_all(folder)
+        .map_err(|cause| Failure::File(format!("{}: it cannot be made: {cause}", folder.display())))?;
     let (bar, digits) = (progress::start("Writing", Some(entries.len())), entries.len().to_string().len());
     for (entry, number) in entries.iter_mut().zip(1..) {
-        let (name, extension) = (safe_file_name(model.objects()[entry.object].name()), args.output.format.unwrap_or(Format::Glb).extension());
+        let (name, extension) = (
+            safe_file_name(model.objects()[entry.object].name()),
+            args.output.format.unwrap_or(Format::Glb).extension(),
+        );
         let file = entry.file.insert(format!("{name}-{number:0digits$}.{extension}")).clone();
         output.add_part(model, &part(entry), folder.join(file))?;
         bar.inc(1);

@@ -39,7 +39,13 @@ fn describe(entry: &Entry, object: &Object, args: &Cut) -> Result<Value, Failure
         json["joints"] = shares.iter().map(|(joint, share)| json!({"joint": joint, "share": share})).collect();
     }
     if args.output.hulls {
-        json["hull"] = entry.mesh.hull(Hull::DEFAULT_LIMIT)?.points.iter().map(|own| json!(object.transform().point(*own))).collect();
+        json["hull"] = entry
+            .mesh
+            .hull(Hull::DEFAULT_LIMIT)?
+            .points
+            .iter()
+            .map(|own| json!(object.transform().point(*own)))
+            .collect();
     }
     Ok(json)
 }
@@ -72,8 +78,11 @@ pub fn answer(workspace: &Workspace<'_>, args: &Cut, entries: &[Entry], changes:
     let dropped: Vec<_> = changes.dropped().iter().map(|(parent, _, reason)| (name(parent), *reason)).collect();
 
     if args.common.json {
-        let pieces = entries.iter().map(|entry| describe(entry, &objects[entry.object], args)).collect::<Result<Value, _>>()?;
-        let reasons = |list: &[(&str, Reason)]| list.iter().map(|own| json!({"object": own.0, "reason": reason_code(own.1)})).collect::<Value>();
+        let pieces =
+            entries.iter().map(|entry| describe(entry, &objects[entry.object], args)).collect::<Result<Value, _>>()?;
+        let reasons = |list: &[(&str, Reason)]| {
+            list.iter().map(|own| json!({"object": own.0, "reason": reason_code(own.1)})).collect::<Value>()
+        };
         let mut json = json!({
             "pieces": pieces, "skipped": reasons(&skipped), "dropped": reasons(&dropped),
             "report": {"capped": report.capped, "bridged": report.bridged, "open": report.open, "forced_ears": report.forced_ears},
@@ -88,24 +97,45 @@ pub fn answer(workspace: &Workspace<'_>, args: &Cut, entries: &[Entry], changes:
         let place = if entry.is_cut { sides(entry, args).join(" ") } else { "not cut".into() };
         let volume = format!("{}{}", if entry.mass.is_estimate() { "~" } else { "" }, number(entry.mass.volume()));
         let (name, file) = (objects[entry.object].name().into(), entry.file.clone().unwrap_or_default());
-        [name, entry.mesh.triangle_count().to_string(), yes_no(is_closed(entry)), volume, point(entry.mass.center()), place, file]
+        [
+            name,
+            entry.mesh.triangle_count().to_string(),
+            yes_no(is_closed(entry)),
+            volume,
+            point(entry.mass.center()),
+            place,
+            file,
+        ]
     };
-    let [sides, file] = [(!args.plane.is_empty(), "sides"), (args.output.out_dir.is_some(), "file")].map(|own| if own.0 { own.1 } else { "" });
+    let [sides, file] = [(!args.plane.is_empty(), "sides"), (args.output.out_dir.is_some(), "file")]
+        .map(|own| if own.0 { own.1 } else { "" });
     let mut text = table(["object", "triangles", "closed", "volume", "centroid", sides, file], entries.iter().map(row));
     text += &match changes.cuts().len() {
         0 => "\nNothing was cut.\n".into(),
-        cuts => format!("\nCut {} into {}, along {}.\n", count(cuts, "object"), count(changes.pieces().len(), "piece"), count(report.capped + report.open, "outline")),
+        cuts => format!(
+            "\nCut {} into {}, along {}.\n",
+            count(cuts, "object"),
+            count(changes.pieces().len(), "piece"),
+            count(report.capped + report.open, "outline")
+        ),
     };
     let troubles = [
         (report.bridged, "outline", "had gaps, and got closed"),
         (report.open, "outline", "stayed open, with no cap (see --bridge)"),
         (report.forced_ears, "cap triangle", "had to overlap or fold, where an outline crosses itself"),
     ];
-    text.extend(troubles.iter().filter(|own| own.0 > 0).map(|(found, what, why)| format!("{} {why}.\n", count(*found, what))));
+    text.extend(
+        troubles.iter().filter(|own| own.0 > 0).map(|(found, what, why)| format!("{} {why}.\n", count(*found, what))),
+    );
     for (what, list) in [("Did not cut", skipped), ("Dropped pieces of", dropped)] {
-        text.extend(list.chunk_by(|a, b| a == b).map(|same| format!("{what} {} ({}): {}.\n", printable(same[0].0), same.len(), same[0].1)));
+        text.extend(
+            list.chunk_by(|a, b| a == b)
+                .map(|same| format!("{what} {} ({}): {}.\n", printable(same[0].0), same.len(), same[0].1)),
+        );
     }
     let written = [&args.output.file, &args.output.out_dir, &args.common.view.preview];
-    text.extend(written.into_iter().flatten().map(|path| format!("Wrote {}\n", printable(&path.display().to_string()))));
+    text.extend(
+        written.into_iter().flatten().map(|path| format!("Wrote {}\n", printable(&path.display().to_string()))),
+    );
     Ok(Answer { json: json!({}), text })
 }

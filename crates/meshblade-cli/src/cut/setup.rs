@@ -23,7 +23,8 @@ pub fn options(workspace: &mut Workspace<'_>, args: &Cut) -> Result<CutOptions, 
     let [u0, v0, u1, v1] = args.cap.cap_uv_rect.unwrap_or([0.0, 0.0, 1.0, 1.0]).map(|x| x as f32);
     cap.uv = args.cap.cap_uv_scale.map_or(CapUv::Fit { min: [u0, v0], max: [u1, v1] }, CapUv::Scale);
     options.cap = (!args.cap.no_cap).then_some(cap);
-    (options.bridge, options.islands, options.through_only, options.weld) = (args.bridge, args.islands, args.through, args.weld);
+    (options.bridge, options.islands, options.through_only, options.weld) =
+        (args.bridge, args.islands, args.through, args.weld);
     options.keep = args.keep.map(|side| match side {
         args::Side::Front => Side::Front,
         args::Side::Back => Side::Back,
@@ -35,7 +36,8 @@ fn choose_cap_material(model: &mut Model, Cut { cap, common, .. }: &Cut) -> Resu
     let materials = model.materials();
     if let Some(wanted) = &cap.cap_material {
         let names: Vec<_> = materials.iter().map(|material| &material.name).collect();
-        let missing = || Failure::Usage(format!("{} has no material {wanted:?}; it has {names:?}", common.model.display()));
+        let missing =
+            || Failure::Usage(format!("{} has no material {wanted:?}; it has {names:?}", common.model.display()));
         model.set_cap_material(names.iter().position(|name| *name == wanted).ok_or_else(missing)?);
     } else if cap.cap_color.is_some() || cap.cap_texture.is_some() {
         let mut material = Material::new("cap", cap.cap_color.unwrap_or([1.0; 4]));

@@ -24,30 +24,54 @@ struct Group<'a> {
 }
 
 fn place(scene: &mut Scene, model: &Model, entry: &Entry, moved: DMat4) -> Result<(), Failure> {
-    let transform = model.objects()[entry.object].transform().then(&Transform::from_columns(moved.to_cols_array_2d())?)?;
+    let transform =
+        model.objects()[entry.object].transform().then(&Transform::from_columns(moved.to_cols_array_2d())?)?;
     let id = scene.insert(entry.mesh.clone(), transform)?;
     scene.get_mut(id)?.tag = entry.object as u64;
     Ok(())
 }
 
 impl<'a> Group<'a> {
-    fn new(model: &Model, entries: Vec<&'a Entry>, planes: &[Plane], axes: [DVec3; 3], turns: bool) -> Result<Self, Failure> {
+    fn new(
+        model: &Model,
+        entries: Vec<&'a Entry>,
+        planes: &[Plane],
+        axes: [DVec3; 3],
+        turns: bool,
+    ) -> Result<Self, Failure> {
         let mut scene = Scene::new();
         entries.iter().try_for_each(|entry| place(&mut scene, model, entry, DMat4::IDENTITY))?;
         let points = extremes(&scene);
         let center = span(points.iter().copied(), DVec3::AXES).iter().sum::<DVec3>() / 2.0;
         let signs = entries[0].sides.iter().map(|side| if side == Side::Front { 1.0 } else { -1.0 });
-        let push = planes.iter().zip(signs.clone()).map(|(plane, sign)| DVec3::from(plane.normal()) * sign).sum::<DVec3>().normalize_or_zero();
+        let push = planes
+            .iter()
+            .zip(signs.clone())
+            .map(|(plane, sign)| DVec3::from(plane.normal()) * sign)
+            .sum::<DVec3>()
+            .normalize_or_zero();
         // A cut that faces the viewer opens to the sides.
         let sideways = push.reject_from(axes[2]);
-        let drift = if sideways.length() > 0.3 { sideways.normalize() } else { axes[0] * signs.clone().next().unwrap_or(0.0) };
+        let drift =
+            if sideways.length() > 0.3 { sideways.normalize() } else { axes[0] * signs.clone().next().unwrap_or(0.0) };
         let angle = if turns && push != DVec3::ZERO { (axes[2].angle_between(-push) - FACING).max(0.0) } else { 0.0 };
         let turn = DQuat::from_axis_angle(axes[2].cross(push).normalize_or(axes[1]), angle);
-        Ok(Self { entries, center, turn, drift, seen: span(points.iter().map(|point| turn * (*point - center) + center), axes) })
+        Ok(Self {
+            entries,
+            center,
+            turn,
+            drift,
+            seen: span(points.iter().map(|point| turn * (*point - center) + center), axes),
+        })
     }
 }
 
-pub fn apart(model: &Model, entries: &[Entry], planes: &[Plane], Viewpoint { axes, .. }: &Viewpoint) -> Result<Scene, Failure> {
+pub fn apart(
+    model: &Model,
+    entries: &[Entry],
+    planes: &[Plane],
+    Viewpoint { axes, .. }: &Viewpoint,
+) -> Result<Scene, Failure> {
     let mut by_sides: Vec<(Sides, Vec<&Entry>)> = Vec::new();
     for entry in entries {
         match by_sides.iter_mut().find(|group| group.0 == entry.sides) {
@@ -56,21 +80,33 @@ pub fn apart(model: &Model, entries: &[Entry], planes: &[Plane], Viewpoint { axe
         }
     }
     let turns = by_sides.len() <= MOST_TURNED && entries.iter().any(|entry| entry.is_cut);
-    let mut groups = by_sides.into_iter().map(|own| Group::new(model, own.1, planes, *axes, turns)).collect::<Result<Vec<_>, _>>()?;
+    let mut groups = by_sides
+        .into_iter()
+        .map(|own| Group::new(model, own.1, planes, *axes, turns))
+        .collect::<Result<Vec<_>, _>>()?;
     let middle = groups.iter().map(|group| group.center).sum::<DVec3>() / groups.len() as f64;
     let size = groups.iter().map(|group| (group.seen[1] - group.seen[0]).length()).fold(0.0, f64::max);
     let many = groups.len() > 2 && planes.len() > 1;
-    groups.iter_mut().for_each(|group| group.drift = if many { 2.0 * (group.center - middle) } else { group.drift * size / 2.0 });
+    groups
+        .iter_mut()
+        .for_each(|group| group.drift = if many { 2.0 * (group.center - middle) } else { group.drift * size / 2.0 });
 
     let overlap = |spread: f64| {
-        let boxed = |group: &Group<'_>| group.seen.map(|corner| corner + spread * DVec3::from(axes.map(|axis| axis.dot(group.drift))));
+        let boxed = |group: &Group<'_>| {
+            group.seen.map(|corner| corner + spread * DVec3::from(axes.map(|axis| axis.dot(group.drift))))
+        };
         let meet = |[a, b]: [[DVec3; 2]; 2]| (a[1].min(b[1]) - a[0].max(b[0])).truncate().min_element() > -0.02 * size;
         groups.iter().enumerate().any(|(at, a)| groups[..at].iter().any(|b| meet([boxed(a), boxed(b)])))
     };
-    let spread = if turns { (2..12).map(|step| f64::from(step) * 0.05).find(|spread| !overlap(*spread)).unwrap_or(0.6) } else { 0.35 };
+    let spread = if turns {
+        (2..12).map(|step| f64::from(step) * 0.05).find(|spread| !overlap(*spread)).unwrap_or(0.6)
+    } else {
+        0.35
+    };
     let mut scene = Scene::new();
     for group in &groups {
-        let moved = DMat4::from_rotation_translation(group.turn, group.center + group.drift * spread) * DMat4::from_translation(-group.center);
+        let moved = DMat4::from_rotation_translation(group.turn, group.center + group.drift * spread)
+            * DMat4::from_translation(-group.center);
         group.entries.iter().try_for_each(|entry| place(&mut scene, model, entry, moved))?;
     }
     Ok(scene)

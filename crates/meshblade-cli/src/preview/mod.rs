@@ -33,16 +33,27 @@ pub fn of_model(workspace: &mut Workspace<'_>, marks: &[[f64; 3]]) -> Result<(),
 }
 
 /// Draws the pieces apart, and turned so that their caps show.
-pub fn of_pieces(workspace: &mut Workspace<'_>, entries: &[Entry], planes: &[Plane], before: &Viewpoint) -> Result<(), Failure> {
+pub fn of_pieces(
+    workspace: &mut Workspace<'_>,
+    entries: &[Entry],
+    planes: &[Plane],
+    before: &Viewpoint,
+) -> Result<(), Failure> {
     let Some(path) = &workspace.common.view.preview else { return Ok(()) };
     let scene = arrange::apart(&workspace.model, entries, planes, before)?;
     // The default camera steps back to see them all, and one that was placed stays.
-    let viewpoint = if workspace.common.view.eye.is_some() { *before } else { Viewpoint::new(&workspace.common.view, &scene)? };
+    let viewpoint =
+        if workspace.common.view.eye.is_some() { *before } else { Viewpoint::new(&workspace.common.view, &scene)? };
     let png = render(workspace, &scene, &viewpoint, &[])?;
     Ok(workspace.output.add_bytes(path, &png)?)
 }
 
-fn render(workspace: &Workspace<'_>, scene: &Scene, viewpoint: &Viewpoint, marks: &[DVec3]) -> Result<Vec<u8>, Failure> {
+fn render(
+    workspace: &Workspace<'_>,
+    scene: &Scene,
+    viewpoint: &Viewpoint,
+    marks: &[DVec3],
+) -> Result<Vec<u8>, Failure> {
     let view = &workspace.common.view;
     let ([width, height], studio) = (view.size, Studio::new(&workspace.model, scene, viewpoint, view));
     let (mut image, bar) = (image::RgbImage::new(width, height), progress::start("Drawing", Some(height as usize)));
@@ -53,6 +64,8 @@ fn render(workspace: &Workspace<'_>, scene: &Scene, viewpoint: &Viewpoint, marks
         });
     });
     let mut png = Cursor::new(Vec::new());
-    image.write_to(&mut png, image::ImageFormat::Png).map_err(|cause| Failure::File(format!("the preview cannot be encoded: {cause}")))?;
+    image
+        .write_to(&mut png, image::ImageFormat::Png)
+        .map_err(|cause| Failure::File(format!("the preview cannot be encoded: {cause}")))?;
     Ok(png.into_inner())
 }

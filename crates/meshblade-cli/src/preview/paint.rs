@@ -24,7 +24,8 @@ pub struct Palette<'a> {
 impl<'a> Palette<'a> {
     pub fn new(model: &'a Model) -> Self {
         let materials = model.materials();
-        let image_count = materials.iter().filter_map(|own| Some(own.texture?.image)).max().map_or(0, |last| last.min(1 << 16) + 1);
+        let image_count =
+            materials.iter().filter_map(|own| Some(own.texture?.image)).max().map_or(0, |last| last.min(1 << 16) + 1);
         let linear = std::array::from_fn(|byte| match byte as f64 / 255.0 {
             low @ ..=0.04045 => low / 12.92,
             high => ((high + 0.055) / 1.055).powf(2.4),
@@ -52,7 +53,9 @@ impl<'a> Palette<'a> {
             let at = f64::from(a * u + b * v + c) * size as f64 - 0.5;
             ([0, 1].map(|step| texture.wrap[k].texel((at.floor() as i64).saturating_add(step), size)), at - at.floor())
         });
-        let color = |x: usize, y: usize| DVec3::from([0, 1, 2].map(|k| self.linear[usize::from(pixels.rgba[y * pixels.width + x][k])]));
+        let color = |x: usize, y: usize| {
+            DVec3::from([0, 1, 2].map(|k| self.linear[usize::from(pixels.rgba[y * pixels.width + x][k])]))
+        };
         let [top, bottom] = y.map(|y| color(x[0], y).lerp(color(x[1], y), right));
         Some(top.lerp(bottom, down))
     }

@@ -67,19 +67,30 @@ impl<'a> Studio<'a> {
     pub fn pixel(&self, [x, y]: [usize; 2], marks: &[DVec3]) -> [u8; 3] {
         let (x, y) = (x as f64, y as f64);
         // Each pixel starts the sequence elsewhere, so that what noise is left is fine and even.
-        let shifts = [0.0, 0.0, x * STEPS[0] + y * STEPS[1], x * STEPS[1] - y * STEPS[0], y * STEPS[0] + x * STEPS[1], x * STEPS[0] - y * STEPS[1]];
+        let shifts = [
+            0.0,
+            0.0,
+            x * STEPS[0] + y * STEPS[1],
+            x * STEPS[1] - y * STEPS[0],
+            y * STEPS[0] + x * STEPS[1],
+            x * STEPS[0] - y * STEPS[1],
+        ];
         let sample = |number: u32| {
-            let [right, down, a, b, c, d] = std::array::from_fn(|k| (0.5 + shifts[k] + f64::from(number) * STEPS[k]).rem_euclid(1.0));
+            let [right, down, a, b, c, d] =
+                std::array::from_fn(|k| (0.5 + shifts[k] + f64::from(number) * STEPS[k]).rem_euclid(1.0));
             let stratum = |offset: f64| (f64::from(number) + offset) / f64::from(self.samples);
             let ray = self.camera.ray([x + right, y + down]);
-            self.mark(&ray, marks).unwrap_or_else(|| self.radiance(&ray, [a, stratum(b)], [c, stratum(d)]).min(DVec3::ONE))
+            self.mark(&ray, marks)
+                .unwrap_or_else(|| self.radiance(&ray, [a, stratum(b)], [c, stratum(d)]).min(DVec3::ONE))
         };
         ((0..self.samples).map(sample).sum::<DVec3>() / f64::from(self.samples)).to_array().map(to_srgb)
     }
 
     /// A dot in a ring, edged in white.
     fn mark(&self, ray: &Ray, marks: &[DVec3]) -> Option<DVec3> {
-        let pixels = |mark: &DVec3| (*mark - DVec3::from(ray.origin())).normalize_or_zero().distance(ray.direction().into()) / self.pixel_angle;
+        let pixels = |mark: &DVec3| {
+            (*mark - DVec3::from(ray.origin())).normalize_or_zero().distance(ray.direction().into()) / self.pixel_angle
+        };
         match marks.iter().map(pixels).reduce(f64::min)? {
             ..3.0 | 9.0..12.0 => Some(MARK),
             ..4.2 | 7.8..13.2 => Some(DVec3::ONE),
@@ -99,7 +110,11 @@ impl<'a> Studio<'a> {
 
     fn radiance(&self, ray: &Ray, key_sample: [f64; 2], sky_sample: [f64; 2]) -> DVec3 {
         let (view, light) = (-DVec3::from(ray.direction()), scatter(self.key, SOFTNESS, key_sample));
-        let hit = if self.cutouts.is_some() { self.scene.pick_where(*ray, |hit| self.is_solid(hit)) } else { self.scene.pick(*ray) };
+        let hit = if self.cutouts.is_some() {
+            self.scene.pick_where(*ray, |hit| self.is_solid(hit))
+        } else {
+            self.scene.pick(*ray)
+        };
         let Some(hit) = hit else {
             let t = (DVec3::from(ray.origin()).dot(self.up) - self.floor) / view.dot(self.up);
             if !(t > 0.0 && view.dot(self.up) > 0.0) {
@@ -113,10 +128,12 @@ impl<'a> Studio<'a> {
         let face = DVec3::from(hit.face_normal()) * DVec3::from(hit.face_normal()).dot(view).signum();
         let normal = (DVec3::from(hit.normal()) * DVec3::from(hit.normal()).dot(face).signum()).normalize_or(view);
         let point = DVec3::from(hit.point()) + face * self.lift;
-        let lit = if normal.dot(light) > 0.0 { normal.dot(light) * self.clear(point, light, f64::INFINITY) } else { 0.0 };
+        let lit =
+            if normal.dot(light) > 0.0 { normal.dot(light) * self.clear(point, light, f64::INFINITY) } else { 0.0 };
         let sky = 0.3 + 0.7 * self.clear(point, scatter(normal, 1.0, sky_sample), self.size * 0.15);
         let sharpness = 2.0 / roughness.powi(4);
-        let gloss = 0.005 * (sharpness + 8.0) * normal.dot((light + view).normalize_or(normal)).max(0.0).powf(sharpness);
+        let gloss =
+            0.005 * (sharpness + 8.0) * normal.dot((light + view).normalize_or(normal)).max(0.0).powf(sharpness);
         (color + gloss.min(1.0)) * KEY * lit + (color + 0.012) * SKY * sky * (0.85 + 0.25 * normal.dot(self.up))
     }
 }

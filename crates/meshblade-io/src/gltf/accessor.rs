@@ -11,7 +11,8 @@ pub const UNSIGNED_SHORT: usize = 5123;
 pub const UNSIGNED_INT: usize = 5125;
 pub const FLOAT: usize = 5126;
 
-const TYPES: [(&str, usize); 7] = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT2", 4), ("MAT3", 9), ("MAT4", 16)];
+const TYPES: [(&str, usize); 7] =
+    [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT2", 4), ("MAT3", 9), ("MAT4", 16)];
 
 pub fn type_name(width: usize) -> Option<&'static str> {
     TYPES.iter().find(|own| own.1 == width).map(|own| own.0)
@@ -51,7 +52,14 @@ impl<T> Numbers<T> {
 
 impl Document {
     /// Visits `count` elements of `width` numbers in the view that `place` names.
-    fn scan(&self, place: &Value, component: usize, count: usize, width: usize, mut visit: impl FnMut(f64)) -> Step<()> {
+    fn scan(
+        &self,
+        place: &Value,
+        component: usize,
+        count: usize,
+        width: usize,
+        mut visit: impl FnMut(f64),
+    ) -> Step<()> {
         let size = match component {
             5120 | 5121 => 1,
             5122 | UNSIGNED_SHORT => 2,
@@ -59,8 +67,13 @@ impl Document {
             _ => return Err(format!("its component type {component} is not known")),
         };
         let (view, start) = (required(place, "bufferView")?, optional(place, "byteOffset")?.unwrap_or(0));
-        let stride = optional(&self.json["bufferViews"][view], "byteStride")?.filter(|stride| *stride > 0).unwrap_or(size * width);
-        let (bytes, end) = (self.view(view)?, count.saturating_sub(1).saturating_mul(stride).saturating_add(start).saturating_add(size * width));
+        let stride = optional(&self.json["bufferViews"][view], "byteStride")?
+            .filter(|stride| *stride > 0)
+            .unwrap_or(size * width);
+        let (bytes, end) = (
+            self.view(view)?,
+            count.saturating_sub(1).saturating_mul(stride).saturating_add(start).saturating_add(size * width),
+        );
         if count > 0 && end > bytes.len() {
             return Err(format!("its {count} elements need {end} bytes, and buffer view {view} has {}", bytes.len()));
         }
@@ -77,8 +90,14 @@ impl Document {
         Ok(())
     }
 
-    fn decode<T: Copy + Default>(&self, accessor: &Value, budget: &Budget, convert: impl Fn(f64) -> T) -> Step<Numbers<T>> {
-        let (count, width, component) = (required(accessor, "count")?, width(accessor)?, required(accessor, "componentType")?);
+    fn decode<T: Copy + Default>(
+        &self,
+        accessor: &Value,
+        budget: &Budget,
+        convert: impl Fn(f64) -> T,
+    ) -> Step<Numbers<T>> {
+        let (count, width, component) =
+            (required(accessor, "count")?, width(accessor)?, required(accessor, "componentType")?);
         budget.spend(count, width * size_of::<T>(), "elements")?;
         let mut values = Vec::new();
         if accessor["bufferView"].is_null() {
@@ -89,10 +108,16 @@ impl Document {
         if let Some(sparse) = accessor.get("sparse") {
             let (changed, mut rows, mut news) = (required(sparse, "count")?, Vec::new(), Vec::new());
             budget.spend(changed, 8 + width * size_of::<T>(), "sparse elements")?;
-            self.scan(&sparse["indices"], required(&sparse["indices"], "componentType")?, changed, 1, |row| rows.push(row as usize))?;
+            self.scan(&sparse["indices"], required(&sparse["indices"], "componentType")?, changed, 1, |row| {
+                rows.push(row as usize)
+            })?;
             self.scan(&sparse["values"], component, changed, width, |value| news.push(convert(value)))?;
             for (row, new) in rows.into_iter().zip(news.chunks_exact(width)) {
-                values.chunks_exact_mut(width).nth(row).ok_or_else(|| format!("its sparse index {row} is out of range"))?.copy_from_slice(new);
+                values
+                    .chunks_exact_mut(width)
+                    .nth(row)
+                    .ok_or_else(|| format!("its sparse index {row} is out of range"))?
+                    .copy_from_slice(new);
             }
         }
         Ok(Numbers { values, width })
@@ -101,7 +126,8 @@ impl Document {
     pub fn floats(&self, index: usize, budget: &Budget) -> Step<Numbers<f32>> {
         let accessor = item(&self.json, "accessors", index)?;
         let scale = full_scale(accessor);
-        self.decode(accessor, budget, |value| normalize(value, scale)).map_err(|cause| format!("accessor {index}: {cause}"))
+        self.decode(accessor, budget, |value| normalize(value, scale))
+            .map_err(|cause| format!("accessor {index}: {cause}"))
     }
 
     pub fn indices(&self, index: usize, budget: &Budget) -> Step<Vec<u32>> {

@@ -45,16 +45,20 @@ fn apply(document: &Document, clip: &Value, time: f64, states: &mut [NodeState],
     for channel in list(clip, "channels") {
         let Some(node) = optional(&channel["target"], "node")? else { continue };
         let state = states.get_mut(node).ok_or_else(|| format!("it moves node {node}, which does not exist"))?;
-        let (sampler, path) = (item(clip, "samplers", required(channel, "sampler")?)?, channel["target"]["path"].as_str().unwrap_or(""));
+        let (sampler, path) =
+            (item(clip, "samplers", required(channel, "sampler")?)?, channel["target"]["path"].as_str().unwrap_or(""));
         let [times, keys] = ["input", "output"].map(|key| document.floats(required(sampler, key)?, budget));
         let mode = sampler["interpolation"].as_str().unwrap_or("LINEAR");
-        let value = sample(&times?.values, &keys?.values, time, mode, path == "rotation").ok_or("a sampler has too few keys")?;
+        let value = sample(&times?.values, &keys?.values, time, mode, path == "rotation")
+            .ok_or("a sampler has too few keys")?;
         match (path, &value[..]) {
             ("translation", &[x, y, z]) => state.trs.translation = [x, y, z],
             ("rotation", &[x, y, z, w]) => state.trs.rotation = [x, y, z, w],
             ("scale", &[x, y, z]) => state.trs.scale = [x, y, z],
             ("weights", weights) => state.weights = Some(weights.iter().map(|x| *x as f32).collect()),
-            ("translation" | "rotation" | "scale", _) => return Err(format!("its keys for a {path} have {} numbers", value.len())),
+            ("translation" | "rotation" | "scale", _) => {
+                return Err(format!("its keys for a {path} have {} numbers", value.len()));
+            }
             _ => {}
         }
     }

@@ -15,7 +15,19 @@ use crate::text;
 
 pub const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 const LISTS: [&str; 13] = [
-    "accessors", "animations", "buffers", "bufferViews", "cameras", "images", "materials", "meshes", "nodes", "samplers", "scenes", "skins", "textures",
+    "accessors",
+    "animations",
+    "buffers",
+    "bufferViews",
+    "cameras",
+    "images",
+    "materials",
+    "meshes",
+    "nodes",
+    "samplers",
+    "scenes",
+    "skins",
+    "textures",
 ];
 
 type Bytes = Arc<Vec<u8>>;
@@ -33,7 +45,13 @@ pub struct Document {
 /// The JSON chunk of a GLB, and its binary chunk.
 fn chunks(bytes: &[u8]) -> Step<(&[u8], &[u8])> {
     let cut_short = |needed: usize| format!("it is cut short: it has {} bytes, and needs {needed}", bytes.len());
-    let word = |at: usize| bytes.get(at..).and_then(<[u8]>::first_chunk).map(|word| u32::from_le_bytes(*word) as usize).ok_or(cut_short(at + 4));
+    let word = |at: usize| {
+        bytes
+            .get(at..)
+            .and_then(<[u8]>::first_chunk)
+            .map(|word| u32::from_le_bytes(*word) as usize)
+            .ok_or(cut_short(at + 4))
+    };
     if word(4)? != 2 {
         return Err(format!("it is glTF version {}, and only version 2 can be read", word(4)?));
     }
@@ -51,14 +69,19 @@ fn chunks(bytes: &[u8]) -> Step<(&[u8], &[u8])> {
 
 fn parse(bytes: &[u8]) -> Step<Value> {
     let parsed = serde_json::from_str(text::decode(bytes).trim_end_matches('\0'));
-    let json: Value = parsed.map_err(|cause| format!("its JSON is {}: {cause}", if cause.is_eof() { "cut short" } else { "not valid" }))?;
+    let json: Value = parsed
+        .map_err(|cause| format!("its JSON is {}: {cause}", if cause.is_eof() { "cut short" } else { "not valid" }))?;
     match json["asset"]["version"].as_str() {
         Some(version) if version.starts_with('2') => {}
         Some(version) => return Err(format!("it is glTF version {}, and only version 2 can be read", quoted(version))),
         None => return Err("this JSON is not a glTF 2 model: it has no asset.version".into()),
     }
-    let is_list = |key: &&str| json[key].is_null() || json[key].as_array().is_some_and(|own| own.iter().all(Value::is_object));
-    LISTS.into_iter().find(|key| !is_list(key)).map_or(Ok(()), |key| Err(format!("its {key} are not a list of objects")))?;
+    let is_list =
+        |key: &&str| json[key].is_null() || json[key].as_array().is_some_and(|own| own.iter().all(Value::is_object));
+    LISTS
+        .into_iter()
+        .find(|key| !is_list(key))
+        .map_or(Ok(()), |key| Err(format!("its {key} are not a list of objects")))?;
     Ok(json)
 }
 
@@ -79,7 +102,9 @@ impl Document {
                 let buffer: &Bytes = match &mut buffers[index] {
                     Some(buffer) => buffer,
                     empty => empty.insert(Arc::new(match entry["uri"].as_str() {
-                        Some(uri) => source.read_uri(uri, required(entry, "byteLength")? as u64).map_err(|cause| format!("its buffer {cause}"))?,
+                        Some(uri) => source
+                            .read_uri(uri, required(entry, "byteLength")? as u64)
+                            .map_err(|cause| format!("its buffer {cause}"))?,
                         None if index == 0 => binary.to_vec(),
                         None => return Err(format!("buffer {index} has no data")),
                     })),
@@ -92,7 +117,9 @@ impl Document {
                 Ok((buffer.clone(), start..end))
             };
             let compressed = MESHOPT.iter().map(|name| &view["extensions"][name]).find(|own| own.is_object());
-            document.views.push(span(compressed.unwrap_or(view)).map_err(|cause| format!("buffer view {at}: {cause}"))?);
+            document
+                .views
+                .push(span(compressed.unwrap_or(view)).map_err(|cause| format!("buffer view {at}: {cause}"))?);
         }
         // Many buffers may name one file, which earns its budget once.
         let mut sizes: Vec<_> = buffers.iter().flatten().map(|buffer| buffer.len()).collect();
@@ -116,7 +143,8 @@ impl Document {
         let mode = Mode::parse(own["mode"].as_str().unwrap_or("")).map_err(damaged)?;
         let filter = Filter::parse(own["filter"].as_str().unwrap_or("NONE")).map_err(damaged)?;
         let mut workspace = meshoptimizer_rs::Workspace::new(meshoptimizer_rs::Limits::default());
-        let bytes = decode_buffer_view(mode, filter, count, stride, self.view(view)?, &mut workspace).map_err(damaged)?;
+        let bytes =
+            decode_buffer_view(mode, filter, count, stride, self.view(view)?, &mut workspace).map_err(damaged)?;
         let range = 0..bytes.len();
         self.views[view] = (Arc::new(bytes), range);
         Ok(())
@@ -134,7 +162,12 @@ impl Document {
             if *sizes.entry(size).and_modify(|count| *count += 1).or_insert(1) > 64 || own["uri"].is_null() {
                 source.budget.spend(size, 1, "bytes of repeated images")?;
             }
-            self.images.push(bytes.and_then(Image::new).map_err(|cause| source.warn(format!("image {at} is left out: {cause}"))).ok());
+            self.images.push(
+                bytes
+                    .and_then(Image::new)
+                    .map_err(|cause| source.warn(format!("image {at} is left out: {cause}")))
+                    .ok(),
+            );
         }
         // The bytes are held above, and a data URI would double them.
         list_mut(&mut self.json, "images").iter_mut().for_each(|image| drop(super::json::take(image, "uri")));
@@ -143,7 +176,8 @@ impl Document {
     }
 
     pub fn view(&self, index: usize) -> Step<&[u8]> {
-        let (buffer, range) = self.views.get(index).ok_or_else(|| format!("bufferViews[{index}] is named, and does not exist"))?;
+        let (buffer, range) =
+            self.views.get(index).ok_or_else(|| format!("bufferViews[{index}] is named, and does not exist"))?;
         Ok(&buffer[range.clone()])
     }
 

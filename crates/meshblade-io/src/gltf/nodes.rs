@@ -73,12 +73,15 @@ impl Hierarchy {
         let children = |node: usize| list(&nodes[node], "children").iter().map(whole);
         let mut parents = vec![None; nodes.len()];
         for (node, child) in (0..nodes.len()).flat_map(|node| children(node).map(move |child| (node, child))) {
-            let parent = child.and_then(|child| parents.get_mut(child)).ok_or_else(|| format!("node {node} has a child that does not exist"))?;
+            let parent = child
+                .and_then(|child| parents.get_mut(child))
+                .ok_or_else(|| format!("node {node} has a child that does not exist"))?;
             if parent.replace(node).is_some() {
                 return Err(format!("node {} has two parents", child.unwrap_or(0)));
             }
         }
-        let (mut order, mut done): (Vec<_>, _) = ((0..nodes.len()).filter(|node| parents[*node].is_none()).collect(), 0);
+        let (mut order, mut done): (Vec<_>, _) =
+            ((0..nodes.len()).filter(|node| parents[*node].is_none()).collect(), 0);
         while let Some(&node) = order.get(done) {
             order.extend(children(node).flatten());
             done += 1;
@@ -120,7 +123,9 @@ pub fn place(document: &Document, states: &[NodeState], objects: &mut [Object], 
             joints.iter_mut().for_each(|joint| *joint = product(&space, joint));
             pose.with_joints(&joints).map(|pose| (pose, space)).map_err(|cause| cause.to_string())
         };
-        let placed = pose().and_then(|(pose, matrix)| Ok((geometry.mesh.posed(&pose).map_err(|cause| cause.to_string())?, placement(matrix)?)));
+        let placed = pose().and_then(|(pose, matrix)| {
+            Ok((geometry.mesh.posed(&pose).map_err(|cause| cause.to_string())?, placement(matrix)?))
+        });
         (object.mesh, object.transform) = placed.map_err(|cause| format!("node {node}: {cause}"))?;
     }
     Ok(())
@@ -129,10 +134,19 @@ pub fn place(document: &Document, states: &[NodeState], objects: &mut [Object], 
 fn joint_matrices(document: &Document, skin: &Value, world: &[Matrix], budget: &Budget) -> Step<Vec<Matrix>> {
     let joints = list(skin, "joints");
     budget.spend(joints.len(), size_of::<Matrix>(), "joints")?;
-    let binds = optional(skin, "inverseBindMatrices")?.map(|accessor| document.floats(accessor, budget)).transpose()?.unwrap_or_default();
+    let binds = optional(skin, "inverseBindMatrices")?
+        .map(|accessor| document.floats(accessor, budget))
+        .transpose()?
+        .unwrap_or_default();
     let matrix = |(at, joint): (usize, &Value)| {
-        let placed = whole(joint).and_then(|joint| world.get(joint)).ok_or("its skin names a joint that does not exist")?;
-        let bind = binds.values.as_chunks::<16>().0.get(at).map(|own| [0, 1, 2, 3].map(|k| own.as_chunks::<4>().0[k].map(f64::from)));
+        let placed =
+            whole(joint).and_then(|joint| world.get(joint)).ok_or("its skin names a joint that does not exist")?;
+        let bind = binds
+            .values
+            .as_chunks::<16>()
+            .0
+            .get(at)
+            .map(|own| [0, 1, 2, 3].map(|k| own.as_chunks::<4>().0[k].map(f64::from)));
         Ok(product(placed, &bind.unwrap_or(IDENTITY)))
     };
     joints.iter().enumerate().map(matrix).collect()

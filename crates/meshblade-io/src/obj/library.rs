@@ -21,7 +21,8 @@ pub struct Library {
 /// What follows the options of a `map_Kd` statement. A file name may hold spaces.
 fn texture_name(mut rest: &str) -> &str {
     while let Some((word, after)) = rest.split_once([' ', '\t']) {
-        let is_value = matches!(word, "on" | "off" | "r" | "g" | "b" | "m" | "l" | "z") || text::number::<f32>(word).is_ok();
+        let is_value =
+            matches!(word, "on" | "off" | "r" | "g" | "b" | "m" | "l" | "z") || text::number::<f32>(word).is_ok();
         if !(word.starts_with('-') || is_value) {
             break;
         }
@@ -36,7 +37,12 @@ impl Library {
         for statement in statements.iter().filter(|statement| seen.insert(*statement)) {
             // One name with spaces, or else several names.
             let whole = source.read_beside(statement.trim_matches('"'), LARGEST_LIBRARY);
-            let parts = || statement.split_ascii_whitespace().take(16).filter_map(|name| source.read_beside(name, LARGEST_LIBRARY).ok());
+            let parts = || {
+                statement
+                    .split_ascii_whitespace()
+                    .take(16)
+                    .filter_map(|name| source.read_beside(name, LARGEST_LIBRARY).ok())
+            };
             let files: Vec<_> = whole.clone().map_or_else(|_| parts().collect(), |bytes| vec![bytes]);
             if let (Err(cause), true) = (whole, files.is_empty()) {
                 source.warn(format!("the material library {cause}"));
@@ -50,7 +56,8 @@ impl Library {
         let mut current = None;
         for (keyword, rest) in text::lines(text).filter_map(|(_, line)| line.trim().split_once([' ', '\t'])) {
             let rest = rest.trim();
-            let numbers: Vec<f32> = rest.split_ascii_whitespace().map_while(|word| text::number(word).ok()).take(3).collect();
+            let numbers: Vec<f32> =
+                rest.split_ascii_whitespace().map_while(|word| text::number(word).ok()).take(3).collect();
             if keyword.eq_ignore_ascii_case("newmtl") {
                 current = Some(self.defined.entry(rest.into()).or_insert((Material::new(rest, [1.0; 4]), None)));
             }
@@ -69,8 +76,10 @@ impl Library {
         if let Some(number) = self.added.get(name) {
             return *number;
         }
-        let (mut material, file) = self.defined.remove(name).unwrap_or((Material::new(name, [0.8, 0.8, 0.8, 1.0]), None));
-        material.texture = file.and_then(|file| *self.textures.entry(file).or_insert_with_key(|file| texture(file, source, model)));
+        let (mut material, file) =
+            self.defined.remove(name).unwrap_or((Material::new(name, [0.8, 0.8, 0.8, 1.0]), None));
+        material.texture =
+            file.and_then(|file| *self.textures.entry(file).or_insert_with_key(|file| texture(file, source, model)));
         *self.added.entry(name.into()).or_insert(model.add_material(&material))
     }
 
@@ -84,6 +93,8 @@ impl Library {
 
 pub fn texture(file: &str, source: &mut Source<'_>, model: &mut Model) -> Option<Texture> {
     let bytes = source.read_beside(file, LARGEST_FILE);
-    let added = bytes.and_then(|bytes| model.add_texture(bytes).map_err(|error| format!("{} is left out: {}", quoted(file), error.cause())));
+    let added = bytes.and_then(|bytes| {
+        model.add_texture(bytes).map_err(|error| format!("{} is left out: {}", quoted(file), error.cause()))
+    });
     added.map_err(|cause| source.warn(format!("the texture {cause}"))).ok()
 }

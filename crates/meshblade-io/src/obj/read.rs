@@ -54,7 +54,11 @@ impl Statements {
                 let start = self.corners.len();
                 words.try_for_each(|word| self.corner(word).map(|corner| self.corners.push(corner)))?;
                 self.has_others |= self.corners.len() - start < 3;
-                self.faces.push(Face { end: self.corners.len(), line: at, material: self.material_names.len().checked_sub(1) });
+                self.faces.push(Face {
+                    end: self.corners.len(),
+                    line: at,
+                    material: self.material_names.len().checked_sub(1),
+                });
             }
             "usemtl" => self.material_names.push(rest.trim().into()),
             "mtllib" => self.libraries.push(rest.trim().into()),
@@ -68,7 +72,8 @@ impl Statements {
     fn corner(&self, word: &str) -> Step<[u32; 3]> {
         let (mut corner, counts) = ([ABSENT; 3], [self.positions.len(), self.uvs.len(), self.normals.len()]);
         for (k, part) in word.split('/').take(3).enumerate().filter(|(k, part)| *k == 0 || !matches!(*part, "" | "0")) {
-            let index = part.parse::<i64>().ok().map(|index| if index < 0 { counts[k] as i64 + index } else { index - 1 });
+            let index =
+                part.parse::<i64>().ok().map(|index| if index < 0 { counts[k] as i64 + index } else { index - 1 });
             let index = index.and_then(|index| u32::try_from(index).ok()).filter(|index| *index != ABSENT);
             corner[k] = index.ok_or_else(|| format!("{} names no vertex", quoted(word)))?;
         }
@@ -78,7 +83,9 @@ impl Statements {
     fn polygons(&self, materials: &[usize], source: &mut Source<'_>) -> Step<Polygons> {
         let mut colors = vec![[1.0; 4]; if self.colors.is_empty() { 0 } else { self.positions.len() }];
         let full = if self.colors.iter().any(|own| own.1.iter().any(|x| *x > 1.5)) { 255.0 } else { 1.0 };
-        self.colors.iter().for_each(|(at, color)| colors[*at][..3].copy_from_slice(&color.map(|x| to_linear(x / full))));
+        self.colors
+            .iter()
+            .for_each(|(at, color)| colors[*at][..3].copy_from_slice(&color.map(|x| to_linear(x / full))));
 
         let (mut polygons, mut start, mut vertices) = (Polygons::default(), 0, Vec::new());
         // Most positions have one kind of corner, which needs no hashing.
@@ -100,7 +107,9 @@ impl Statements {
                 if vertex != new {
                     continue;
                 }
-                if (corner[1] != ABSENT && uv >= self.uvs.len()) || (corner[2] != ABSENT && normal >= self.normals.len()) {
+                if (corner[1] != ABSENT && uv >= self.uvs.len())
+                    || (corner[2] != ABSENT && normal >= self.normals.len())
+                {
                     source.warn("some faces name UVs or normals that are not there");
                 }
                 polygons.positions.push(self.positions[position]);
@@ -134,7 +143,8 @@ pub fn read(bytes: &[u8], source: &mut Source<'_>, model: &mut Model) -> Step<()
         source.warn("points, lines and curves are left out");
     }
     let mut library = Library::read(&statements.libraries, source);
-    let materials: Vec<_> = statements.material_names.iter().map(|name| library.material(name, source, model)).collect();
+    let materials: Vec<_> =
+        statements.material_names.iter().map(|name| library.material(name, source, model)).collect();
     library.add_unused("cap", source, model);
     if let Some(geometry) = statements.polygons(&materials, source)?.build()? {
         let name = if let [name] = &statements.names[..] { name.clone() } else { model.file_stem() };

@@ -8,7 +8,8 @@ use crate::{Material, Model};
 
 /// A name as one word, which cannot end its line, continue it, or start a comment.
 fn word(name: &str) -> String {
-    let word: String = name.chars().map(|c| if c.is_whitespace() || c.is_control() || "#\\".contains(c) { '_' } else { c }).collect();
+    let word: String =
+        name.chars().map(|c| if c.is_whitespace() || c.is_control() || "#\\".contains(c) { '_' } else { c }).collect();
     if word.is_empty() { "unnamed".into() } else { word }
 }
 
@@ -32,12 +33,14 @@ pub fn write(model: &Model, parts: &[Placed<'_>], stem: &str) -> Files {
     for part in parts {
         _ = writeln!(obj, "o {}", word(part.object.name()));
         for (vertex, ([x, y, z], [i, j, k])) in part.positions.iter().zip(&part.normals).enumerate() {
-            let (color, [u, v]) = (part.color(vertex).map_or(String::new(), |[r, g, b, _]| format!(" {r} {g} {b}")), part.uv(vertex));
+            let (color, [u, v]) =
+                (part.color(vertex).map_or(String::new(), |[r, g, b, _]| format!(" {r} {g} {b}")), part.uv(vertex));
             _ = writeln!(obj, "v {x} {y} {z}{color}\nvt {u} {v}\nvn {i} {j} {k}");
         }
         for (submesh, range) in part.arrays.submeshes().iter().enumerate().filter(|(_, range)| !range.is_empty()) {
             let is_cap = submesh >= part.object.mesh().cap_submesh();
-            let fallback = || if is_cap { Model::default_cap_material() } else { Material::new("default", [0.8, 0.8, 0.8, 1.0]) };
+            let fallback =
+                || if is_cap { Model::default_cap_material() } else { Material::new("default", [0.8, 0.8, 0.8, 1.0]) };
             let material = model.material_of(part.object, submesh).map_or_else(fallback, |own| materials[own].clone());
             _ = writeln!(obj, "usemtl {}", name_of(material));
             let has = [Attribute::Uv(0), Attribute::Normal].map(|attribute| part.object.has(submesh, attribute));
@@ -61,7 +64,9 @@ pub fn write(model: &Model, parts: &[Placed<'_>], stem: &str) -> Files {
     for (name, material) in used {
         let ([r, g, b, alpha], gloss) = (material.color, (1.0 - material.roughness).powi(2) * 1000.0);
         _ = writeln!(library, "newmtl {name}\nKd {r} {g} {b}\nd {alpha}\nNs {gloss}");
-        let image = material.texture.and_then(|texture| Some((texture.image, model.document.images.get(texture.image)?.as_ref()?)));
+        let image = material
+            .texture
+            .and_then(|texture| Some((texture.image, model.document.images.get(texture.image)?.as_ref()?)));
         if let Some((number, image)) = image {
             // A leading ./ keeps a name that starts with a dash from reading as an option.
             let file = format!("{stem}.{number}.{}", image.extension);

@@ -78,7 +78,9 @@ impl Header {
     fn statement(&mut self, line: &str) -> Step<()> {
         let words: Vec<_> = line.split_ascii_whitespace().collect();
         let property = match words[..] {
-            ["property", "list", length, item, name, ..] => Property { name: name.into(), kind: kind(item)?, list: Some(kind(length)?) },
+            ["property", "list", length, item, name, ..] => {
+                Property { name: name.into(), kind: kind(item)?, list: Some(kind(length)?) }
+            }
             ["property", item, name, ..] => Property { name: name.into(), kind: kind(item)?, list: None },
             _ => {
                 match words[..] {
@@ -89,7 +91,9 @@ impl Header {
                         let count = count.parse().or(Err(format!("{} is not a count", quoted(count))))?;
                         self.elements.push(Element { name: name.into(), count, properties: Vec::new() });
                     }
-                    ["format" | "element" | "property", ..] => return Err(format!("{} is not understood", quoted(line))),
+                    ["format" | "element" | "property", ..] => {
+                        return Err(format!("{} is not understood", quoted(line)));
+                    }
                     ["comment", "TextureFile", _, ..] => self.texture = Some(words[2..].join(" ")),
                     _ => {}
                 }

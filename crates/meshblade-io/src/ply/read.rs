@@ -10,8 +10,16 @@ const CUT_SHORT: &str = "it is cut short";
 
 /// The numbers after the header.
 enum Body<'a> {
-    Text { lines: Box<dyn Iterator<Item = (usize, &'a str)> + 'a>, words: std::str::SplitAsciiWhitespace<'a>, line: usize },
-    Binary { bytes: &'a [u8], at: usize, big: bool },
+    Text {
+        lines: Box<dyn Iterator<Item = (usize, &'a str)> + 'a>,
+        words: std::str::SplitAsciiWhitespace<'a>,
+        line: usize,
+    },
+    Binary {
+        bytes: &'a [u8],
+        at: usize,
+        big: bool,
+    },
 }
 
 impl Body<'_> {
@@ -92,15 +100,19 @@ struct Records {
 
 impl Records {
     fn read(&mut self, element: &Element, body: &mut Body<'_>) -> Step<()> {
-        let role = |property: &super::header::Property| match (element.name.as_str(), property.name.as_str(), property.list) {
-            ("vertex", name, None) => FIELDS.iter().position(|names| names.contains(&name)).map_or(Role::Unused, Role::Field),
-            ("face", "vertex_indices" | "vertex_index", Some(_)) => Role::Corners,
-            ("face", "texcoord", Some(_)) => Role::CornerUvs,
-            ("tristrips", "vertex_indices" | "vertex_index", Some(_)) => Role::Strip,
-            _ => Role::Unused,
-        };
+        let role =
+            |property: &super::header::Property| match (element.name.as_str(), property.name.as_str(), property.list) {
+                ("vertex", name, None) => {
+                    FIELDS.iter().position(|names| names.contains(&name)).map_or(Role::Unused, Role::Field)
+                }
+                ("face", "vertex_indices" | "vertex_index", Some(_)) => Role::Corners,
+                ("face", "texcoord", Some(_)) => Role::CornerUvs,
+                ("tristrips", "vertex_indices" | "vertex_index", Some(_)) => Role::Strip,
+                _ => Role::Unused,
+            };
         let roles: Vec<_> = element.properties.iter().map(role).collect();
-        let [position, normal, uv, color] = [0..3, 3..6, 6..8, 8..11].map(|mut fields| fields.all(|at| roles.contains(&Role::Field(at))));
+        let [position, normal, uv, color] =
+            [0..3, 3..6, 6..8, 8..11].map(|mut fields| fields.all(|at| roles.contains(&Role::Field(at))));
         if element.name == "vertex" && !position && element.count > 0 {
             return Err("its vertices have no x, y and z".into());
         }
@@ -113,10 +125,14 @@ impl Records {
                 }
                 match (*role, property.kind) {
                     (Role::Field(at @ 8..), Kind::Unsigned(2)) => fields[at] = values[0] as f32 / 65_535.0,
-                    (Role::Field(at @ 8..), Kind::Unsigned(_) | Kind::Signed(_)) => fields[at] = values[0] as f32 / 255.0,
+                    (Role::Field(at @ 8..), Kind::Unsigned(_) | Kind::Signed(_)) => {
+                        fields[at] = values[0] as f32 / 255.0
+                    }
                     (Role::Field(at), _) => fields[at] = values[0] as f32,
                     (Role::Corners, _) => self.add_face(&values)?,
-                    (Role::CornerUvs, _) => uvs = values.as_chunks().0.iter().map(|&[u, v]| [u as f32, 1.0 - v as f32]).collect(),
+                    (Role::CornerUvs, _) => {
+                        uvs = values.as_chunks().0.iter().map(|&[u, v]| [u as f32, 1.0 - v as f32]).collect()
+                    }
                     (Role::Strip, _) => self.add_strips(&values)?,
                     (Role::Unused, _) => {}
                 }
@@ -140,7 +156,11 @@ impl Records {
 
     fn add_face(&mut self, corners: &[f64]) -> Step<()> {
         for &corner in corners {
-            self.corners.push(Some(corner as u32).filter(|index| f64::from(*index) == corner).ok_or_else(|| format!("a face names vertex {corner}"))?);
+            self.corners.push(
+                Some(corner as u32)
+                    .filter(|index| f64::from(*index) == corner)
+                    .ok_or_else(|| format!("a face names vertex {corner}"))?,
+            );
         }
         self.face_ends.push(self.corners.len());
         Ok(())
@@ -166,7 +186,9 @@ impl Records {
             (polygons.uvs, self.corners) = (self.corner_uvs, (0..count as u32).collect());
         }
         let mut start = 0;
-        self.face_ends.iter().for_each(|&end| polygons.add(&self.corners[std::mem::replace(&mut start, end)..end], material));
+        self.face_ends
+            .iter()
+            .for_each(|&end| polygons.add(&self.corners[std::mem::replace(&mut start, end)..end], material));
         Ok(polygons)
     }
 }
@@ -175,16 +197,21 @@ pub fn read(bytes: &[u8], source: &mut Source<'_>, model: &mut Model) -> Step<()
     let recoded = text::utf16(bytes).map(|_| text::decode(bytes));
     let bytes = recoded.as_ref().map_or(bytes, |text| text.as_bytes());
     let header = Header::read(bytes)?;
-    let text = if header.encoding == Encoding::Text { String::from_utf8_lossy(&bytes[header.bytes..]) } else { "".into() };
+    let text =
+        if header.encoding == Encoding::Text { String::from_utf8_lossy(&bytes[header.bytes..]) } else { "".into() };
     let mut body = match header.encoding {
-        Encoding::Text => Body::Text { lines: Box::new(text::lines(&text)), words: "".split_ascii_whitespace(), line: 0 },
+        Encoding::Text => {
+            Body::Text { lines: Box::new(text::lines(&text)), words: "".split_ascii_whitespace(), line: 0 }
+        }
         encoding => Body::Binary { bytes, at: header.bytes, big: encoding == Encoding::Big },
     };
     let mut records = Records::default();
     for element in &header.elements {
         let name = crate::error::quoted(&element.name);
         let read = records.read(element, &mut body);
-        read.map_err(|cause| format!("{}: {cause}, in the {} {name} records that its header counts", body.place(&header), element.count))?;
+        read.map_err(|cause| {
+            format!("{}: {cause}, in the {} {name} records that its header counts", body.place(&header), element.count)
+        })?;
     }
     let texture = header.texture.as_ref().and_then(|file| obj::texture(file, source, model));
     let material = texture.map(|_| model.add_material(&Material { texture, ..Material::new("texture", [1.0; 4]) }));

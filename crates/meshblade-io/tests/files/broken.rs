@@ -45,7 +45,11 @@ fn every_truncation_of_a_binary_file_is_refused() {
 #[test]
 fn a_gltf_cannot_ask_for_great_memory_or_name_what_is_not_there() {
     let cases = [
-        ("/accessors/0", json!({"componentType": 5126, "type": "VEC3", "count": 90_000_000}), "far more than a file of this size"),
+        (
+            "/accessors/0",
+            json!({"componentType": 5126, "type": "VEC3", "count": 90_000_000}),
+            "far more than a file of this size",
+        ),
         ("/accessors/0/count", json!(9), "need 108 bytes"),
         ("/accessors/0/count", json!(7), "names vertex 7"),
         ("/nodes/0", json!({"children": [0]}), "cycle"),
@@ -63,10 +67,14 @@ fn a_gltf_cannot_ask_for_great_memory_or_name_what_is_not_there() {
 
 #[test]
 fn output_is_whole_or_absent() {
-    let (folder, model, mut output) = (tempfile::tempdir().unwrap(), Model::from_bytes("a.obj", OBJ.as_bytes()).unwrap(), Output::new());
+    let (folder, model, mut output) =
+        (tempfile::tempdir().unwrap(), Model::from_bytes("a.obj", OBJ.as_bytes()).unwrap(), Output::new());
     std::fs::write(folder.path().join("kept.glb"), "kept").unwrap();
     output.add_model(&model, &model.parts(), folder.path().join("kept.glb")).unwrap();
     assert!(output.add_model(&model, &model.parts(), folder.path().join("no such folder/a.glb")).is_err());
     drop(output);
-    assert_eq!((std::fs::read(folder.path().join("kept.glb")).unwrap(), folder.path().read_dir().unwrap().count()), (b"kept".to_vec(), 1));
+    assert_eq!(
+        (std::fs::read(folder.path().join("kept.glb")).unwrap(), folder.path().read_dir().unwrap().count()),
+        (b"kept".to_vec(), 1)
+    );
 }

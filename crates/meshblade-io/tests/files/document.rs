@@ -23,7 +23,12 @@ impl Document {
             "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}], "buffers": [], "bufferViews": [], "accessors": [],
         }));
         own.floats(cube().positions.as_flattened(), "VEC3");
-        own.accessor(&cube().triangles.as_flattened().iter().map(|at| *at as u8).collect::<Vec<_>>(), 5121, "SCALAR", 36);
+        own.accessor(
+            &cube().triangles.as_flattened().iter().map(|at| *at as u8).collect::<Vec<_>>(),
+            5121,
+            "SCALAR",
+            36,
+        );
         own
     }
 
@@ -44,7 +49,12 @@ impl Document {
     }
 
     pub fn floats(&mut self, values: &[f32], kind: &str) -> usize {
-        self.accessor(&bytes(values), 5126, kind, values.len() / kind.strip_prefix("VEC").map_or(1, |width| width.parse().unwrap()))
+        self.accessor(
+            &bytes(values),
+            5126,
+            kind,
+            values.len() / kind.strip_prefix("VEC").map_or(1, |width| width.parse().unwrap()),
+        )
     }
 
     pub fn primitive(&mut self) -> &mut Value {

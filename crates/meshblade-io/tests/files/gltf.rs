@@ -30,7 +30,10 @@ fn materials_textures_names_and_what_is_not_understood_pass_through() {
     let model = source.read().unwrap();
     let (again, json) = round_trip(&model, &halves(&model, 0.25));
     assert_eq!((volume(&again), again.objects().iter().map(|own| own.name()).collect()), (1.0, vec!["box.1", "box.2"]));
-    assert_eq!((&json["materials"][1], &json["nodes"][0]["extras"]), (&source.0["materials"][1], &source.0["nodes"][0]["extras"]));
+    assert_eq!(
+        (&json["materials"][1], &json["nodes"][0]["extras"]),
+        (&source.0["materials"][1], &source.0["nodes"][0]["extras"])
+    );
     assert_eq!((&json["materials"][2]["name"], again.pixels(1).unwrap().rgba[1]), (&json!("cap"), [200, 0, 0, 0]));
     assert!(json["meshes"][0]["primitives"][0]["attributes"]["_HEAT"].is_number());
     assert!(again.objects()[0].has(1, Attribute::Normal) && !again.objects()[0].has(0, Attribute::Normal));
@@ -49,7 +52,8 @@ fn ten_cuts_add_one_material_and_one_primitive() {
 #[test]
 fn a_pieces_own_file_has_only_what_it_needs_and_keeps_its_nodes_transforms() {
     let mut source = textured();
-    source.0["nodes"] = json!([{"children": [1, 2], "scale": [-2, 1, 1]}, {"mesh": 0, "translation": [-0.5, 0, 0]}, {"name": "lamp"}]);
+    source.0["nodes"] =
+        json!([{"children": [1, 2], "scale": [-2, 1, 1]}, {"mesh": 0, "translation": [-0.5, 0, 0]}, {"name": "lamp"}]);
     let (model, folder, mut output) = (source.read().unwrap(), tempfile::tempdir().unwrap(), Output::new());
     output.add_part(&model, &halves(&model, 0.5)[0], folder.path().join("a.glb")).unwrap();
     output.commit().unwrap();
@@ -63,34 +67,53 @@ fn a_pieces_own_file_has_only_what_it_needs_and_keeps_its_nodes_transforms() {
 fn a_mask_material_gives_a_mask() {
     let model = textured().read().unwrap();
     let (mask, mesh) = (model.alpha_mask(&model.materials()[1]).unwrap(), model.objects()[0].mesh());
-    assert_eq!([0.25, 0.75].map(|x| mask.is_solid(&mesh.pick(Ray::new([x, 0.5, 2.0], [0, 0, -1]).unwrap()).unwrap())), [true, false]);
+    assert_eq!(
+        [0.25, 0.75].map(|x| mask.is_solid(&mesh.pick(Ray::new([x, 0.5, 2.0], [0, 0, -1]).unwrap()).unwrap())),
+        [true, false]
+    );
     assert!(model.alpha_mask(&model.materials()[0]).is_none());
 }
 
 #[test]
 fn interleaved_quantised_and_sparse_accessors_are_read() {
     let mut source = Document::cube();
-    let padded: Vec<_> = cube().positions.iter().flat_map(|own| [[9; 4], [own[0] as u8 * 255, own[1] as u8 * 255, own[2] as u8 * 51, 0]]).flatten().collect();
+    let padded: Vec<_> = cube()
+        .positions
+        .iter()
+        .flat_map(|own| [[9; 4], [own[0] as u8 * 255, own[1] as u8 * 255, own[2] as u8 * 51, 0]])
+        .flatten()
+        .collect();
     let at = source.accessor(&padded, 5121, "VEC3", 8);
     (source.0["bufferViews"][at]["byteStride"], source.0["accessors"][at]["byteOffset"]) = (8.into(), 4.into());
     (source.0["accessors"][at]["normalized"], source.primitive()["attributes"]["POSITION"]) = (true.into(), at.into());
     assert_eq!(volume(&source.read().unwrap()), 0.2);
-    let (rows, raised): (Vec<_>, Vec<_>) = (0..).zip(cube().positions).filter(|own| own.1[2] > 0.0).map(|(row, [x, y, _])| (row as u8, [x, y, 3.0])).unzip();
+    let (rows, raised): (Vec<_>, Vec<_>) = (0..)
+        .zip(cube().positions)
+        .filter(|own| own.1[2] > 0.0)
+        .map(|(row, [x, y, _])| (row as u8, [x, y, 3.0]))
+        .unzip();
     let (rows, values) = (source.view(&rows), source.view(&bytes(raised.as_flattened())));
-    source.0["accessors"][0]["sparse"] = json!({"count": 4, "indices": {"bufferView": rows, "componentType": 5121}, "values": {"bufferView": values}});
+    source.0["accessors"][0]["sparse"] =
+        json!({"count": 4, "indices": {"bufferView": rows, "componentType": 5121}, "values": {"bufferView": values}});
     source.primitive()["attributes"]["POSITION"] = 0.into();
     assert_eq!(volume(&source.read().unwrap()), 3.0);
 }
 
 #[test]
 fn strips_and_fans_keep_their_winding_and_lines_are_left_out() {
-    for (mode, corners) in [(5, [0., 0., 0., 1., 0., 0., 0., 1., 0., 1., 1., 0.]), (6, [0., 0., 0., 1., 0., 0., 1., 1., 0., 0., 1., 0.])] {
+    for (mode, corners) in
+        [(5, [0., 0., 0., 1., 0., 0., 0., 1., 0., 1., 1., 0.]), (6, [0., 0., 0., 1., 0., 0., 1., 1., 0., 0., 1., 0.])]
+    {
         let mut source = Document::cube();
         let attributes = json!({"POSITION": source.floats(&corners, "VEC3")});
-        source.0["meshes"][0]["primitives"] = json!([{"attributes": attributes, "mode": mode}, {"attributes": attributes, "mode": 1}]);
+        source.0["meshes"][0]["primitives"] =
+            json!([{"attributes": attributes, "mode": mode}, {"attributes": attributes, "mode": 1}]);
         let model = source.read().unwrap();
         for point in [[0.1, 0.3, 1.0], [0.9, 0.7, 1.0]] {
-            assert_eq!(model.objects()[0].mesh().pick(Ray::new(point, [0, 0, -1]).unwrap()).unwrap().normal(), [0.0, 0.0, 1.0]);
+            assert_eq!(
+                model.objects()[0].mesh().pick(Ray::new(point, [0, 0, -1]).unwrap()).unwrap().normal(),
+                [0.0, 0.0, 1.0]
+            );
         }
         assert_eq!(model.warnings(), ["points and lines are left out"]);
     }
@@ -128,12 +151,16 @@ fn clips_are_sampled_by_step_line_and_cubic() {
 
 #[test]
 fn pieces_keep_their_skins_morphs_and_clips() {
-    for (path, keys, kind) in [("translation", &[0.0, 0.0, 0.0, 4.0, 0.0, 0.0][..], "VEC3"), ("weights", &[0.0, 4.0], "SCALAR")] {
+    for (path, keys, kind) in
+        [("translation", &[0.0, 0.0, 0.0, 4.0, 0.0, 0.0][..], "VEC3"), ("weights", &[0.0, 4.0], "SCALAR")]
+    {
         let (mut source, far) = (Document::cube(), cube().positions.into_iter().map(|own| own[0]));
-        let joints = source.accessor(&far.clone().flat_map(|x| [x as u8, 0, 0, 0]).collect::<Vec<_>>(), 5121, "VEC4", 8);
+        let joints =
+            source.accessor(&far.clone().flat_map(|x| [x as u8, 0, 0, 0]).collect::<Vec<_>>(), 5121, "VEC4", 8);
         let weights = source.floats(&[1.0, 0.0, 0.0, 0.0].repeat(8), "VEC4");
         source.primitive()["attributes"] = json!({"POSITION": 0, "JOINTS_0": joints, "WEIGHTS_0": weights});
-        source.primitive()["targets"] = json!([{"POSITION": source.floats(&far.flat_map(|x| [x, 0.0, 0.0]).collect::<Vec<_>>(), "VEC3")}]);
+        source.primitive()["targets"] =
+            json!([{"POSITION": source.floats(&far.flat_map(|x| [x, 0.0, 0.0]).collect::<Vec<_>>(), "VEC3")}]);
         source.0["nodes"] = json!([{"mesh": 0, "skin": 0}, {"children": [2], "scale": [1, -1, 1]}, {}]);
         (source.0["skins"], source.0["scenes"][0]["nodes"]) = (json!([{"joints": [1, 2]}]), json!([0, 1]));
         source.animate(if path == "weights" { 0 } else { 2 }, path, "LINEAR", keys, kind);
@@ -143,7 +170,10 @@ fn pieces_keep_their_skins_morphs_and_clips() {
         for (time, whole) in [(1.0, 3.0), (2.0, 5.0)] {
             again.animate(0, time).unwrap();
             assert_eq!((volume(&again), again.animations()), (whole, vec!["act"]));
-            assert!(again.objects().iter().all(|own| own.mesh().is_closed()) && (again.objects()[1].mesh().mass().volume() - whole / 4.0).abs() < 1e-5);
+            assert!(
+                again.objects().iter().all(|own| own.mesh().is_closed())
+                    && (again.objects()[1].mesh().mass().volume() - whole / 4.0).abs() < 1e-5
+            );
         }
     }
 }

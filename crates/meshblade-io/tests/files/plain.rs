@@ -12,12 +12,24 @@ pub const PLY: &str = "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x
 
 pub fn stl() -> String {
     let points = ["0 0 0", "1.5 0 0", "0 2 0", "0 0 2"];
-    let facet = |corners: [usize; 3]| format!("facet normal nan 0 0\nouter loop\n{}endloop\nendfacet\n", corners.map(|at| format!("vertex {}\n", points[at])).concat());
-    format!("solid vertex one\n{}{}endsolid\nsolid two\n{}{}endsolid\n", facet([0, 2, 1]), facet([0, 1, 3]), facet([1, 2, 3]), facet([0, 3, 2]))
+    let facet = |corners: [usize; 3]| {
+        format!(
+            "facet normal nan 0 0\nouter loop\n{}endloop\nendfacet\n",
+            corners.map(|at| format!("vertex {}\n", points[at])).concat()
+        )
+    };
+    format!(
+        "solid vertex one\n{}{}endsolid\nsolid two\n{}{}endsolid\n",
+        facet([0, 2, 1]),
+        facet([0, 1, 3]),
+        facet([1, 2, 3]),
+        facet([0, 3, 2])
+    )
 }
 
 fn as_people_save(text: &str) -> Vec<Vec<u8>> {
-    let changed = [("\n", "\r\n"), ("\n", "\r"), (" ", "\t"), ("\n", " \n"), ("1.5", "1,5"), ("1.5", "+1.5E+000")].map(|(from, to)| text.replace(from, to).into_bytes());
+    let changed = [("\n", "\r\n"), ("\n", "\r"), (" ", "\t"), ("\n", " \n"), ("1.5", "1,5"), ("1.5", "+1.5E+000")]
+        .map(|(from, to)| text.replace(from, to).into_bytes());
     let marked = format!("\u{feff}{text}");
     let wide = [u16::to_le_bytes, u16::to_be_bytes].map(|order| marked.encode_utf16().flat_map(order).collect());
     [text.trim_end().into(), marked.clone().into_bytes()].into_iter().chain(changed).chain(wide).collect()
@@ -28,10 +40,18 @@ fn files_as_people_save_them_read_like_clean_ones() {
     for (name, text) in [("a.obj", OBJ), ("a.PLY", PLY), ("a.stl", &stl())] {
         for bytes in as_people_save(text) {
             let model = Model::from_bytes(name, &bytes).unwrap();
-            assert!(volume(&model) == 1.0 && model.objects()[0].mesh().is_closed(), "{}", String::from_utf8_lossy(&bytes));
+            assert!(
+                volume(&model) == 1.0 && model.objects()[0].mesh().is_closed(),
+                "{}",
+                String::from_utf8_lossy(&bytes)
+            );
         }
     }
-    let legacy = [b"o caf\xe9 cr\xe8me br\xfbl\xe9e\nmtllib gone.mtl\n", OBJ.replace("f 1 3 2", "f 1 3 \\\n2 # base").as_bytes()].concat();
+    let legacy = [
+        b"o caf\xe9 cr\xe8me br\xfbl\xe9e\nmtllib gone.mtl\n",
+        OBJ.replace("f 1 3 2", "f 1 3 \\\n2 # base").as_bytes(),
+    ]
+    .concat();
     let model = Model::from_bytes("a.obj", &legacy).unwrap();
     assert_eq!((volume(&model), model.objects()[0].name(), model.warnings().len()), (1.0, "café crème brûlée", 1));
 }
@@ -46,7 +66,12 @@ fn binary_files_of_either_byte_order_and_any_header_are_read() {
 
     let mut ply = b"ply\nformat binary_big_endian 1.0\nelement face 12\nproperty list uint8 int16 vertex_index\nelement vertex 8\n\
         property double x\nproperty double y\nproperty double z\nend_header\n".to_vec();
-    ply.extend(cube().triangles.iter().flat_map(|own| [3].into_iter().chain(own.iter().flat_map(|at| (*at as i16).to_be_bytes()))));
+    ply.extend(
+        cube()
+            .triangles
+            .iter()
+            .flat_map(|own| [3].into_iter().chain(own.iter().flat_map(|at| (*at as i16).to_be_bytes()))),
+    );
     ply.extend(cube().positions.as_flattened().iter().flat_map(|x| f64::from(*x).to_be_bytes()));
     assert_eq!(volume(&Model::from_bytes("a.ply", &ply).unwrap()), 1.0);
 }
@@ -66,7 +91,8 @@ fn pieces_come_back_from_every_format_with_their_look() {
     let path = |name: &str| folder.path().join(name);
     std::fs::write(path("red brick.png"), png([255; 2])).unwrap();
     std::fs::write(path("my walls.mtl"), "newmtl wall\nKd 0,5 1 1\nmap_Kd -s 1 1 1 C:\\art\\red brick.png\n").unwrap();
-    let faces = OBJ.replace("f 1 3 2", "vt 0.25 0.125\nusemtl wall\nf 1/1 3/1 2/1").replace("v 0 0 0", "v 0 0 0 1 0.5 0");
+    let faces =
+        OBJ.replace("f 1 3 2", "vt 0.25 0.125\nusemtl wall\nf 1/1 3/1 2/1").replace("v 0 0 0", "v 0 0 0 1 0.5 0");
     std::fs::write(path("in.obj"), format!("mtllib my walls.mtl\n{faces}")).unwrap();
     let model = Model::read(path("in.obj")).unwrap();
     let (parts, up) = (halves(&model, 0.5), Ray::new([0.01, 0.01, -1.0], [0, 0, 1]).unwrap());
@@ -76,7 +102,14 @@ fn pieces_come_back_from_every_format_with_their_look() {
         let again = Model::read(path(name)).unwrap();
         assert!(volume(&again) == 1.0 && again.objects()[0].mesh().is_closed() && again.warnings().is_empty());
         let [found, wanted] = [&again, &model].map(|own| own.objects()[0].mesh().pick(up).unwrap());
-        assert!(name == "out.stl" || (found.uv(0) == Some([0.25, 0.875]) && (found.sample(Attribute::Color(0)).unwrap()[1] - wanted.sample(Attribute::Color(0)).unwrap()[1]).abs() < 0.01));
+        assert!(
+            name == "out.stl"
+                || (found.uv(0) == Some([0.25, 0.875])
+                    && (found.sample(Attribute::Color(0)).unwrap()[1]
+                        - wanted.sample(Attribute::Color(0)).unwrap()[1])
+                        .abs()
+                        < 0.01)
+        );
     }
     let materials = Model::read(path("out put.obj")).unwrap().materials();
     assert!(materials[0].color == [0.5, 1.0, 1.0, 1.0] && materials[0].texture.is_some() && materials[1].name == "cap");
@@ -97,10 +130,16 @@ fn rows_of_numbers_are_read_from_any_spreadsheet() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let read = |bytes: &[u8]| {
         std::fs::write(&file, bytes).unwrap();
-        read_rows::<3>(&file).map(|rows| rows.into_iter().map(|row| row.1).collect::<Vec<_>>()).map_err(|error| error.cause().to_string())
+        read_rows::<3>(&file)
+            .map(|rows| rows.into_iter().map(|row| row.1).collect::<Vec<_>>())
+            .map_err(|error| error.cause().to_string())
     };
     let spaced = as_people_save("x y z\n\n1.5 2 -3 # first\n4 5 6\n");
-    for bytes in spaced.iter().map(Vec::as_slice).chain([&b"1.5,2,-3\n4,5,6"[..], b"1.5, 2, -3\n4, 5, 6", b"\"x\";y;z\n1,5;2;-3\n;;\n4;5;6"]) {
+    for bytes in spaced.iter().map(Vec::as_slice).chain([
+        &b"1.5,2,-3\n4,5,6"[..],
+        b"1.5, 2, -3\n4, 5, 6",
+        b"\"x\";y;z\n1,5;2;-3\n;;\n4;5;6",
+    ]) {
         assert_eq!(read(bytes), Ok(vec![[1.5, 2.0, -3.0], [4.0, 5.0, 6.0]]));
     }
     assert_eq!(read(b"1 2 3\n1 2"), Err("line 2: it has 2 numbers, and needs 3".into()));

@@ -127,7 +127,8 @@ impl Probe {
     /// sign, so this includes every one that [`Self::contact`] accepts.
     #[inline(always)]
     pub fn candidates<S: Simd>(&self, simd: S, leaf: &Leaf) -> u32 {
-        let (a, b, c) = (self.sheared(simd, &leaf.0[0]), self.sheared(simd, &leaf.0[1]), self.sheared(simd, &leaf.0[2]));
+        let (a, b, c) =
+            (self.sheared(simd, &leaf.0[0]), self.sheared(simd, &leaf.0[1]), self.sheared(simd, &leaf.0[2]));
         let (u, v, w) = (c[0] * b[1] - c[1] * b[0], a[0] * c[1] - a[1] * c[0], b[0] * a[1] - b[1] * a[0]);
         let zero = f32x8::splat(simd, 0.0);
         (u.min(v).min(w).simd_ge(zero) | u.max(v).max(w).simd_le(zero)).to_bitmask() as u32

@@ -92,11 +92,18 @@ fn arrange(range: &mut [Reference], order: &mut [u32], depth: u32, threads: usiz
     }
     let mut later = Vec::new();
     let mut halves = [(left, left_order, &mut *splits), (right, right_order, &mut later)];
-    share_out(halves.iter_mut(), &mut [(); 2], |(), (range, order, splits)| arrange(range, order, depth + 1, threads.div_ceil(2), splits));
+    share_out(halves.iter_mut(), &mut [(); 2], |(), (range, order, splits)| {
+        arrange(range, order, depth + 1, threads.div_ceil(2), splits)
+    });
     splits.append(&mut later);
 }
 
-fn replay(order: &[u32], splits: &mut std::vec::IntoIter<usize>, tree: &mut BinaryTree, pack: &mut dyn FnMut(&[u32]) -> (u32, Aabb)) -> u32 {
+fn replay(
+    order: &[u32],
+    splits: &mut std::vec::IntoIter<usize>,
+    tree: &mut BinaryTree,
+    pack: &mut dyn FnMut(&[u32]) -> (u32, Aabb),
+) -> u32 {
     if let Some(middle) = (order.len() > CLUSTER).then(|| splits.next()).flatten() {
         let halves = [replay(&order[..middle], splits, tree, pack), replay(&order[middle..], splits, tree, pack)];
         return tree.join(halves);

@@ -58,7 +58,8 @@ impl Walk {
                 while met != 0 {
                     let other = met.trailing_zeros() as usize % WIDTH;
                     met &= met - 1;
-                    let (nearer, farther) = if distances[other] < distances[lane] { (other, lane) } else { (lane, other) };
+                    let (nearer, farther) =
+                        if distances[other] < distances[lane] { (other, lane) } else { (lane, other) };
                     lane = nearer;
                     self.push(node.children[farther], distances[farther]);
                     let mut at = self.len - 1;

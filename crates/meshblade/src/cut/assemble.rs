@@ -69,11 +69,16 @@ impl Assembler {
             data.blocks.extend(kept_blocks.iter().chain(&block).cloned());
             data.parts.extend(kept.iter().map(|share| Part { live: share.live, ..parent.parts[share.part as usize] }));
             let own = kept_blocks.len() as u8;
-            data.parts.extend(clusters.iter().zip(0..).map(|(new, cluster)| Part { live: new.full, cluster, block: own }));
+            data.parts.extend(clusters.iter().zip(0..).map(|(new, cluster)| Part {
+                live: new.full,
+                cluster,
+                block: own,
+            }));
             let old = if kept.is_empty() { None } else { self.prune(parent, kept, &mut data.nodes) };
             let new = block.as_ref().map(|_| self.tree.collapse(root, &mut data.nodes));
             data.bounds = finish_root(&mut data.nodes, old, new).wide();
-            data.triangle_count = self.loose.len() + kept.iter().map(|share| share.live.count_ones() as usize).sum::<usize>();
+            data.triangle_count =
+                self.loose.len() + kept.iter().map(|share| share.live.count_ones() as usize).sum::<usize>();
             let cap = pass.options.cap.map(|cap| cap.submesh.map_or(parent.layout.source_submeshes, usize::from));
             data.submesh_count = parent.submesh_count.max(cap.map_or(0, |cap| cap + 1));
             (data.band, data.times_cut) = (parent.band, parent.times_cut.saturating_add(1));
@@ -135,7 +140,14 @@ impl Assembler {
                     let new = self.new_parts[(child & !ITEM) as usize];
                     kept.get(new as usize).map(|share| {
                         let part = &parent.parts[share.part as usize];
-                        (new | ITEM, if share.live == part.live { old.boxes.get(lane) } else { live_bounds(parent, part, share.live) })
+                        (
+                            new | ITEM,
+                            if share.live == part.live {
+                                old.boxes.get(lane)
+                            } else {
+                                live_bounds(parent, part, share.live)
+                            },
+                        )
                     })
                 };
                 if let Some((child, bounds)) = entry {
@@ -146,7 +158,8 @@ impl Assembler {
             if len > 1 {
                 nodes.push(node);
             }
-            self.new_nodes.push((len > 0).then(|| (if len == 1 { node.children[0] } else { nodes.len() as u32 - 1 }, total)));
+            self.new_nodes
+                .push((len > 0).then(|| (if len == 1 { node.children[0] } else { nodes.len() as u32 - 1 }, total)));
         }
         self.new_nodes.last().copied().flatten()
     }

@@ -84,7 +84,11 @@ impl Cutter {
                 pieces.pieces.retain(|piece| piece.sides.iter().all(|side| side == keep));
             }
         }
-        Ok(if is_cut { Outcome::Cut } else { Outcome::Missed(pieces.pieces.pop().map(|piece| piece.sides).unwrap_or_default()) })
+        Ok(if is_cut {
+            Outcome::Cut
+        } else {
+            Outcome::Missed(pieces.pieces.pop().map(|piece| piece.sides).unwrap_or_default())
+        })
     }
 
     pub(crate) fn count_vertices(&mut self, mesh: &Mesh) -> usize {

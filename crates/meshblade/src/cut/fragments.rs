@@ -35,7 +35,9 @@ impl Fragments {
         }
         for met in &split.met {
             let Meeting::Touches { side, stops } = met.meeting else { continue };
-            let vertex = |k: usize| if stops[k] == NONE { met.triangle.vertices[k] } else { fresh.stop_vertex(pass, split, stops[k], side) };
+            let vertex = |k: usize| {
+                if stops[k] == NONE { met.triangle.vertices[k] } else { fresh.stop_vertex(pass, split, stops[k], side) }
+            };
             let vertices = [0, 1, 2].map(vertex);
             fresh.triangles[side].push(Triangle { vertices, ..met.triangle });
         }
@@ -65,7 +67,9 @@ impl Fragments {
                 self.positions.extend(self.polygon.iter().map(|vertex| position(*vertex)));
                 let fan = self.positions.windows(2).map(|pair| area_vector([self.positions[0], pair[0], pair[1]]));
                 let normal = fan.fold([0.0; 3], add);
-                self.fill(0, self.polygon.len() - 1, normal, &mut |vertices| fresh.triangles[side].push(Triangle { vertices, face }));
+                self.fill(0, self.polygon.len() - 1, normal, &mut |vertices| {
+                    fresh.triangles[side].push(Triangle { vertices, face })
+                });
             }
         }
     }

@@ -84,7 +84,11 @@ impl Fresh {
         let (layout, own) = (&*pass.data.layout, &split.points[point as usize]);
         let (stop, start, vertex) = (&split.stops[own.stop as usize], self.records.len(), self.vertex_end());
         let apart = self.severs && side == BACK;
-        let id = if stop.is_on() && !apart { pass.data.link(stop.ends[0]).point } else { self.first_point + 2 * point + u32::from(apart) };
+        let id = if stop.is_on() && !apart {
+            pass.data.link(stop.ends[0]).point
+        } else {
+            self.first_point + 2 * point + u32::from(apart)
+        };
         self.links.push(Link { point: id, shell: own.shell });
         self.records.resize(start + layout.stride, 0.0);
         match self.point_vertices[point as usize] {

@@ -142,9 +142,14 @@ impl Islands {
             let ((block, cluster), first) = (pass.data.cluster(part), self.chunks.len());
             for lane in bits(mask[FRONT] | mask[BACK]) {
                 let (component, shell) = key(block.triangle(cluster, lane));
-                match self.chunks[first..].iter_mut().find(|chunk| (chunk.component, chunk.shell) == (component, shell)) {
+                match self.chunks[first..].iter_mut().find(|chunk| (chunk.component, chunk.shell) == (component, shell))
+                {
                     Some(Chunk { members: Members::Old(share), .. }) => share.live |= 1 << lane,
-                    _ => self.chunks.push(Chunk { component, shell, members: Members::Old(Share { part: at as u32, live: 1 << lane }) }),
+                    _ => self.chunks.push(Chunk {
+                        component,
+                        shell,
+                        members: Members::Old(Share { part: at as u32, live: 1 << lane }),
+                    }),
                 }
             }
         }
@@ -152,9 +157,18 @@ impl Islands {
             let first = self.chunks.len();
             for (at, triangle) in fresh.triangles[side].iter().enumerate() {
                 let (component, shell) = key(*triangle);
-                match self.chunks[first..].last_mut().filter(|chunk| (chunk.component, chunk.shell) == (component, shell)) {
-                    Some(Chunk { members: Members::Fresh { range, .. }, .. }) if range.len() < FRESH_CHUNK => range.end += 1,
-                    _ => self.chunks.push(Chunk { component, shell, members: Members::Fresh { side, range: at..at + 1 } }),
+                match self.chunks[first..]
+                    .last_mut()
+                    .filter(|chunk| (chunk.component, chunk.shell) == (component, shell))
+                {
+                    Some(Chunk { members: Members::Fresh { range, .. }, .. }) if range.len() < FRESH_CHUNK => {
+                        range.end += 1
+                    }
+                    _ => self.chunks.push(Chunk {
+                        component,
+                        shell,
+                        members: Members::Fresh { side, range: at..at + 1 },
+                    }),
                 }
             }
         }
@@ -169,7 +183,8 @@ impl Islands {
                     component.thick = true;
                 }
                 Members::Fresh { side, range } => {
-                    let mut vertices = fresh.triangles[*side][range.clone()].iter().flat_map(|triangle| triangle.vertices);
+                    let mut vertices =
+                        fresh.triangles[*side][range.clone()].iter().flat_map(|triangle| triangle.vertices);
                     let beyond = |vertex| pass.plane.distance(fresh.position(pass, vertex)).abs() > pass.band;
                     component.sides |= 1 << side;
                     component.triangles += range.len();

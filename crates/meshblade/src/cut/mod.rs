@@ -49,7 +49,13 @@ struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    fn new(mesh: &'a Mesh, to_world: &Transform, plane: &Plane, blade: Option<&Blade>, options: &'a CutOptions) -> Self {
+    fn new(
+        mesh: &'a Mesh,
+        to_world: &Transform,
+        plane: &Plane,
+        blade: Option<&Blade>,
+        options: &'a CutOptions,
+    ) -> Self {
         let (plane, stretch) = plane.pulled_back(to_world);
         Self {
             mesh,

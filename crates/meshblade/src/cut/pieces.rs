@@ -17,7 +17,10 @@ impl Sides {
     pub(super) const MOST: usize = u128::BITS as usize;
 
     pub(super) fn with(self, side: Option<Side>) -> Self {
-        side.map_or(self, |side| Self { fronts: self.fronts | u128::from(side == Side::Front) << self.len, len: self.len + 1 })
+        side.map_or(self, |side| Self {
+            fronts: self.fronts | u128::from(side == Side::Front) << self.len,
+            len: self.len + 1,
+        })
     }
 
     /// The side of one plane, by its place in the shape.
@@ -133,7 +136,13 @@ impl Outlines {
         self.curves.clear();
     }
 
-    pub(super) fn push(&mut self, points: impl Iterator<Item = [f32; 3]>, kind: OutlineKind, bridged: bool, plane: usize) {
+    pub(super) fn push(
+        &mut self,
+        points: impl Iterator<Item = [f32; 3]>,
+        kind: OutlineKind,
+        bridged: bool,
+        plane: usize,
+    ) {
         let start = self.points.len();
         self.points.extend(points);
         self.curves.push((start..self.points.len(), kind, bridged, plane));

@@ -64,7 +64,13 @@ impl Pool {
     }
 
     /// A block with room for this many triangles.
-    pub fn block(&mut self, triangles: usize, first_vertex: u32, stride: usize, fill: impl FnOnce(&mut Block)) -> Arc<Block> {
+    pub fn block(
+        &mut self,
+        triangles: usize,
+        first_vertex: u32,
+        stride: usize,
+        fill: impl FnOnce(&mut Block),
+    ) -> Arc<Block> {
         self.blocks.fill(triangles, Block::default, |block, room| {
             block.reset(first_vertex);
             block.reserve(room, stride);
@@ -75,15 +81,19 @@ impl Pool {
     /// An empty mesh with room for this many parts.
     pub fn mesh(&mut self, parts: usize, layout: &Arc<Layout>, fill: impl FnOnce(&mut MeshData)) -> Arc<MeshData> {
         self.made += 1;
-        self.meshes.fill(parts, || MeshData::empty(layout.clone()), |data, room| {
-            data.layout.clone_from(layout);
-            data.parts.clear();
-            data.parts.reserve(room);
-            data.nodes.clear();
-            data.nodes.reserve(room / 3 + 2);
-            data.closed.take();
-            data.reach.take();
-            fill(data);
-        })
+        self.meshes.fill(
+            parts,
+            || MeshData::empty(layout.clone()),
+            |data, room| {
+                data.layout.clone_from(layout);
+                data.parts.clear();
+                data.parts.reserve(room);
+                data.nodes.clear();
+                data.nodes.reserve(room / 3 + 2);
+                data.closed.take();
+                data.reach.take();
+                fill(data);
+            },
+        )
     }
 }

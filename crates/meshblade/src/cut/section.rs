@@ -106,7 +106,8 @@ impl Section {
     pub fn publish(&self, plane: usize, outlines: &mut Outlines, report: &mut Report) {
         let fuller = if self.loops(FRONT).points.len() > self.loops(BACK).points.len() { FRONT } else { BACK };
         let loops = self.loops(fuller);
-        let closed = loops.closed.iter().map(|own| (own, if own.is_hole { OutlineKind::Hole } else { OutlineKind::Outer }));
+        let closed =
+            loops.closed.iter().map(|own| (own, if own.is_hole { OutlineKind::Hole } else { OutlineKind::Outer }));
         for (own, kind) in closed.chain(loops.open.iter().map(|own| (own, OutlineKind::Open))) {
             let points = loops.points_of(own).iter().map(|point| self.split.points[*point as usize].position);
             outlines.push(points, kind, own.bridged, plane);

@@ -33,7 +33,8 @@ impl Flats<'_> {
     /// Whether the outer loop of one region crosses a loop of the other, or starts in its material.
     fn reaches_into(&mut self, outer: &Loop, region: &[Loop]) -> bool {
         let (points, flat) = (self.loops.points_of(outer), self.flat);
-        let edges = (0..points.len()).map(|at| [points[at], points[(at + 1) % points.len()]].map(|point| flat[point as usize]));
+        let edges =
+            (0..points.len()).map(|at| [points[at], points[(at + 1) % points.len()]].map(|point| flat[point as usize]));
         let crosses = edges.clone().any(|[a, b]| {
             let rect = Rect::around([a, b]);
             let apart = |a, b, c, d| turn(a, b, c) * turn(a, b, d) > 0.0;
@@ -47,7 +48,15 @@ impl Flats<'_> {
 
 impl Sever {
     /// Returns whether anything is severed.
-    pub fn choose(&mut self, pass: &Pass<'_>, split: &Split, edges: &[Edge], loops: &Loops, flat: &[V2], grouper: &mut Grouper) -> bool {
+    pub fn choose(
+        &mut self,
+        pass: &Pass<'_>,
+        split: &Split,
+        edges: &[Edge],
+        loops: &Loops,
+        flat: &[V2],
+        grouper: &mut Grouper,
+    ) -> bool {
         let Some(blade) = &pass.blade else { return true };
         let mut flats = Flats { loops, flat, grouper };
         self.group(split, &mut flats);
@@ -55,7 +64,8 @@ impl Sever {
         self.through_only = pass.options.through_only;
         for edge in edges {
             let [a, b] = edge.ends.map(|point| wide(split.points[point as usize].position));
-            let (range, reached) = (blade.clip(a, b, pass.noise), &mut self.reached[self.groups.find(edge.ends[0]) as usize]);
+            let (range, reached) =
+                (blade.clip(a, b, pass.noise), &mut self.reached[self.groups.find(edge.ends[0]) as usize]);
             *reached = [reached[0] | range.is_some(), reached[1] | (range != Some([0.0, 1.0]))];
         }
         // A small blade may lie wholly inside a region.
@@ -89,20 +99,30 @@ impl Sever {
             self.regions.push(start..start + region.len());
             for own in region {
                 let points = loops.points_of(own);
-                points[..if own.bridged { points.len() } else { 1 }].iter().for_each(|point| self.groups.join(*point, first_point(&region[0])));
+                points[..if own.bridged { points.len() } else { 1 }]
+                    .iter()
+                    .for_each(|point| self.groups.join(*point, first_point(&region[0])));
             }
         }
         self.region_tree.clear();
         let tree = self.region_tree.build(loops.regions().zip(0..).map(|(region, at)| (region[0].rect, at)));
         for (at, region) in loops.regions().enumerate() {
-            self.region_tree.for_each(&tree, |rect| rect.overlaps(&region[0].rect), |other_at| {
-                let other = &loops.closed[self.regions[other_at].clone()];
-                let (a, b) = (first_point(&region[0]), first_point(&other[0]));
-                let [small, large] = if region[0].area.abs() < other[0].area.abs() { [region, other] } else { [other, region] };
-                if other_at < at && self.groups.find(a) != self.groups.find(b) && flats.reaches_into(&small[0], large) {
-                    self.groups.join(a, b);
-                }
-            });
+            self.region_tree.for_each(
+                &tree,
+                |rect| rect.overlaps(&region[0].rect),
+                |other_at| {
+                    let other = &loops.closed[self.regions[other_at].clone()];
+                    let (a, b) = (first_point(&region[0]), first_point(&other[0]));
+                    let [small, large] =
+                        if region[0].area.abs() < other[0].area.abs() { [region, other] } else { [other, region] };
+                    if other_at < at
+                        && self.groups.find(a) != self.groups.find(b)
+                        && flats.reaches_into(&small[0], large)
+                    {
+                        self.groups.join(a, b);
+                    }
+                },
+            );
         }
     }
 

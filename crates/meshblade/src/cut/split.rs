@@ -120,9 +120,14 @@ impl Split {
     #[inline(always)]
     fn meet(&mut self, pass: &Pass<'_>, part: usize, lane: usize) {
         let (triangle, positions) = (pass.data.triangle(part, lane), pass.mesh.corners(part, lane).map(wide));
-        let corner = |k: usize| Corner { vertex: triangle.vertices[k], position: positions[k], height: pass.plane.distance(positions[k]) };
+        let corner = |k: usize| Corner {
+            vertex: triangle.vertices[k],
+            position: positions[k],
+            height: pass.plane.distance(positions[k]),
+        };
         let corners = [corner(0), corner(1), corner(2)];
-        let lanes = |beyond: &dyn Fn(f64) -> bool| (0..3).fold(0, |mask, k| mask | usize::from(beyond(corners[k].height)) << k);
+        let lanes =
+            |beyond: &dyn Fn(f64) -> bool| (0..3).fold(0, |mask, k| mask | usize::from(beyond(corners[k].height)) << k);
         let (front, back) = (lanes(&|height| height > pass.band), lanes(&|height| height < -pass.band));
         let number = self.met.len() as u32;
         let meeting = if front != 0 && back != 0 {
@@ -140,7 +145,8 @@ impl Split {
         } else {
             // A face in the plane goes to the piece that it faces away from.
             let is_front = front != 0 || (back == 0 && dot(area_vector(positions), pass.plane.normal()) < 0.0);
-            let stops = [0, 1, 2].map(|k| if (front | back) >> k & 1 == 0 { self.stop(pass, &corners[k], &corners[k]) } else { NONE });
+            let stops = [0, 1, 2]
+                .map(|k| if (front | back) >> k & 1 == 0 { self.stop(pass, &corners[k], &corners[k]) } else { NONE });
             Meeting::Touches { side: if is_front { FRONT } else { BACK }, stops }
         };
         let width = pass.data.layout.point_width;
@@ -161,7 +167,13 @@ impl Split {
             let (point, is_new) = self.point_table.number([from.point, to.point]);
             if is_new {
                 let position = narrow(lerp(front.position, back.position, t));
-                self.points.push(Point { position, stop: stop as u32, shell: from.shell, alias: point as u32, uses: 0 });
+                self.points.push(Point {
+                    position,
+                    stop: stop as u32,
+                    shell: from.shell,
+                    alias: point as u32,
+                    uses: 0,
+                });
             }
             self.stops.push(Stop { ends, t, point: point as u32, moved: false, up: NONE, down: NONE });
         }
@@ -173,7 +185,9 @@ impl Split {
     #[inline(always)]
     fn is_inner(&self, stop: u32) -> bool {
         let stop = &self.stops[stop as usize];
-        let (Some(a), Some(b)) = (self.met.get(stop.up as usize), self.met.get(stop.down as usize)) else { return false };
+        let (Some(a), Some(b)) = (self.met.get(stop.up as usize), self.met.get(stop.down as usize)) else {
+            return false;
+        };
         let alike = a.mergeable && b.mergeable && a.triangle.face == b.triangle.face;
         alike && !stop.is_on() && self.points[stop.point as usize].uses == 2
     }
@@ -184,7 +198,9 @@ impl Split {
         // The second round takes what is left of long runs, and rings that have no first triangle.
         for anywhere in [false, true] {
             for first in 0..self.met.len() {
-                let Met { meeting: Meeting::Crosses { up, .. }, in_run: false, mergeable, .. } = self.met[first] else { continue };
+                let Met { meeting: Meeting::Crosses { up, .. }, in_run: false, mergeable, .. } = self.met[first] else {
+                    continue;
+                };
                 if !anywhere && mergeable && self.is_inner(up) {
                     continue;
                 }

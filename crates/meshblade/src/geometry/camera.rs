@@ -1,8 +1,8 @@
 use super::vector::{V3, add, cross, dot, is_finite, length, scale, sub, unit, wide};
 use super::{Bounds, Plane, Ray, Transform};
 use crate::cut::{Blade, Shape};
-use crate::pick::Query;
 use crate::error::{Error, Result, require};
+use crate::pick::Query;
 
 /// How a camera made by [`Camera::look_at`] flattens the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,7 +99,8 @@ impl Camera {
         let step = dot(facing, ahead);
         let camera = if perspective {
             let depth_row = [z[0], z[1], z[2]];
-            let (at_eye, slope) = (dot(depth_row, to_camera.point([0; 3])) + z[3], dot(depth_row, to_camera.vector([0, 0, 1])));
+            let (at_eye, slope) =
+                (dot(depth_row, to_camera.point([0; 3])) + z[3], dot(depth_row, to_camera.vector([0, 0, 1])));
             let distance = |depth: f64| (at_eye / (depth - slope) * step).abs();
             Self {
                 origins: [unproject.point([0; 3]), [0.0; 3], [0.0; 3]],
@@ -120,7 +121,11 @@ impl Camera {
                 far: (span * step).abs(),
             }
         };
-        require(camera.near < camera.far, "camera", "its near plane is not before its far plane; check the depth range")?;
+        require(
+            camera.near < camera.far,
+            "camera",
+            "its near plane is not before its far plane; check the depth range",
+        )?;
         Ok(camera)
     }
 
@@ -185,7 +190,8 @@ impl Camera {
             let plane = self.blade(corners[k], corners[(k + 1) % 4]).map(|blade| blade.plane);
             planes[k] = plane.map(|plane| if plane.distance(inside) < 0.0 { plane.flipped() } else { plane });
         }
-        let depth = |depth: f64| Plane::from_point_normal(add(self.origins[0], scale(self.forward, depth)), self.forward);
+        let depth =
+            |depth: f64| Plane::from_point_normal(add(self.origins[0], scale(self.forward, depth)), self.forward);
         planes[4] = depth(self.near).ok();
         planes[5] = depth(self.far).ok().map(|plane| plane.flipped());
         Frustum { planes }

@@ -57,11 +57,19 @@ impl Transform {
     }
 
     pub(crate) fn from_rows(rows: [[f64; 4]; 3]) -> Result<Self> {
-        require(rows.as_flattened().iter().all(|x| x.abs() < 1e20), "transform", "a number is not finite, or over 1e20")?;
+        require(
+            rows.as_flattened().iter().all(|x| x.abs() < 1e20),
+            "transform",
+            "a number is not finite, or over 1e20",
+        )?;
         let [a, b, c] = [0, 1, 2].map(|k| rows.map(|row| row[k]));
         let determinant = dot(a, cross(b, c));
         let inverse = [cross(b, c), cross(c, a), cross(a, b)].map(|row| scale(row, 1.0 / determinant));
-        require(inverse.as_flattened().iter().all(|x| x.abs() < 1e20), "transform", "it flattens space (a scale of 0)")?;
+        require(
+            inverse.as_flattened().iter().all(|x| x.abs() < 1e20),
+            "transform",
+            "it flattens space (a scale of 0)",
+        )?;
         Ok(Self { rows, inverse, determinant })
     }
 

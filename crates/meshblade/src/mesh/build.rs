@@ -27,7 +27,9 @@ pub fn weld(records: &[f32], layout: &Layout) -> Vec<Link> {
     let mut slots = vec![NONE; size];
     let link = |vertex: usize| {
         // Adding zero turns -0 into 0.
-        let mix = |hash: u64, x: &f32| (hash.rotate_left(29) ^ u64::from((x + 0.0).to_bits())).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mix = |hash: u64, x: &f32| {
+            (hash.rotate_left(29) ^ u64::from((x + 0.0).to_bits())).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
         let mut at = (point(vertex).iter().fold(0, mix) >> (64 - size.trailing_zeros())) as usize;
         while slots[at] != NONE && point(slots[at] as usize) != point(vertex) {
             at = (at + 1) & (size - 1);

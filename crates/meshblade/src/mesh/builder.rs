@@ -82,7 +82,14 @@ pub struct MeshBuilder<'a> {
 
 impl<'a> MeshBuilder<'a> {
     pub(super) fn new(positions: &'a [[f32; 3]], indices: Indices<'a>) -> Self {
-        let builder = Self { vertex_count: positions.len(), indices, arrays: Vec::new(), submeshes: None, faces: &[], threads: 1 };
+        let builder = Self {
+            vertex_count: positions.len(),
+            indices,
+            arrays: Vec::new(),
+            submeshes: None,
+            faces: &[],
+            threads: 1,
+        };
         builder.attribute(Attribute::Position, 3, positions.as_flattened())
     }
 

@@ -133,7 +133,13 @@ impl Export<'_> {
         require(stride >= channel.width, "stride", "it is less than the attribute's width")?;
         room((self.vertex_count - 1).saturating_mul(stride).saturating_add(channel.width), out.len())?;
         self.for_each_run(|records, number| {
-            spread(&records[channel.offset.min(records.len())..], self.data.layout.stride, &mut out[number * stride..], stride, channel.width);
+            spread(
+                &records[channel.offset.min(records.len())..],
+                self.data.layout.stride,
+                &mut out[number * stride..],
+                stride,
+                channel.width,
+            );
         });
         if attribute == Attribute::Position {
             self.shift(out, stride);

@@ -23,7 +23,8 @@ pub struct Inspection {
 /// Each edge adds a 64-bit hash that its reverse takes away, so a closed mesh sums to zero.
 #[inline(always)]
 pub(super) fn add_edges(sum: u64, [a, b, c]: [u32; 3]) -> u64 {
-    let edge = |a: u32, b: u32| scramble(u64::from(a.min(b)) << 32 | u64::from(a.max(b))).wrapping_mul(a.cmp(&b) as u64);
+    let edge =
+        |a: u32, b: u32| scramble(u64::from(a.min(b)) << 32 | u64::from(a.max(b))).wrapping_mul(a.cmp(&b) as u64);
     sum.wrapping_add(edge(a, b)).wrapping_add(edge(b, c)).wrapping_add(edge(c, a))
 }
 
@@ -31,7 +32,8 @@ impl Mesh {
     /// Whether every directed edge is cancelled by a reverse one. Cutting such a mesh gives closed pieces.
     pub fn is_closed(&self) -> bool {
         *self.data.closed.get_or_init(|| {
-            let points = self.data.triangles().map(|triangle| triangle.vertices.map(|vertex| self.data.link(vertex).point));
+            let points =
+                self.data.triangles().map(|triangle| triangle.vertices.map(|vertex| self.data.link(vertex).point));
             points.fold(0, add_edges) == 0
         })
     }
@@ -41,7 +43,8 @@ impl Mesh {
         let mut positions = Vec::with_capacity(self.triangle_count());
         self.for_each_triangle(|corners| positions.push(corners));
         let links = weld(positions.as_flattened().as_flattened(), &Layout::new([(Attribute::Position, 3)].into_iter()));
-        let (mut found, mut sets, mut edges) = (Inspection::default(), Sets::default(), Vec::with_capacity(links.len()));
+        let (mut found, mut sets, mut edges) =
+            (Inspection::default(), Sets::default(), Vec::with_capacity(links.len()));
         sets.reset(links.len());
         for corners in links.chunks_exact(3) {
             for (a, b) in (0..3).map(|k| (corners[k].point, corners[(k + 1) % 3].point)).filter(|(a, b)| a != b) {

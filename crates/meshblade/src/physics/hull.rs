@@ -53,7 +53,9 @@ impl Mesh {
             match simplex(&points, thickness / 10.0) {
                 Ok(simplex) => break simplex,
                 Err(direction) => {
-                    let shifted = |point: &V3| [-0.5, 0.5].map(|side| wide(narrow(add(*point, scale(direction, side * thickness)))));
+                    let shifted = |point: &V3| {
+                        [-0.5, 0.5].map(|side| wide(narrow(add(*point, scale(direction, side * thickness)))))
+                    };
                     points = points.iter().flat_map(shifted).collect();
                 }
             }
@@ -75,7 +77,8 @@ fn simplex(points: &[V3], least: f64) -> std::result::Result<[u32; 4], V3> {
     let (span, b) = farthest(&|point| length(sub(point, points[a])));
     let along = unit(sub(points[b], points[a])).filter(|_| span >= least).ok_or([1.0, 0.0, 0.0])?;
     let (area, c) = farthest(&|point| length(area_vector([points[a], points[b], point])));
-    let normal = unit(area_vector([points[a], points[b], points[c]])).filter(|_| area >= least * span).ok_or(basis(along)[0])?;
+    let normal =
+        unit(area_vector([points[a], points[b], points[c]])).filter(|_| area >= least * span).ok_or(basis(along)[0])?;
     let (height, d) = farthest(&|point| dot(normal, sub(point, points[a])).abs());
     let ordered = if dot(normal, sub(points[d], points[a])) < 0.0 { [a, b, c, d] } else { [b, a, c, d] };
     if height >= least { Ok(ordered.map(|at| at as u32)) } else { Err(normal) }
@@ -83,7 +86,12 @@ fn simplex(points: &[V3], least: f64) -> std::result::Result<[u32; 4], V3> {
 
 fn grow(points: &[V3], [a, b, c, d]: [u32; 4], limit: usize) -> Vec<Facet> {
     let point = |at: u32| points[at as usize];
-    let facet = |corners: [u32; 3]| Facet { corners, normal: area_vector(corners.map(point)), outside: Vec::new(), best: (0.0, 0) };
+    let facet = |corners: [u32; 3]| Facet {
+        corners,
+        normal: area_vector(corners.map(point)),
+        outside: Vec::new(),
+        best: (0.0, 0),
+    };
     let share_out = |facets: &mut [Facet], at: u32| {
         let lift = |facet: &Facet| dot(facet.normal, sub(point(at), point(facet.corners[0])));
         if let Some((lift, facet)) = facets.iter_mut().map(|facet| (lift(facet), facet)).find(|(lift, _)| *lift > 0.0) {
@@ -96,17 +104,26 @@ fn grow(points: &[V3], [a, b, c, d]: [u32; 4], limit: usize) -> Vec<Facet> {
     let negligible = 1e-7 * dot(facets[0].normal, sub(point(a), point(d)));
     (0..points.len() as u32).for_each(|at| share_out(&mut facets, at));
     while facets.len() / 2 + 2 < limit {
-        let Some(from) = facets.iter_mut().filter(|facet| facet.best.0 > negligible).max_by(|a, b| a.best.0.total_cmp(&b.best.0)) else { break };
+        let Some(from) =
+            facets.iter_mut().filter(|facet| facet.best.0 > negligible).max_by(|a, b| a.best.0.total_cmp(&b.best.0))
+        else {
+            break;
+        };
         let apex = std::mem::take(&mut from.best).1;
         let sees = |facet: &mut Facet| {
-            let [a, b, c, d] = [facet.corners[0], facet.corners[1], facet.corners[2], apex].map(point).map(|[x, y, z]| robust::Coord3D { x, y, z });
+            let [a, b, c, d] = [facet.corners[0], facet.corners[1], facet.corners[2], apex]
+                .map(point)
+                .map(|[x, y, z]| robust::Coord3D { x, y, z });
             robust::orient3d(a, b, c, d) < 0.0
         };
         let seen: Vec<_> = facets.extract_if(.., sees).collect();
-        let mut edges: Vec<_> = seen.iter().flat_map(|facet| [0, 1, 2].map(|k| [facet.corners[k], facet.corners[(k + 1) % 3]])).collect();
+        let mut edges: Vec<_> =
+            seen.iter().flat_map(|facet| [0, 1, 2].map(|k| [facet.corners[k], facet.corners[(k + 1) % 3]])).collect();
         edges.sort_unstable();
         let first_new = facets.len();
-        facets.extend(edges.iter().filter(|[a, b]| edges.binary_search(&[*b, *a]).is_err()).map(|&[a, b]| facet([a, b, apex])));
+        facets.extend(
+            edges.iter().filter(|[a, b]| edges.binary_search(&[*b, *a]).is_err()).map(|&[a, b]| facet([a, b, apex])),
+        );
         let orphans = seen.iter().flat_map(|facet| &facet.outside).filter(|at| **at != apex);
         orphans.for_each(|at| share_out(&mut facets[first_new..], *at));
     }

@@ -56,7 +56,9 @@ impl Moments {
     /// The cached integrals of each cluster of a block that was built.
     pub fn of_clusters(block: &Block) -> Option<&[Self]> {
         let origin = block.origin?;
-        let of = |cluster: &crate::mesh::Cluster| Self::of_lanes(&block.leaves[cluster.first_leaf as usize..], cluster.full, origin);
+        let of = |cluster: &crate::mesh::Cluster| {
+            Self::of_lanes(&block.leaves[cluster.first_leaf as usize..], cluster.full, origin)
+        };
         Some(block.moments.get_or_init(|| block.clusters.iter().map(of).collect()))
     }
 
@@ -67,7 +69,9 @@ impl Moments {
         let (origin, mut sum) = (cached.map_or(mesh.bounds().center(), |cached| cached.1), Self::default());
         for (at, part) in mesh.data.parts.iter().enumerate() {
             sum += match cached {
-                Some((whole, _)) if part.block == 0 && part.live == mesh.data.cluster(part).1.full => whole[part.cluster as usize],
+                Some((whole, _)) if part.block == 0 && part.live == mesh.data.cluster(part).1.full => {
+                    whole[part.cluster as usize]
+                }
                 _ => Self::of_lanes(mesh.geometry(at).1, part.live, origin),
             };
         }
@@ -77,10 +81,12 @@ impl Moments {
     /// An open mesh is closed by a cone, whose tip is in the opening if there is one flat opening. What then has
     /// next to no volume is taken as a thin sheet.
     pub(super) fn estimate(mesh: &Mesh) -> (Self, V3) {
-        let (middle, mut sheet, mut opening, mut flux) = (mesh.bounds().center(), Self::default(), [0.0; 3], [[0.0; 3]; 3]);
+        let (middle, mut sheet, mut opening, mut flux) =
+            (mesh.bounds().center(), Self::default(), [0.0; 3], [[0.0; 3]; 3]);
         mesh.for_each_triangle(|corners| {
             let corners = about(corners, middle);
-            let (area, centroid) = (scale(area_vector(corners), 0.5), scale(corners.into_iter().fold([0.0; 3], add), 1.0 / 3.0));
+            let (area, centroid) =
+                (scale(area_vector(corners), 0.5), scale(corners.into_iter().fold([0.0; 3], add), 1.0 / 3.0));
             sheet += Self::of_simplex(corners, length(area), 3.0);
             opening = add(opening, area);
             flux = [0, 1, 2].map(|k| add(flux[k], scale(area, centroid[k])));

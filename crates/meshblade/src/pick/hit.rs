@@ -147,6 +147,9 @@ impl<'a> Hit<'a> {
 impl fmt::Debug for Hit<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut hit = f.debug_struct("Hit");
-        hit.field("t", &self.t).field("triangle", &self.triangle()).field("point", &self.point()).finish_non_exhaustive()
+        hit.field("t", &self.t)
+            .field("triangle", &self.triangle())
+            .field("point", &self.point())
+            .finish_non_exhaustive()
     }
 }

@@ -26,7 +26,11 @@ impl Mesh {
     }
 
     /// The nearest hit that `accept` allows. It may be asked about hits in any order.
-    pub fn pick_where<'a>(&'a self, query: impl Into<Query>, mut accept: impl FnMut(&Hit<'a>) -> bool) -> Option<Hit<'a>> {
+    pub fn pick_where<'a>(
+        &'a self,
+        query: impl Into<Query>,
+        mut accept: impl FnMut(&Hit<'a>) -> bool,
+    ) -> Option<Hit<'a>> {
         Target::alone(self).nearest(&query.into(), Some(&mut accept))
     }
 

@@ -76,7 +76,8 @@ impl<'a> Target<'a> {
                 continue;
             }
             for lane in bits(lanes) {
-                let corners = leaves[at].get(lane % WIDTH).map(|point| to_world.map_or(wide(point), |to| to.point(point)));
+                let corners =
+                    leaves[at].get(lane % WIDTH).map(|point| to_world.map_or(wide(point), |to| to.point(point)));
                 let Some((t, weights)) = cone.touch(corners) else { continue };
                 match visit(Hit { mesh, to_world, t, weights, part, lane: lane as u32 }) {
                     Next::Ignore => {}

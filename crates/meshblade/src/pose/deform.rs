@@ -71,7 +71,8 @@ impl Pose {
             if let (Attribute::Normal, Attribute::MorphNormal(target))
             | (Attribute::Tangent, Attribute::MorphTangent(target)) = (attribute, channel.attribute)
             {
-                direction = add(direction, scale(wide(triple(record, channel.offset)), self.morph_weight(target.into())));
+                direction =
+                    add(direction, scale(wide(triple(record, channel.offset)), self.morph_weight(target.into())));
             }
         }
         match self.matrix(layout, record) {

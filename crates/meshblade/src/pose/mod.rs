@@ -32,7 +32,8 @@ impl Pose {
     /// With a matrix for each joint, as four columns, that takes the mesh's rest space to its posed space: the
     /// joint's transform times its inverse bind matrix. A matrix may flatten space.
     pub fn with_joints<T: Into<f64> + Copy>(self, matrices: &[[[T; 4]; 4]]) -> Result<Self> {
-        let joints: Arc<[Rows]> = matrices.iter().map(|m| [0, 1, 2].map(|r| m.map(|column| column[r].into()))).collect();
+        let joints: Arc<[Rows]> =
+            matrices.iter().map(|m| [0, 1, 2].map(|r| m.map(|column| column[r].into()))).collect();
         let usable = joints.as_flattened().as_flattened().iter().all(|x| x.abs() < 1e15);
         require(usable, "pose", "a number in a joint matrix is not finite, or over 1e15")?;
         Ok(Self { joints, positions: None, ..self })
@@ -104,7 +105,8 @@ impl Mesh {
             influences.for_each(|(joint, weight)| areas[joint] += area * f64::from(weight));
         }
         let total: f64 = areas.iter().sum();
-        let mut shares: Vec<_> = areas.iter().map(|area| area / total).enumerate().filter(|share| share.1 > 0.0).collect();
+        let mut shares: Vec<_> =
+            areas.iter().map(|area| area / total).enumerate().filter(|share| share.1 > 0.0).collect();
         shares.sort_by(|a, b| b.1.total_cmp(&a.1));
         shares
     }

@@ -48,7 +48,8 @@ impl Reach {
             }
             reach
         };
-        &block.reach.get_or_init(|| ClusterReach(block.clusters.iter().map(of_cluster).collect())).0[part.cluster as usize]
+        &block.reach.get_or_init(|| ClusterReach(block.clusters.iter().map(of_cluster).collect())).0
+            [part.cluster as usize]
     }
 
     pub(super) fn of_mesh(data: &MeshData) -> &Self {
@@ -70,7 +71,8 @@ impl Reach {
     }
 
     pub(super) fn bounds(&self, layout: &Layout, pose: &Pose) -> Aabb {
-        let shifts = layout.morphs().zip(&self.deltas).map(|(morph, most)| scale(wide(*most), pose.morph_weight(morph.0).abs()));
+        let shifts =
+            layout.morphs().zip(&self.deltas).map(|(morph, most)| scale(wide(*most), pose.morph_weight(morph.0).abs()));
         let (slack, skins) = (shifts.fold([0.0; 3], add), pose.skins(layout));
         let posed = self.joints.iter().map(|(joint, rest)| {
             let morphed = Bounds { min: sub(wide(rest.min), slack), max: add(wide(rest.max), slack) };

@@ -50,7 +50,8 @@ impl Task {
         }
         if self.refusal.is_none() {
             // The plan has checked the options, so there is no error.
-            self.is_cut = cutter.cut_placed(&self.mesh, &self.to_world, &self.shape, options, &mut output.pieces) == Ok(Outcome::Cut);
+            self.is_cut = cutter.cut_placed(&self.mesh, &self.to_world, &self.shape, options, &mut output.pieces)
+                == Ok(Outcome::Cut);
             output.masses.clear();
             output.masses.extend(output.pieces.iter().map(|piece| piece.mesh.mass()));
         }
@@ -82,7 +83,13 @@ impl Job {
 
 impl Scene {
     /// Cuts every object that the shape reaches, now: [`plan`](Self::plan), [`Job::run`] and [`commit`](Self::commit).
-    pub fn cut(&mut self, cutter: &mut Cutter, shape: &Shape, options: &CutOptions, changes: &mut Changes) -> Result<()> {
+    pub fn cut(
+        &mut self,
+        cutter: &mut Cutter,
+        shape: &Shape,
+        options: &CutOptions,
+        changes: &mut Changes,
+    ) -> Result<()> {
         let finished = self.plan(shape, options)?.run(cutter);
         self.commit(finished, changes);
         Ok(())
@@ -114,26 +121,42 @@ impl Scene {
     pub fn plan_strikes(&mut self, strikes: &[Strike], options: &CutOptions) -> Result<Job> {
         let mut job = self.empty_job(options)?;
         for strike in strikes {
-            self.get(strike.object).into_iter().for_each(|object| self.add_task(&mut job, strike.object, object, &strike.shape));
+            self.get(strike.object)
+                .into_iter()
+                .for_each(|object| self.add_task(&mut job, strike.object, object, &strike.shape));
         }
         Ok(job)
     }
 
     pub(super) fn for_each_near(&self, shape: &Shape, mut visit: impl FnMut(ObjectId, &Object)) {
         self.tree.search(&|bounds: &Aabb| shape.may_reach(&bounds.wide()), &mut |index| {
-            self.at(index).filter(|(_, object)| shape.may_reach(&object.bounds())).into_iter().for_each(|(id, object)| visit(id, object));
+            self.at(index)
+                .filter(|(_, object)| shape.may_reach(&object.bounds()))
+                .into_iter()
+                .for_each(|(id, object)| visit(id, object));
         });
     }
 
     fn empty_job(&mut self, options: &CutOptions) -> Result<Job> {
         options.check()?;
-        Ok(Job { options: *options, max_vertices: self.limits.max_vertices, ..self.spare_job.take().unwrap_or_default() })
+        Ok(Job {
+            options: *options,
+            max_vertices: self.limits.max_vertices,
+            ..self.spare_job.take().unwrap_or_default()
+        })
     }
 
     fn add_task(&self, job: &mut Job, id: ObjectId, object: &Object, shape: &Shape) {
         if object.layers & job.options.layers != 0 {
             let (mesh, refusal) = (object.mesh.clone(), self.limits.refusal(object));
-            job.tasks.push(Task { object: id, mesh, to_world: object.to_world, shape: shape.clone(), refusal, is_cut: false });
+            job.tasks.push(Task {
+                object: id,
+                mesh,
+                to_world: object.to_world,
+                shape: shape.clone(),
+                refusal,
+                is_cut: false,
+            });
             job.outputs.resize_with(job.outputs.len().max(job.tasks.len()), Output::default);
         }
     }
@@ -150,7 +173,12 @@ impl Scene {
                 self.add_pieces(&task, &parent, output, job.options.center_pivots, changes);
                 changes.results.resize_with(changes.results.len().max(changes.cuts.len() + 1), Pieces::new);
                 changes.results[changes.cuts.len()].take_findings(&output.pieces);
-                changes.cuts.push(CutRecord { object: task.object, tag: parent.tag, to_world: parent.to_world, pieces: 0..0 });
+                changes.cuts.push(CutRecord {
+                    object: task.object,
+                    tag: parent.tag,
+                    to_world: parent.to_world,
+                    pieces: 0..0,
+                });
             }
             output.pieces.clear();
         }
@@ -167,11 +195,19 @@ impl Scene {
         }
     }
 
-    fn add_pieces(&mut self, task: &Task, parent: &Object, output: &mut Output, center_pivots: bool, changes: &mut Changes) {
+    fn add_pieces(
+        &mut self,
+        task: &Task,
+        parent: &Object,
+        output: &mut Output,
+        center_pivots: bool,
+        changes: &mut Changes,
+    ) {
         let same_pose = task.mesh.posed.as_ref().map(Arc::as_ptr) == parent.mesh.posed.as_ref().map(Arc::as_ptr);
         for (piece, &cut_mass) in output.pieces.drain().zip(&output.masses) {
             let push = parent.to_world.normal(task.to_world.inverse().normal(piece.push()));
-            let reposed = (!same_pose).then(|| piece.mesh.posed(&parent.mesh.pose().cloned().unwrap_or_default()).ok()).flatten();
+            let reposed =
+                (!same_pose).then(|| piece.mesh.posed(&parent.mesh.pose().cloned().unwrap_or_default()).ok()).flatten();
             let own_mass = reposed.as_ref().map_or(cut_mass, Mesh::mass);
             let (mesh, mass) = (reposed.unwrap_or(piece.mesh), own_mass.transformed(&parent.to_world));
             if mass.volume().abs() < self.limits.min_volume {
@@ -180,7 +216,8 @@ impl Scene {
             }
             let bounds = Aabb::around(&mesh.bounds().transformed(&parent.to_world));
             // An engine skins about the rig's own origin, so a mesh that deforms keeps its pivot.
-            let pivot = if center_pivots && mesh.data.layout.influences == 0 { own_mass.center() } else { parent.pivot };
+            let pivot =
+                if center_pivots && mesh.data.layout.influences == 0 { own_mass.center() } else { parent.pivot };
             let state = Some(PieceState { place: 0, volume: own_mass.volume() });
             let object = self.add(Object { mesh, pivot, piece: state, ..*parent }, bounds);
             changes.pieces.push(NewPiece { object, parent: task.object, sides: piece.sides, push, mass });

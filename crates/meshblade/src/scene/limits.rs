@@ -75,9 +75,13 @@ impl Limits {
 
 impl Scene {
     fn excess(&self) -> Option<Reason> {
-        let over = |limit: Option<usize>, count: usize, reason| limit.is_some_and(|most| count > most).then_some(reason);
-        over(self.limits.max_pieces, self.pieces.len(), Reason::PieceBudget)
-            .or(over(self.limits.max_triangles, self.piece_triangles, Reason::TriangleBudget))
+        let over =
+            |limit: Option<usize>, count: usize, reason| limit.is_some_and(|most| count > most).then_some(reason);
+        over(self.limits.max_pieces, self.pieces.len(), Reason::PieceBudget).or(over(
+            self.limits.max_triangles,
+            self.piece_triangles,
+            Reason::TriangleBudget,
+        ))
     }
 
     /// Removes the least important pieces until the budget holds.

@@ -96,7 +96,8 @@ impl Scene {
         if let Some(piece) = &object.piece {
             self.piece_triangles -= object.mesh.triangle_count();
             self.pieces.swap_remove(piece.place as usize);
-            let moved = self.pieces.get(piece.place as usize).and_then(|moved| self.slots[*moved as usize].object.as_mut());
+            let moved =
+                self.pieces.get(piece.place as usize).and_then(|moved| self.slots[*moved as usize].object.as_mut());
             moved.and_then(|moved| moved.piece.as_mut()).into_iter().for_each(|moved| moved.place = piece.place);
         }
         Ok(object)

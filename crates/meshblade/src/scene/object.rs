@@ -48,7 +48,17 @@ pub struct Object {
 
 impl Object {
     pub(super) fn new(mesh: Mesh, to_world: Transform) -> Self {
-        Self { mesh, to_world, pivot: [0.0; 3], birth: 0, piece: None, layers: 1, visible: true, importance: 1.0, tag: 0 }
+        Self {
+            mesh,
+            to_world,
+            pivot: [0.0; 3],
+            birth: 0,
+            piece: None,
+            layers: 1,
+            visible: true,
+            importance: 1.0,
+            tag: 0,
+        }
     }
 
     /// Its mesh, as posed.

@@ -35,7 +35,11 @@ impl Scene {
     }
 
     /// The nearest hit that `accept` allows. It may be asked about hits in any order.
-    pub fn pick_where<'a>(&'a self, query: impl Into<Query>, mut accept: impl FnMut(&SceneHit<'a>) -> bool) -> Option<SceneHit<'a>> {
+    pub fn pick_where<'a>(
+        &'a self,
+        query: impl Into<Query>,
+        mut accept: impl FnMut(&SceneHit<'a>) -> bool,
+    ) -> Option<SceneHit<'a>> {
         self.nearest(&query.into(), Some(&mut accept))
     }
 
@@ -50,7 +54,11 @@ impl Scene {
     }
 
     /// Whether anything that `accept` allows is hit.
-    pub fn hits_any_where<'a>(&'a self, query: impl Into<Query>, mut accept: impl FnMut(&SceneHit<'a>) -> bool) -> bool {
+    pub fn hits_any_where<'a>(
+        &'a self,
+        query: impl Into<Query>,
+        mut accept: impl FnMut(&SceneHit<'a>) -> bool,
+    ) -> bool {
         let (query, mut found) = (query.into(), false);
         self.for_each_target(&query, &mut |object, target| {
             found = found || target.any(&query, Some(&mut |hit| accept(&SceneHit { object, hit: *hit })));
@@ -70,7 +78,11 @@ impl Scene {
         sort_and_merge(hits, |entry| (entry.object.index, &entry.hit));
     }
 
-    fn nearest<'a>(&'a self, query: &Query, mut accept: Option<&mut dyn FnMut(&SceneHit<'a>) -> bool>) -> Option<SceneHit<'a>> {
+    fn nearest<'a>(
+        &'a self,
+        query: &Query,
+        mut accept: Option<&mut dyn FnMut(&SceneHit<'a>) -> bool>,
+    ) -> Option<SceneHit<'a>> {
         let (mut best, mut narrowed): (Option<SceneHit<'a>>, _) = (None, *query);
         self.for_each_target(query, &mut |object, target| {
             let mut filter = accept.as_mut().map(|accept| move |hit: &Hit<'a>| accept(&SceneHit { object, hit: *hit }));

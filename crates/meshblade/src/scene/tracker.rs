@@ -50,7 +50,13 @@ impl Tracker {
     }
 
     /// The finger is now down on a pixel, this many `seconds` after the last call.
-    pub fn finger(&mut self, scene: &Scene, camera: &Camera, pixel: [impl Into<f64>; 2], seconds: f64) -> Result<&[Strike]> {
+    pub fn finger(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        pixel: [impl Into<f64>; 2],
+        seconds: f64,
+    ) -> Result<&[Strike]> {
         let [x, y] = pixel.map(Into::into);
         self.advance(scene, [[x, y, 0.0]; 2], Some(*camera), seconds)
     }
@@ -78,7 +84,8 @@ impl Tracker {
             return Ok(&self.strikes);
         }
         let too_slow = distance == 0.0 || distance < self.min_speed * seconds;
-        let turns_back = matches!(&self.trail[..], [.., a, b] if (0..2).map(|k| dot(step(a, b)[k], moved[k])).sum::<f64>() < 0.0);
+        let turns_back =
+            matches!(&self.trail[..], [.., a, b] if (0..2).map(|k| dot(step(a, b)[k], moved[k])).sum::<f64>() < 0.0);
         if too_slow || turns_back || self.trail.len() >= LONGEST_SWING {
             self.end_swing(scene);
         }
@@ -127,7 +134,9 @@ impl Tracker {
                 return true;
             }
             // A box is met sooner than its mesh, so a blade that reaches nothing leaves the object open to the swing.
-            if let Some(blade) = self.blade(since).filter(|blade| blade.pulled_back(&object.to_world).may_reach(&object.mesh.bounds())) {
+            if let Some(blade) =
+                self.blade(since).filter(|blade| blade.pulled_back(&object.to_world).may_reach(&object.mesh.bounds()))
+            {
                 self.strikes.push(Strike { object: id, shape: blade.into() });
                 self.struck.push(id);
             }
@@ -144,11 +153,19 @@ impl Tracker {
             return camera.blade([first[0][0], first[0][1]], [last[0][0], last[0][1]]);
         }
         // A sword that turns about its middle sweeps two halves that face opposite ways.
-        let halves = trail.windows(2).flat_map(|pair| [[pair[0][0], pair[0][1], pair[1][1]], [pair[0][0], pair[1][1], pair[1][0]]]);
-        let normal = unit(halves.map(area_vector).fold([0.0; 3], |sum, area| if dot(sum, area) < 0.0 { sub(sum, area) } else { add(sum, area) }))?;
+        let halves = trail
+            .windows(2)
+            .flat_map(|pair| [[pair[0][0], pair[0][1], pair[1][1]], [pair[0][0], pair[1][1], pair[1][0]]]);
+        let normal = unit(
+            halves
+                .map(area_vector)
+                .fold([0.0; 3], |sum, area| if dot(sum, area) < 0.0 { sub(sum, area) } else { add(sum, area) }),
+        )?;
         let points = trail.as_flattened();
         let anchor = scale(points.iter().copied().fold([0.0; 3], add), 1.0 / points.len() as f64);
-        let support = |inward: V3| Plane::new(inward, points.iter().map(|point| dot(inward, *point)).fold(f64::INFINITY, f64::min)).ok();
+        let support = |inward: V3| {
+            Plane::new(inward, points.iter().map(|point| dot(inward, *point)).fold(f64::INFINITY, f64::min)).ok()
+        };
         let corners = [first[0], first[1], last[1], last[0]];
         let mut edges = [0, 1, 2, 3].map(|k| cross(normal, sub(corners[(k + 1) % 4], corners[k])));
         if edges[3] == [0.0; 3] {

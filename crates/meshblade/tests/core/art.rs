@@ -28,7 +28,15 @@ fn a_tube_gets_caps_across_and_none_along() {
 #[test]
 fn a_sheet_stays_a_sheet_even_when_every_gap_may_be_bridged() {
     let sheet = without(voxels([4, 4, 1], |_| true), |_| false);
-    let sheet = Soup { triangles: sheet.triangles.iter().copied().filter(|own| own.iter().all(|at| sheet.positions[*at as usize][2] == 0.0)).collect(), ..sheet };
+    let sheet = Soup {
+        triangles: sheet
+            .triangles
+            .iter()
+            .copied()
+            .filter(|own| own.iter().all(|at| sheet.positions[*at as usize][2] == 0.0))
+            .collect(),
+        ..sheet
+    };
     for mesh in [sheet.mesh(), sheet.clone().and(sheet.inverted()).mesh()] {
         let pieces = cut_with(&mesh, plane(1.0, 0.2, 0.0, 1.7), |options| options.bridge = Bridge::Always);
         assert_eq!((pieces.len(), cap_area(&pieces)), (2, 0.0));
@@ -37,15 +45,20 @@ fn a_sheet_stays_a_sheet_even_when_every_gap_may_be_bridged() {
 
 #[test]
 fn gaps_are_bridged_as_the_option_says() {
-    let torn = |width: f32| without(voxels([9; 3], |_| true), |[x, _, z]| z == 0.0 && (0.0..=width).contains(&x)).mesh();
+    let torn =
+        |width: f32| without(voxels([9; 3], |_| true), |[x, _, z]| z == 0.0 && (0.0..=width).contains(&x)).mesh();
     let capped = |width: f32, bridge: Bridge| {
         let pieces = cut_with(&torn(width), plane(0.0, 1.0, 0.0, 4.5), |options| options.bridge = bridge);
         assert_eq!(pieces.report().bridged + pieces.report().open, 1);
         cap_area(&pieces)
     };
-    assert_eq!([Bridge::Never, Bridge::Short, Bridge::UpTo(0.9), Bridge::UpTo(1.1)].map(|own| capped(1.0, own)), [0.0, 81.0, 0.0, 81.0]);
+    assert_eq!(
+        [Bridge::Never, Bridge::Short, Bridge::UpTo(0.9), Bridge::UpTo(1.1)].map(|own| capped(1.0, own)),
+        [0.0, 81.0, 0.0, 81.0]
+    );
     let trough = without(voxels([9, 9, 1], |_| true), |[_, _, z]| z == 0.0).mesh();
-    let areas = [Bridge::Short, Bridge::Always].map(|own| cap_area(&cut_with(&trough, plane(0.0, 1.0, 0.0, 4.5), |options| options.bridge = own)));
+    let areas = [Bridge::Short, Bridge::Always]
+        .map(|own| cap_area(&cut_with(&trough, plane(0.0, 1.0, 0.0, 4.5), |options| options.bridge = own)));
     assert_eq!(areas, [0.0, 9.0]);
 }
 
@@ -61,11 +74,20 @@ fn seams_that_differ_by_rounding_get_a_whole_cap() {
 #[test]
 fn t_junctions_and_a_flipped_face_get_a_whole_cap() {
     let fine_lid = without(voxels([4; 3], |_| true), |[_, _, z]| z < 4.0 || z > 4.0);
-    let fine_lid = Soup { triangles: fine_lid.triangles.iter().copied().filter(|own| own.iter().all(|at| fine_lid.positions[*at as usize][2] == 4.0)).collect(), ..fine_lid };
+    let fine_lid = Soup {
+        triangles: fine_lid
+            .triangles
+            .iter()
+            .copied()
+            .filter(|own| own.iter().all(|at| fine_lid.positions[*at as usize][2] == 4.0))
+            .collect(),
+        ..fine_lid
+    };
     let junctions = without(cuboid([0.0; 3], [4.0; 3]), |[_, _, z]| z == 4.0).and(fine_lid);
     assert_near([cap_area(&cut(&junctions.mesh(), plane(1.0, 0.0, 0.0, 1.3)))], [16.0], 1e-4);
     let mut flipped = voxels([6; 3], |_| true);
-    let crossed = flipped.corners().position(|own| own.iter().any(|p| p[0] == 2.0) && own.iter().any(|p| p[0] == 3.0)).unwrap();
+    let crossed =
+        flipped.corners().position(|own| own.iter().any(|p| p[0] == 2.0) && own.iter().any(|p| p[0] == 3.0)).unwrap();
     flipped.triangles[crossed].swap(0, 1);
     assert_near([cap_area(&cut(&flipped.mesh(), plane(1.0, 0.0, 0.0, 2.4)))], [36.0], 1e-4);
 }

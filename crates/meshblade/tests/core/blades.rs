@@ -23,12 +23,16 @@ fn a_blade_takes_the_prong_that_it_touches_and_spares_the_other() {
 
 #[test]
 fn a_blade_wholly_inside_a_solid_severs_it() {
-    assert_eq!(volumes(&cut(&cube().mesh(), Blade::new(&[[0.4, 0.5, 0.4], [0.4, 0.5, 0.6], [0.6, 0.5, 0.5]]).unwrap())), [0.5, 0.5]);
+    assert_eq!(
+        volumes(&cut(&cube().mesh(), Blade::new(&[[0.4, 0.5, 0.4], [0.4, 0.5, 0.6], [0.6, 0.5, 0.5]]).unwrap())),
+        [0.5, 0.5]
+    );
 }
 
 #[test]
 fn through_only_spares_what_the_blade_only_nicked() {
-    let through = |to: f64| volumes(&cut_with(&fork().mesh(), blade(-1.0, to, 1.5), |options| options.through_only = true));
+    let through =
+        |to: f64| volumes(&cut_with(&fork().mesh(), blade(-1.0, to, 1.5), |options| options.through_only = true));
     assert_eq!([through(0.5), through(2.5), through(3.5)], [vec![], vec![1.5, 5.5], vec![1.5, 1.5, 4.0]]);
 }
 
@@ -46,7 +50,9 @@ fn a_ring_cut_once_holds_and_a_second_cut_frees_the_arc() {
 fn islands_part_what_is_loose_and_keep_what_touches_or_is_enclosed() {
     let body = || cuboid([0.0; 3], [4.0; 3]);
     let islands = |soup: meshblade_testkit::Soup, contact: f64| {
-        volumes(&cut_with(&soup.mesh(), plane(0.0, 1.0, 0.0, 1.0), |options| (options.islands, options.contact) = (true, contact)))
+        volumes(&cut_with(&soup.mesh(), plane(0.0, 1.0, 0.0, 1.0), |options| {
+            (options.islands, options.contact) = (true, contact)
+        }))
     };
     let hat = |y: f64| cuboid([1.0, y, 1.0], [2.0, y + 1.0, 2.0]);
     assert_eq!([2.0, 3.5, 4.0].map(|y| islands(body().and(hat(y)), 0.0)), [[16.0, 49.0]; 3]);

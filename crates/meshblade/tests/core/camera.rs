@@ -12,15 +12,21 @@ fn camera(projection: Projection) -> Camera {
 
 #[test]
 fn pixels_count_from_the_top_left() {
-    assert_near(camera(Projection::Perspective(90f64.to_radians())).ray([0, 0]).direction(), unit([-2.0, 1.0, -1.0]), 1e-12);
+    assert_near(
+        camera(Projection::Perspective(90f64.to_radians())).ray([0, 0]).direction(),
+        unit([-2.0, 1.0, -1.0]),
+        1e-12,
+    );
     assert_near(camera(Projection::Orthographic(4.0)).ray([800, 400]).at(10.0), [4.0, -2.0, 0.0], 1e-12);
 }
 
 #[test]
 fn engines_matrices_give_the_rays_of_a_look_at() {
     let view = Transform::from_translation([0, 0, -10]).unwrap().to_columns();
-    let perspective = |zz: f64, zw: f64| [[0.5, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, zz, -1.0], [0.0, 0.0, zw, 0.0]];
-    let orthographic = |zz: f64, zw: f64| [[0.25, 0.0, 0.0, 0.0], [0.0, 0.5, 0.0, 0.0], [0.0, 0.0, zz, 0.0], [0.0, 0.0, zw, 1.0]];
+    let perspective =
+        |zz: f64, zw: f64| [[0.5, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, zz, -1.0], [0.0, 0.0, zw, 0.0]];
+    let orthographic =
+        |zz: f64, zw: f64| [[0.25, 0.0, 0.0, 0.0], [0.0, 0.5, 0.0, 0.0], [0.0, 0.0, zz, 0.0], [0.0, 0.0, zw, 1.0]];
     let (wide, flat) = (camera(Projection::Perspective(90f64.to_radians())), camera(Projection::Orthographic(4.0)));
     // Each sees from depth 1; the reversed perspective has no far plane, and the others end at depth 21.
     let cases = [

@@ -20,7 +20,11 @@ fn a_cube_is_cut_through_faces_edges_and_corners() {
 #[test]
 fn a_miss_builds_nothing_and_names_the_side() {
     let (mesh, mut pieces) = (cube().mesh(), Pieces::new());
-    let touching = [(plane(1.0, 0.0, 0.0, 1.0), Side::Back), (plane(1.0, 1.0, 1.0, 1e-7), Side::Front), (plane(0.0, 1.0, 0.0, -5.0), Side::Front)];
+    let touching = [
+        (plane(1.0, 0.0, 0.0, 1.0), Side::Back),
+        (plane(1.0, 1.0, 1.0, 1e-7), Side::Front),
+        (plane(0.0, 1.0, 0.0, -5.0), Side::Front),
+    ];
     for (plane, side) in touching {
         let outcome = Cutter::new().cut(&mesh, &plane.into(), &CutOptions::default(), &mut pieces).unwrap();
         assert!(matches!(outcome, Outcome::Missed(sides) if sides.get(0) == Some(side)) && pieces.is_empty());
@@ -47,17 +51,32 @@ fn nested_holes_are_left_open_and_marked() {
     let (level, mut outlines) = (plane(0.0, 0.0, 1.0, 4.0), Outlines::new());
     let pieces = cut(&mesh, level);
     assert_eq!(cap_area(&pieces[0].mesh), 64.0 - 36.0 + 16.0 - 4.0);
-    let report = Cutter::new().section(&mesh, &Transform::IDENTITY, &level.into(), &CutOptions::default(), &mut outlines).unwrap();
+    let report = Cutter::new()
+        .section(&mesh, &Transform::IDENTITY, &level.into(), &CutOptions::default(), &mut outlines)
+        .unwrap();
     assert!(report == pieces.report() && report.capped == 4 && outlines.iter().eq(pieces.outlines().iter()));
-    let signed_area = |points: &[[f32; 3]]| (0..points.len()).map(|at| (points[at], points[(at + 1) % points.len()])).map(|(a, b)| a[0] * b[1] - a[1] * b[0]).sum::<f32>() / 2.0;
+    let signed_area = |points: &[[f32; 3]]| {
+        (0..points.len())
+            .map(|at| (points[at], points[(at + 1) % points.len()]))
+            .map(|(a, b)| a[0] * b[1] - a[1] * b[0])
+            .sum::<f32>()
+            / 2.0
+    };
     let found: Vec<_> = outlines.iter().map(|own| (own.kind, signed_area(own.points))).collect();
-    assert_eq!(found, [(OutlineKind::Outer, 64.0), (OutlineKind::Hole, -36.0), (OutlineKind::Outer, 16.0), (OutlineKind::Hole, -4.0)]);
+    assert_eq!(
+        found,
+        [(OutlineKind::Outer, 64.0), (OutlineKind::Hole, -36.0), (OutlineKind::Outer, 16.0), (OutlineKind::Hole, -4.0)]
+    );
 }
 
 #[test]
 fn ten_thousand_holes_are_capped_exactly() {
     let holes = (0..10_000).map(|at| [f64::from(at % 100), f64::from(at / 100), 0.0]);
-    let mesh = holes.fold(cuboid([-1.0; 3], [101.0, 101.0, 2.0]), |all, [x, y, z]| all.and(cuboid([x, y, z], [x + 0.5, y + 0.5, 1.0]).inverted())).mesh();
+    let mesh = holes
+        .fold(cuboid([-1.0; 3], [101.0, 101.0, 2.0]), |all, [x, y, z]| {
+            all.and(cuboid([x, y, z], [x + 0.5, y + 0.5, 1.0]).inverted())
+        })
+        .mesh();
     let pieces = cut(&mesh, plane(0.0, 0.0, 1.0, 0.4));
     assert_eq!((pieces.report().capped, pieces.report().forced_ears), (10_001, 0));
     assert_near([cap_area(&pieces[0].mesh)], [102.0 * 102.0 - 2500.0], 1e-3);
@@ -72,7 +91,10 @@ fn a_comb_of_a_hundred_thousand_points_is_capped_exactly() {
 
 #[test]
 fn several_planes_cut_in_one_call_and_one_side_can_be_kept() {
-    let (mesh, planes) = (cube().mesh(), Shape::planes(&[plane(1.0, 0.0, 0.0, 0.5), plane(0.0, 1.0, 0.0, 0.25), plane(0.0, 0.0, 1.0, -1.0)]).unwrap());
+    let (mesh, planes) = (
+        cube().mesh(),
+        Shape::planes(&[plane(1.0, 0.0, 0.0, 0.5), plane(0.0, 1.0, 0.0, 0.25), plane(0.0, 0.0, 1.0, -1.0)]).unwrap(),
+    );
     assert_eq!(volumes(&cut(&mesh, planes.clone())), [0.125, 0.125, 0.375, 0.375]);
     let kept = cut_with(&mesh, planes, |options| options.keep = Some(Side::Front));
     assert_eq!((volumes(&kept), kept[0].sides.iter().collect()), (vec![0.375], vec![Side::Front; 3]));
@@ -82,11 +104,17 @@ fn several_planes_cut_in_one_call_and_one_side_can_be_kept() {
 #[test]
 fn welding_removes_slivers_and_keeps_pieces_closed() {
     let (mesh, level) = (voxels([6, 6, 6], |_| true).mesh(), plane(0.0, 0.0, 1.0, 3.004));
-    let count = |weld: f64| cut_with(&mesh, level, |options| options.weld = weld).iter().map(|piece| piece.mesh.triangle_count()).sum::<usize>();
+    let count = |weld: f64| {
+        cut_with(&mesh, level, |options| options.weld = weld)
+            .iter()
+            .map(|piece| piece.mesh.triangle_count())
+            .sum::<usize>()
+    };
     assert!(count(0.01) + 96 <= count(0.0));
     let welded = cut_with(&bumpy_sphere(3000, 0.1).mesh(), plane(0.3, 0.2, 1.0, 0.1), |options| options.weld = 0.02);
     let points = welded.outlines().iter().next().unwrap().points;
-    let short = points.windows(2).filter(|pair| (0..3).map(|k| (pair[0][k] - pair[1][k]).powi(2)).sum::<f32>() < 1e-4).count();
+    let short =
+        points.windows(2).filter(|pair| (0..3).map(|k| (pair[0][k] - pair[1][k]).powi(2)).sum::<f32>() < 1e-4).count();
     assert_eq!(short, 0);
 }
 
@@ -97,7 +125,10 @@ fn dice(soup: &Soup, cuts: usize) -> Vec<Mesh> {
     while all.len() <= cuts {
         let largest = (0..all.len()).max_by(|a, b| all[*a].0.volume().total_cmp(&all[*b].0.volume())).unwrap();
         let through = meshblade::Plane::from_point_normal(all[largest].0.center(), random.direction()).unwrap();
-        assert_eq!(cutter.cut(&all.swap_remove(largest).1, &through.into(), &CutOptions::default(), &mut pieces), Ok(Outcome::Cut));
+        assert_eq!(
+            cutter.cut(&all.swap_remove(largest).1, &through.into(), &CutOptions::default(), &mut pieces),
+            Ok(Outcome::Cut)
+        );
         all.extend(pieces.drain().map(|piece| (piece.mesh.mass(), piece.mesh)));
     }
     all.into_iter().map(|own| own.1).collect()
@@ -119,6 +150,13 @@ fn five_hundred_cuts_breed_no_needless_vertices() {
 
 #[test]
 fn bad_options_are_errors() {
-    let cut = |change: fn(&mut CutOptions)| Cutter::new().cut(&cube().mesh(), &plane(1.0, 0.0, 0.0, 0.5).into(), &crate::options(change), &mut Pieces::new());
+    let cut = |change: fn(&mut CutOptions)| {
+        Cutter::new().cut(
+            &cube().mesh(),
+            &plane(1.0, 0.0, 0.0, 0.5).into(),
+            &crate::options(change),
+            &mut Pieces::new(),
+        )
+    };
     assert!(cut(|options| options.weld = f64::NAN).is_err() && cut(|options| options.contact = -1.0).is_err());
 }

@@ -11,9 +11,15 @@ const TRIANGLE: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.
 fn bad_arrays_get_errors_that_name_the_attribute_and_place() {
     let message = |built: meshblade::Result<Mesh>| built.unwrap_err().to_string();
     let builder = || Mesh::builder(&TRIANGLE, Indices::None);
-    assert_eq!(message(builder().uvs(1, &[[0.0; 2], [0.0; 2], [f32::NAN, 0.0]]).build()), "the UV set 1 of vertex 2 holds NaN");
+    assert_eq!(
+        message(builder().uvs(1, &[[0.0; 2], [0.0; 2], [f32::NAN, 0.0]]).build()),
+        "the UV set 1 of vertex 2 holds NaN"
+    );
     assert_eq!(message(builder().normals(&[[0.0; 3]]).build()), "the normal array has 3 numbers, and the mesh needs 9");
-    assert_eq!(message(Mesh::builder(&TRIANGLE, &[0u16, 1, 3]).build()), "index 2 names vertex 3, and there are only 3 vertices");
+    assert_eq!(
+        message(Mesh::builder(&TRIANGLE, &[0u16, 1, 3]).build()),
+        "index 2 names vertex 3, and there are only 3 vertices"
+    );
     assert_eq!(message(Mesh::builder(&TRIANGLE, &[0u32, 1]).build()), "2 corners do not make whole triangles");
     assert_eq!(message(builder().submeshes(&[1, 1]).build()), "the submeshes hold 2 triangles, and the mesh has 1");
     assert_eq!(Mesh::builder(&[], Indices::None).build().unwrap_err(), Error::NoTriangles);
@@ -33,8 +39,14 @@ fn seams_do_not_open_a_surface() {
 fn inspection_counts_each_trouble() {
     let diagonal = voxels([2, 2, 1], |[x, y, _]| x == y);
     let flat = Soup { positions: vec![[9.0; 3]], triangles: vec![[0; 3]] };
-    let found = diagonal.and(cuboid([5.0; 3], [6.0; 3]).inverted()).and(tube(1, 8).mapped(|[x, y, z]| [x - 9.0, y, z])).and(flat).mesh().inspect();
-    let counts = [found.open_edges, found.non_manifold_edges, found.inverted_shells, found.degenerate_triangles, found.shells];
+    let found = diagonal
+        .and(cuboid([5.0; 3], [6.0; 3]).inverted())
+        .and(tube(1, 8).mapped(|[x, y, z]| [x - 9.0, y, z]))
+        .and(flat)
+        .mesh()
+        .inspect();
+    let counts =
+        [found.open_edges, found.non_manifold_edges, found.inverted_shells, found.degenerate_triangles, found.shells];
     assert_eq!(counts, [16, 1, 1, 1, 4]);
 }
 
@@ -65,13 +77,17 @@ fn export_fills_strided_buffers_and_refuses_short_ones() {
     }
     assert!(indices.iter().map(|index| u32::from(*index)).eq(arrays.indices().iter().copied()));
     assert!(matches!(export.indices(&mut [0; 3]), Err(Error::BufferTooShort { found: 3, .. })));
-    assert_eq!(export.attribute(Attribute::Tangent, &mut vertices, 6), Err(Error::MissingAttribute(Attribute::Tangent)));
+    assert_eq!(
+        export.attribute(Attribute::Tangent, &mut vertices, 6),
+        Err(Error::MissingAttribute(Attribute::Tangent))
+    );
 }
 
 #[test]
 fn threads_build_the_same_mesh() {
     let soup = bumpy_sphere(80_000, 0.1);
-    let [one, three] = [1, 3].map(|threads| Mesh::builder(&soup.positions, &soup.triangles).threads(threads).build().unwrap().to_arrays());
+    let [one, three] = [1, 3]
+        .map(|threads| Mesh::builder(&soup.positions, &soup.triangles).threads(threads).build().unwrap().to_arrays());
     assert_eq!(one.indices(), three.indices());
 }
 
@@ -92,9 +108,11 @@ fn many_copies_of_one_triangle_build_and_cut() {
 
 #[test]
 fn concave_polygons_with_straight_corners_give_n_minus_two_triangles() {
-    let outline = [[2, 1], [1, 1], [1, 2], [0, 2], [0, 1], [0, 0], [1, 0], [2, 0]].map(|[x, z]| [x as f32, 5.0, z as f32]);
+    let outline =
+        [[2, 1], [1, 1], [1, 2], [0, 2], [0, 1], [0, 0], [1, 0], [2, 0]].map(|[x, z]| [x as f32, 5.0, z as f32]);
     let mut triangulator = Triangulator::new();
-    let areas: Vec<_> = triangulator.polygon(&outline).iter().map(|own| -area(own.map(|at| wide(outline[at as usize])))[1]).collect();
+    let areas: Vec<_> =
+        triangulator.polygon(&outline).iter().map(|own| -area(own.map(|at| wide(outline[at as usize])))[1]).collect();
     assert_eq!((areas.len(), areas.iter().sum::<f64>()), (6, 3.0));
     assert!(areas.iter().all(|own| *own >= 0.0));
     assert!(triangulator.polygon(&outline[..2]).is_empty());

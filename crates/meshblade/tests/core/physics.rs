@@ -19,7 +19,8 @@ fn a_box_has_its_textbook_mass_under_a_mirror_and_a_turn() {
         assert_near(mass.center(), transform.point([0.5; 3]), 1e-9);
         let (mut moments, turn) = mass.principal();
         let frame = Transform::from_parts([0.0; 3], turn, [1.0; 3]).unwrap();
-        for (axis, moment) in [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map(|axis| frame.vector(axis)).into_iter().zip(moments) {
+        for (axis, moment) in [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map(|axis| frame.vector(axis)).into_iter().zip(moments)
+        {
             assert_near(mass.inertia().map(|row| dot(row, axis)), axis.map(|x| x * moment), 1e-9);
         }
         moments.sort_by(f64::total_cmp);
@@ -65,7 +66,10 @@ fn a_hull_holds_every_point_when_its_limit_does_not_bind() {
         let soup = hostile::clean_solid(random);
         let hull = solid(soup.mesh().hull(4096).unwrap());
         assert_eq!(check::open_edges(&hull), 0);
-        assert!(hull.corners().all(|face| soup.positions.iter().all(|point| dot(area(face), sub(wide(*point), face[0])) < 1e-5)));
+        assert!(
+            hull.corners()
+                .all(|face| soup.positions.iter().all(|point| dot(area(face), sub(wide(*point), face[0])) < 1e-5))
+        );
     });
     assert_eq!(cube().mesh().hull(Hull::DEFAULT_LIMIT).unwrap().points.len(), 8);
 }
@@ -83,6 +87,8 @@ fn a_limited_hull_keeps_nearly_all_the_volume() {
 fn a_flat_shard_a_line_and_a_point_get_hulls_with_volume() {
     for size in [[1.0, 1.0, 0.0], [0.0, 1.0, 0.0], [0.0; 3]] {
         let hull = solid(cuboid([2.0; 3], size.map(|x| x + 2.0)).mesh().hull(20).unwrap());
-        assert!((1e-30..0.02).contains(&check::volume(&hull)) && hull.corners().all(|face| unit(area(face))[0].is_finite()));
+        assert!(
+            (1e-30..0.02).contains(&check::volume(&hull)) && hull.corners().all(|face| unit(area(face))[0].is_finite())
+        );
     }
 }

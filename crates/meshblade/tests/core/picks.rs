@@ -8,8 +8,12 @@ use crate::{assert_near, cut, for_seeds};
 /// Rounding may decide a ray at an edge either way, so the answer lies between a strict and a lenient plain loop.
 #[track_caller]
 pub fn assert_nearest(soup: &Soup, ray: &Ray, found: Option<f64>, tolerance: f64) {
-    let [latest, earliest] = [-1e-3, 1e-3].map(|margin| check::hits(soup, ray, margin).first().map_or(f64::INFINITY, |hit| hit.0));
-    assert!((earliest - tolerance..=latest + tolerance).contains(&found.unwrap_or(f64::INFINITY)), "{found:?} is not {earliest}");
+    let [latest, earliest] =
+        [-1e-3, 1e-3].map(|margin| check::hits(soup, ray, margin).first().map_or(f64::INFINITY, |hit| hit.0));
+    assert!(
+        (earliest - tolerance..=latest + tolerance).contains(&found.unwrap_or(f64::INFINITY)),
+        "{found:?} is not {earliest}"
+    );
 }
 
 #[test]
@@ -25,7 +29,9 @@ fn nearest_any_and_all_agree_with_a_plain_loop_on_meshes_and_their_pieces() {
                 mesh.pick_all(ray, &mut all);
                 assert_eq!((all.first().map(|hit| hit.t()), mesh.hits_any(ray)), (nearest, nearest.is_some()));
                 assert!(all.is_sorted_by_key(|hit| hit.t()));
-                assert!((check::hits(&soup, &ray, -1e-3).len()..=check::hits(&soup, &ray, 1e-3).len()).contains(&all.len()));
+                assert!(
+                    (check::hits(&soup, &ray, -1e-3).len()..=check::hits(&soup, &ray, 1e-3).len()).contains(&all.len())
+                );
             }
             mesh = cut(&mesh, random.plane_near(&mesh.bounds(), 0.4)).first().map_or(mesh, |piece| piece.mesh.clone());
         }
@@ -67,7 +73,12 @@ fn a_hit_gives_its_triangle_submesh_and_attributes() {
     let soup = torus_knot(2000);
     let (uvs, heights): (Vec<_>, Vec<_>) = soup.positions.iter().map(|own| (linear_uv(*own), own[1])).unzip();
     let counts = [1000, soup.triangles.len() - 1000];
-    let mesh = Mesh::builder(&soup.positions, &soup.triangles).uvs(1, &uvs).attribute(Attribute::Custom(0), 1, &heights).submeshes(&counts).build().unwrap();
+    let mesh = Mesh::builder(&soup.positions, &soup.triangles)
+        .uvs(1, &uvs)
+        .attribute(Attribute::Custom(0), 1, &heights)
+        .submeshes(&counts)
+        .build()
+        .unwrap();
     for_seeds(200, |random| {
         let ray = random.ray_into(&mesh.bounds());
         let Some(hit) = mesh.pick(ray) else { return };
@@ -106,16 +117,23 @@ fn uneven_and_mirrored_scales_change_nothing() {
 fn faces_are_culled_for_each_query_and_submesh_as_a_plain_loop_does() {
     let soup = torus_knot(1000);
     let (counts, by_submesh) = ([400, soup.triangles.len() - 400], [Faces::Back, Faces::Front]);
-    let mesh = Mesh::builder(&soup.positions, &soup.triangles).submeshes(&counts).submesh_faces(&by_submesh).build().unwrap();
+    let mesh =
+        Mesh::builder(&soup.positions, &soup.triangles).submeshes(&counts).submesh_faces(&by_submesh).build().unwrap();
     let normals: Vec<_> = soup.corners().map(area).collect();
     for_seeds(300, |random| {
-        let (ray, faces) = (random.ray_into(&mesh.bounds()), random.choose(&[None, Some(Faces::Both), Some(Faces::Front), Some(Faces::Back)]));
+        let (ray, faces) = (
+            random.ray_into(&mesh.bounds()),
+            random.choose(&[None, Some(Faces::Both), Some(Faces::Front), Some(Faces::Back)]),
+        );
         let shows = |at: &usize| match faces.unwrap_or(by_submesh[usize::from(*at >= 400)]) {
             Faces::Both => true,
             own => (dot(normals[*at], ray.direction()) < 0.0) == (own == Faces::Front),
         };
         let found = mesh.pick(faces.map_or(ray.into(), |faces| Query::from(ray).faces(faces)));
-        assert_eq!(found.and_then(|hit| hit.triangle()), check::hits(&soup, &ray, 0.0).into_iter().map(|hit| hit.1).find(shows));
+        assert_eq!(
+            found.and_then(|hit| hit.triangle()),
+            check::hits(&soup, &ray, 0.0).into_iter().map(|hit| hit.1).find(shows)
+        );
     });
 }
 
@@ -137,23 +155,28 @@ fn clicks_pass_through_clear_pixels() {
 
 /// The least distance from a ray's line to a triangle's edges, by sampling, and the `t` there.
 fn sampled_gap(ray: &Ray, corners: [V3; 3]) -> (f64, f64) {
-    let points = (0..600).map(|step| (step / 200, f64::from(step as u32 % 200) / 200.0)).map(|(k, s)| mix(corners[k], 1.0 - s, corners[(k + 1) % 3], s));
+    let points = (0..600)
+        .map(|step| (step / 200, f64::from(step as u32 % 200) / 200.0))
+        .map(|(k, s)| mix(corners[k], 1.0 - s, corners[(k + 1) % 3], s));
     let beside = |point: V3| (dot(sub(point, ray.origin()), ray.direction()), point);
     points.map(beside).map(|(t, point)| (length(sub(point, ray.at(t))), t)).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
 }
 
 #[test]
 fn thick_rays_agree_with_a_plain_loop_under_an_uneven_scale() {
-    let (soup, transform) = (torus_knot(300), Transform::from_parts([1.0, 2.0, 3.0], [0.3, 0.0, 0.1, 1.0], [0.5, 2.0, -1.0]).unwrap());
+    let (soup, transform) =
+        (torus_knot(300), Transform::from_parts([1.0, 2.0, 3.0], [0.3, 0.0, 0.1, 1.0], [0.5, 2.0, -1.0]).unwrap());
     let (mut scene, placed) = (Scene::new(), soup.clone().transformed(&transform));
     scene.insert(soup.mesh(), transform).unwrap();
     for_seeds(40, |random| {
-        let (ray, radius, growth) = (random.ray_into(&scene.bounds().unwrap()), random.between(0.05, 0.3), random.choose(&[0.0, 0.02]));
+        let (ray, radius, growth) =
+            (random.ray_into(&scene.bounds().unwrap()), random.between(0.05, 0.3), random.choose(&[0.0, 0.02]));
         let gaps: Vec<_> = placed.corners().map(|corners| sampled_gap(&ray, corners)).collect();
         let (query, mut hits) = (Query::from(ray).thick(radius, growth).unwrap(), Vec::new());
         scene.pick_all(query, &mut hits);
         let pierced = check::hits(&placed, &ray, 0.0);
-        for (at, &(gap, t)) in gaps.iter().enumerate().filter(|(_, (gap, t))| (gap - radius - growth * t).abs() > 0.02) {
+        for (at, &(gap, t)) in gaps.iter().enumerate().filter(|(_, (gap, t))| (gap - radius - growth * t).abs() > 0.02)
+        {
             let is_hit = scene.hits_any_where(query, |hit| hit.triangle() == Some(at));
             assert_eq!(is_hit, gap <= radius + growth * t || pierced.iter().any(|hit| hit.1 == at));
         }

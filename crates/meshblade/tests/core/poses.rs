@@ -10,7 +10,8 @@ use crate::{assert_near, cut, for_seeds, plane};
 /// A bar along x with its elbow at 1, whose forearm is turned to point up.
 fn arm() -> Mesh {
     let bar = voxels([10, 1, 1], |_| true).mapped(|[x, y, z]| [x * 0.2, y * 0.2 - 0.1, z * 0.2 - 0.1]);
-    let raised = Pose::new().with_joints(&rig::turns([0.0, std::f64::consts::FRAC_PI_2].into_iter(), [1.0, 0.0, 0.0])).unwrap();
+    let raised =
+        Pose::new().with_joints(&rig::turns([0.0, std::f64::consts::FRAC_PI_2].into_iter(), [1.0, 0.0, 0.0])).unwrap();
     rig::chain(&bar, 2, [0.8, 1.2]).posed(&raised).unwrap()
 }
 
@@ -18,11 +19,14 @@ fn arm() -> Mesh {
 fn skinned(mesh: &Mesh, joints: &[[[f64; 4]; 4]], morph: f64) -> Soup {
     let arrays = mesh.to_arrays();
     let [ids, weights] = [Attribute::Joints, Attribute::Weights].map(|own| arrays.attribute(own).unwrap());
-    let (deltas, width) = (arrays.attribute(Attribute::MorphPosition(0)).unwrap().as_chunks().0, ids.len() / arrays.positions().len());
+    let (deltas, width) =
+        (arrays.attribute(Attribute::MorphPosition(0)).unwrap().as_chunks().0, ids.len() / arrays.positions().len());
     let position = |at: usize| {
         let rest = mix(wide(arrays.positions()[at]), 1.0, wide(deltas[at]), morph);
         let moved = |k: usize| Transform::from_columns(joints[ids[k] as usize]).unwrap().point(rest);
-        (at * width..(at + 1) * width).fold([0.0; 3], |sum, k| mix(sum, 1.0, moved(k), weights[k].into())).map(|x| x as f32)
+        (at * width..(at + 1) * width)
+            .fold([0.0; 3], |sum, k| mix(sum, 1.0, moved(k), weights[k].into()))
+            .map(|x| x as f32)
     };
     Soup { positions: (0..deltas.len()).map(position).collect(), triangles: arrays.indices().as_chunks().0.to_vec() }
 }
@@ -34,7 +38,11 @@ fn a_raised_forearm_is_picked_and_cut_where_it_is_drawn() {
     assert!(arm.pick(down(1.75, 0.0)).is_none() && arm.at_rest().hits_any(down(1.75, 0.0)));
     let pieces = cut(&arm, plane(0.0, 1.0, 0.0, 0.5));
     let tip = &pieces[0].mesh;
-    assert_near([tip.at_rest().bounds().min[0], tip.mass().volume(), tip.baked().mass().center()[1]], [1.5, 0.02, 0.75], 1e-6);
+    assert_near(
+        [tip.at_rest().bounds().min[0], tip.mass().volume(), tip.baked().mass().center()[1]],
+        [1.5, 0.02, 0.75],
+        1e-6,
+    );
     assert_near(tip.pick(Ray::new([1, 0, 0], [0, 1, 0]).unwrap()).unwrap().normal(), [0.0, -1.0, 0.0], 1e-6);
     assert_eq!((tip.joint_shares(), pieces[1].mesh.joint_shares()[0].0), (vec![(1, 1.0)], 0));
     assert!(tip.hull(8).unwrap().points.iter().all(|point| point[1] > 0.499));
@@ -46,9 +54,14 @@ fn picks_and_cuts_follow_plain_skinning_and_pieces_stay_closed_in_other_poses() 
     let soup = bumpy_sphere(600, 0.1).mapped(|[x, y, z]| [2.0 * x, 0.6 * y, 0.6 * z]);
     for_seeds(25, |random| {
         // Eight influences from twelve joints, so that new points have too many and are trimmed.
-        let ids: Vec<[u16; 8]> = soup.positions.iter().map(|_| std::array::from_fn(|_| random.below(12) as u16)).collect();
+        let ids: Vec<[u16; 8]> =
+            soup.positions.iter().map(|_| std::array::from_fn(|_| random.below(12) as u16)).collect();
         let weights: Vec<[f32; 8]> = ids.iter().map(|_| std::array::from_fn(|_| random.unit() as f32)).collect();
-        let tangled = Mesh::builder(&soup.positions, &soup.triangles).skin(&ids, &weights).morph(0, &soup.positions).build().unwrap();
+        let tangled = Mesh::builder(&soup.positions, &soup.triangles)
+            .skin(&ids, &weights)
+            .morph(0, &soup.positions)
+            .build()
+            .unwrap();
         let mut mesh = if random.below(2) == 0 { tangled } else { rig::chain(&soup, 12, [-2.0, 2.0]) };
         for _ in 0..3 {
             let (bend, morph) = (random.between(-0.1, 0.1), random.between(-0.5, 0.5) as f32);
@@ -96,7 +109,10 @@ fn replaced_positions_are_picked_and_cut() {
 #[test]
 fn poses_that_do_not_fit_are_errors_and_a_collapsed_joint_is_not() {
     assert!(arm().posed(&Pose::new().with_joints(&[Transform::IDENTITY.to_columns()]).unwrap()).is_err());
-    assert!(Pose::new().with_joints(&[[[f32::NAN; 4]; 4]]).is_err() && Pose::new().with_morphs(&[f32::INFINITY]).is_err());
-    let hidden = arm().posed(&Pose::new().with_joints(&[Transform::IDENTITY.to_columns(), [[0.0; 4]; 4]]).unwrap()).unwrap();
+    assert!(
+        Pose::new().with_joints(&[[[f32::NAN; 4]; 4]]).is_err() && Pose::new().with_morphs(&[f32::INFINITY]).is_err()
+    );
+    let hidden =
+        arm().posed(&Pose::new().with_joints(&[Transform::IDENTITY.to_columns(), [[0.0; 4]; 4]]).unwrap()).unwrap();
     assert_eq!(cut(&hidden, plane(0.0, 0.0, 1.0, 0.01)).len(), 2);
 }

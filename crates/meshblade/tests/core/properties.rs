@@ -15,7 +15,10 @@ fn caps_of_clean_solids_never_fold() {
         let mesh = hostile::clean_solid(random).transformed(&hostile::placement(random)).mesh();
         let plane = hostile::plane(random, &mesh);
         for piece in &cut(&mesh, plane) {
-            let (share, caps) = (check::folded_share(&piece.mesh, &plane, piece.sides.get(0).unwrap()), &check::skin_and_caps(&piece.mesh)[1]);
+            let (share, caps) = (
+                check::folded_share(&piece.mesh, &plane, piece.sides.get(0).unwrap()),
+                &check::skin_and_caps(&piece.mesh)[1],
+            );
             let rounding = 20.0 * mesh.tolerance() * meshblade_testkit::vector::length(mesh.bounds().size());
             assert!(share * check::surface(caps) <= rounding, "{share} of the cap is folded");
         }
@@ -30,7 +33,8 @@ fn a_used_cutter_gives_what_a_new_one_does() {
         let (shape, mut options) = (hostile::plane(random, &mesh).into(), CutOptions::default());
         options.islands = random.below(2) == 0;
         used.cut(&mesh, &shape, &options, &mut reused).unwrap();
-        let arrays = |pieces: &Pieces| format!("{:?}", pieces.iter().map(|piece| Soup::of(&piece.mesh)).collect::<Vec<_>>());
+        let arrays =
+            |pieces: &Pieces| format!("{:?}", pieces.iter().map(|piece| Soup::of(&piece.mesh)).collect::<Vec<_>>());
         assert_eq!(arrays(&reused), arrays(&check::cut(&mut Cutter::new(), &mesh, &shape, &options)));
     });
 }

@@ -1,4 +1,7 @@
-use meshblade::{Arrays, Camera, Changes, CutOptions, Cutter, Error, Exporter, ObjectId, Projection, Query, Ray, Reason, Scene, Shape, Transform};
+use meshblade::{
+    Arrays, Camera, Changes, CutOptions, Cutter, Error, Exporter, ObjectId, Projection, Query, Ray, Reason, Scene,
+    Shape, Transform,
+};
 use meshblade_testkit::shapes::{bumpy_sphere, cube, cuboid};
 use meshblade_testkit::vector::wide;
 
@@ -38,14 +41,17 @@ fn the_broad_phase_agrees_with_every_object_in_turn_as_they_come_go_and_move() {
                 _ => ids.push(scene.insert(mesh.clone(), place).unwrap()),
             }
             let ray = Ray::new(random.point(12.0), random.direction()).unwrap();
-            let each = scene.iter().filter_map(|(id, own)| Some((own.mesh().pick(ray.transformed(&own.transform().inverse()))?.t(), id)));
+            let each = scene
+                .iter()
+                .filter_map(|(id, own)| Some((own.mesh().pick(ray.transformed(&own.transform().inverse()))?.t(), id)));
             let (mut all, wanted) = (Vec::new(), each.min_by(|a, b| a.0.total_cmp(&b.0)).map(|own| own.1));
             scene.pick_all(ray, &mut all);
             assert_eq!([scene.pick(ray).map(|hit| hit.object), all.first().map(|hit| hit.object)], [wanted; 2]);
             assert_eq!((scene.len(), scene.hits_any(ray)), (ids.len(), wanted.is_some()));
             if step % 50 == 0 {
                 let shape = Shape::from(plane(1.0, 2.0, 3.0, random.between(-9.0, 9.0)));
-                let mut reached: Vec<_> = scene.iter().filter(|own| shape.may_reach(&own.1.bounds())).map(|own| own.0).collect();
+                let mut reached: Vec<_> =
+                    scene.iter().filter(|own| shape.may_reach(&own.1.bounds())).map(|own| own.0).collect();
                 reached.sort();
                 assert!(scene.plan(&shape, &CutOptions::default()).unwrap().objects().eq(reached));
             }
@@ -69,9 +75,14 @@ fn layers_and_filters_serve_picks_and_cuts() {
     assert_eq!(scene.pick(Query::from(ray).layers(4)).unwrap().object, ids[1]);
     assert_eq!(scene.pick_where(ray, |hit| hit.object == ids[2]).unwrap().t(), 5.0);
     let shape = plane(0.0, 1.0, 0.0, 0.5).into();
-    assert!(scene.plan_where(&shape, &CutOptions::default(), |id, _| id != ids[0]).unwrap().objects().eq(ids[1..].to_vec()));
+    assert!(
+        scene.plan_where(&shape, &CutOptions::default(), |id, _| id != ids[0]).unwrap().objects().eq(ids[1..].to_vec())
+    );
     let changes = slice(&mut scene, shape, &options(|options| options.layers = 4));
-    assert!(changes.pieces().len() == 2 && changes.pieces().iter().all(|piece| scene.get(piece.object).unwrap().layers == 4));
+    assert!(
+        changes.pieces().len() == 2
+            && changes.pieces().iter().all(|piece| scene.get(piece.object).unwrap().layers == 4)
+    );
 }
 
 #[test]
@@ -81,7 +92,8 @@ fn each_limit_gives_its_reason() {
     scene.set_mesh(ids[1], bumpy_sphere(100, 0.0).mesh()).unwrap();
     let camera = Camera::look_at([2, 0, 9], [2, 0, 0], [0, 1, 0], Projection::Orthographic(7.0), [1, 1]).unwrap();
     let limits = scene.limits_mut();
-    (limits.visible_from, limits.max_vertices, limits.min_volume, limits.max_times_cut) = (Some(camera.frustum()), Some(30), 0.2, Some(1));
+    (limits.visible_from, limits.max_vertices, limits.min_volume, limits.max_times_cut) =
+        (Some(camera.frustum()), Some(30), 0.2, Some(1));
     let changes = level(&mut scene, 0.1);
     assert_eq!(changes.skipped(), [(ids[0], Reason::Unseen), (ids[1], Reason::Vertices), (ids[3], Reason::Unseen)]);
     assert!(matches!(changes.dropped(), [(parent, _, Reason::Volume)] if *parent == ids[2]));
@@ -96,7 +108,10 @@ fn a_budget_retires_the_least_important_pieces_and_no_inserted_object() {
     scene.limits_mut().max_pieces = Some(4);
     let first = level(&mut scene, 0.1);
     let second = slice(&mut scene, plane(1.0, 0.1, 0.0, 0.55), &CutOptions::default());
-    assert_eq!(second.retired(), [first.pieces()[3].object, first.pieces()[2].object].map(|id| (id, Reason::PieceBudget)));
+    assert_eq!(
+        second.retired(),
+        [first.pieces()[3].object, first.pieces()[2].object].map(|id| (id, Reason::PieceBudget))
+    );
     assert!(scene.len() == 5 && scene.get(wall).is_ok() && second.cuts().all(|cut| cut.pieces.len() == 2));
     scene.limits_mut().max_triangles = Some(30);
     let third = level(&mut scene, 0.5);
@@ -109,7 +124,9 @@ fn a_job_runs_on_other_threads_and_follows_or_drops_what_changed_meanwhile() {
     let ((mut scene, ids), mut changes) = (row(3), Changes::new());
     let job = scene.plan(&plane(0.0, 1.0, 0.0, 0.5).into(), &CutOptions::default()).unwrap();
     let worker = std::thread::spawn(move || job.run_parallel(&mut [Cutter::new(), Cutter::new()]));
-    scene.set_transform(ids[0], Transform::from_parts([0.0, 10.0, 0.0], [1.0, 0.0, 0.0, 0.0], [1.0; 3]).unwrap()).unwrap();
+    scene
+        .set_transform(ids[0], Transform::from_parts([0.0, 10.0, 0.0], [1.0, 0.0, 0.0, 0.0], [1.0; 3]).unwrap())
+        .unwrap();
     scene.remove(ids[1]).unwrap();
     slice(&mut scene, plane(1.0, 0.0, 0.0, 4.5), &CutOptions::default());
     scene.commit(worker.join().unwrap(), &mut changes);
@@ -133,6 +150,10 @@ fn a_centred_pivot_makes_no_jump() {
             assert_near(object.transform().point(*moved), placed.point(wide(*own)), 1e-6);
         }
         scene.set_transform(piece.object, at(0.0, 50.0, 0.0)).unwrap();
-        assert_near(object.mesh().mass().transformed(scene.get(piece.object).unwrap().mesh_to_world()).center(), [0.0, 50.0, 0.0], 1e-9);
+        assert_near(
+            object.mesh().mass().transformed(scene.get(piece.object).unwrap().mesh_to_world()).center(),
+            [0.0, 50.0, 0.0],
+            1e-9,
+        );
     }
 }

@@ -20,7 +20,8 @@ impl Game {
     }
 
     fn apply(&mut self, strikes: &[Strike]) {
-        let (finished, mut changes) = (self.scene.plan_strikes(strikes, &CutOptions::default()).unwrap().run(&mut Cutter::new()), Changes::new());
+        let (finished, mut changes) =
+            (self.scene.plan_strikes(strikes, &CutOptions::default()).unwrap().run(&mut Cutter::new()), Changes::new());
         self.scene.commit(finished, &mut changes);
         let volume = |piece: &meshblade::NewPiece| (piece.mass.volume() * 100.0).round() / 100.0;
         self.volumes.extend(changes.cuts().map(|cut| cut.pieces.iter().map(volume).collect()));
@@ -60,7 +61,9 @@ fn each_object_is_cut_once_however_many_frames_the_swing_takes() {
 fn a_sword_that_turns_about_the_hand_cuts_what_its_arc_passes() {
     for frames in [3, 30] {
         let mut game = Game::new(1.0);
-        game.swing(frames, |share| [0.2, 5.0].map(|reach| [2.0 - reach * (share * 3.0).cos(), 0.25, 2.0 - reach * (share * 3.0).sin()]));
+        game.swing(frames, |share| {
+            [0.2, 5.0].map(|reach| [2.0 - reach * (share * 3.0).cos(), 0.25, 2.0 - reach * (share * 3.0).sin()])
+        });
         assert_eq!(game.sorted(), [[0.25, 0.75]; 2], "{frames} frames");
     }
 }
@@ -85,14 +88,20 @@ fn a_swing_that_stops_between_two_prongs_takes_one() {
 
 #[test]
 fn a_finger_cuts_all_that_is_under_its_trail_once() {
-    let camera = Camera::look_at([2.0, 0.25, 9.0], [2.0, 0.25, 0.0], [0.0, 1.0, 0.0], Projection::Perspective(0.8), [800, 600]).unwrap();
+    let camera =
+        Camera::look_at([2.0, 0.25, 9.0], [2.0, 0.25, 0.0], [0.0, 1.0, 0.0], Projection::Perspective(0.8), [800, 600])
+            .unwrap();
     for frames in [1, 30] {
         let mut game = Game::new(100.0);
         for frame in 0..=frames {
-            let strikes = game.tracker.finger(&game.scene, &camera, [800 * frame / frames, 300], 0.016).unwrap().to_vec();
+            let strikes =
+                game.tracker.finger(&game.scene, &camera, [800 * frame / frames, 300], 0.016).unwrap().to_vec();
             game.apply(&strikes);
         }
         assert_eq!(game.sorted(), [[0.25, 0.75]; 3]);
     }
-    assert!(Tracker::new(f64::NAN).is_err() && Tracker::new(0.0).unwrap().sword(&Scene::new(), [0; 3], [1; 3], -1.0).is_err());
+    assert!(
+        Tracker::new(f64::NAN).is_err()
+            && Tracker::new(0.0).unwrap().sword(&Scene::new(), [0; 3], [1; 3], -1.0).is_err()
+    );
 }

@@ -40,14 +40,17 @@ impl<'a> Binary<'a> {
     }
 
     pub fn accessor(&mut self, view: usize, component: usize, count: usize, width: usize) -> usize {
-        self.accessors.push(json!({"bufferView": view, "componentType": component, "count": count, "type": type_name(width)}));
+        self.accessors
+            .push(json!({"bufferView": view, "componentType": component, "count": count, "type": type_name(width)}));
         self.accessors.len() - 1
     }
 
     pub fn floats(&mut self, values: &[f32], width: usize, target: Option<u32>, with_range: bool) -> usize {
         let view = self.view(values.iter().flat_map(|value| value.to_le_bytes()), target);
         let accessor = self.accessor(view, FLOAT, values.len() / width, width);
-        for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)].into_iter().filter(|_| with_range) {
+        for (key, pick) in
+            [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)].into_iter().filter(|_| with_range)
+        {
             let ends = (0..width).map(|k| values.iter().skip(k).step_by(width).copied().reduce(pick));
             set(&mut self.accessors[accessor], key, ends.collect::<Vec<_>>());
         }

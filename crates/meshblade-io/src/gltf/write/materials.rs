@@ -50,13 +50,19 @@ pub fn prune(model: &Model, alone: bool, json: &mut Value, binary: &mut Binary<'
     let mut textures = Kept::new(json, "textures", !alone, |_, texture| has_image(texture));
     let mut images = Kept::new(json, "images", !alone, |at, _| image(at).is_some());
 
-    list_mut(json, "meshes").iter_mut().for_each(|mesh| retain_members(mesh, &mut |key, own| key != "material" || materials.renumber(own)));
+    list_mut(json, "meshes")
+        .iter_mut()
+        .for_each(|mesh| retain_members(mesh, &mut |key, own| key != "material" || materials.renumber(own)));
     materials.store(json, "materials");
     for material in list_mut(json, "materials") {
-        retain_members(material, &mut |key, own| !key.ends_with("Texture") || own.get_mut("index").is_none_or(|index| textures.renumber(index)));
+        retain_members(material, &mut |key, own| {
+            !key.ends_with("Texture") || own.get_mut("index").is_none_or(|index| textures.renumber(index))
+        });
     }
     textures.store(json, "textures");
-    list_mut(json, "textures").iter_mut().for_each(|texture| retain_members(texture, &mut |key, own| key != "source" || images.renumber(own)));
+    list_mut(json, "textures")
+        .iter_mut()
+        .for_each(|texture| retain_members(texture, &mut |key, own| key != "source" || images.renumber(own)));
     images.store(json, "images");
     for (own, image) in list_mut(json, "images").iter_mut().zip(images.order.iter().filter_map(|old| image(*old))) {
         set(own, "bufferView", binary.view(image.bytes.iter().copied(), None));

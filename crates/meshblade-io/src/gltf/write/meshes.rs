@@ -25,17 +25,24 @@ pub fn write(model: &Model, parts: &[Part], json: &mut Value, binary: &mut Binar
     let (mut exporter, mut arrays, mut shared) = (Exporter::new(), Arrays::default(), HashMap::new());
     let mut add = |part: &Part, object: &Object| {
         exporter.prepare(&part.mesh).fill(&mut arrays);
-        let cap = Surface { material: cap_material, attributes: part.mesh.attributes().map(|own| own.0).collect(), rest: Map::new() };
+        let cap = Surface {
+            material: cap_material,
+            attributes: part.mesh.attributes().map(|own| own.0).collect(),
+            rest: Map::new(),
+        };
         let mut groups: Vec<(&Surface, Vec<u32>)> = Vec::new();
         for (submesh, range) in arrays.submeshes().iter().enumerate().filter(|(_, range)| !range.is_empty()) {
-            let (surface, indices) = (object.geometry.surfaces.get(submesh).unwrap_or(&cap), &arrays.indices()[range.clone()]);
+            let (surface, indices) =
+                (object.geometry.surfaces.get(submesh).unwrap_or(&cap), &arrays.indices()[range.clone()]);
             // New caps join those of an earlier cut.
             match groups.iter_mut().find(|group| std::ptr::eq(surface, &cap) && *group.0 == cap) {
                 Some(group) => group.1.extend(indices),
                 None => groups.push((surface, indices.to_vec())),
             }
         }
-        let primitives = groups.into_iter().map(|(surface, indices)| Primitive::new(&arrays, indices).write(part, object, surface, binary));
+        let primitives = groups
+            .into_iter()
+            .map(|(surface, indices)| Primitive::new(&arrays, indices).write(part, object, surface, binary));
         let mut mesh = Value::Object(object.geometry.rest.clone());
         set(&mut mesh, "primitives", primitives.collect::<Vec<_>>());
         push(json, "meshes", mesh)
@@ -84,7 +91,11 @@ impl<'a> Primitive<'a> {
                 let own = &mut values[*index as usize * width..][..width];
                 let length = own[..3].iter().map(|x| f64::from(*x).powi(2)).sum::<f64>().sqrt();
                 if length == 0.0 {
-                    let plane = meshblade::Plane::from_points(position(triangle[0]), position(triangle[1]), position(triangle[2]));
+                    let plane = meshblade::Plane::from_points(
+                        position(triangle[0]),
+                        position(triangle[1]),
+                        position(triangle[2]),
+                    );
                     own[..3].copy_from_slice(&plane.map_or([0.0, 1.0, 0.0], |plane| plane.normal().map(|x| x as f32)));
                 } else if (length - 1.0).abs() > 1e-5 {
                     own[..3].iter_mut().for_each(|x| *x = (f64::from(*x) / length) as f32);
@@ -98,9 +109,13 @@ impl<'a> Primitive<'a> {
         let [joints, weights] = [Attribute::Joints, Attribute::Weights].map(|attribute| self.values(attribute, width));
         for group in 0..width.div_ceil(4) {
             let four = |values: &[f32]| -> Vec<f32> {
-                values.chunks_exact(width).flat_map(|own| (0..4).map(|k| own.get(4 * group + k).copied().unwrap_or(0.0))).collect()
+                values
+                    .chunks_exact(width)
+                    .flat_map(|own| (0..4).map(|k| own.get(4 * group + k).copied().unwrap_or(0.0)))
+                    .collect()
             };
-            let view = binary.view(four(&joints).into_iter().flat_map(|joint| (joint as u16).to_le_bytes()), VERTEX_DATA);
+            let view =
+                binary.view(four(&joints).into_iter().flat_map(|joint| (joint as u16).to_le_bytes()), VERTEX_DATA);
             set(attributes, &format!("JOINTS_{group}"), binary.accessor(view, UNSIGNED_SHORT, self.used.len(), 4));
             set(attributes, &format!("WEIGHTS_{group}"), binary.floats(&four(&weights), 4, VERTEX_DATA, false));
         }
@@ -114,7 +129,9 @@ impl<'a> Primitive<'a> {
                 self.write_skin(width, &mut attributes, binary);
             }
             let wanted = is_position || surface.attributes.contains(&attribute);
-            let Some((name, target)) = names::name(attribute, &object.geometry.custom_names).filter(|_| wanted) else { continue };
+            let Some((name, target)) = names::name(attribute, &object.geometry.custom_names).filter(|_| wanted) else {
+                continue;
+            };
             let mut values = self.values(attribute, width);
             match attribute {
                 Attribute::Normal | Attribute::Tangent => self.make_unit(&mut values, width),
@@ -124,14 +141,23 @@ impl<'a> Primitive<'a> {
             // A channel that no glTF type fits is filled up to a 4 × 4 matrix.
             let stored = if matches!(width, 1..=4 | 9) { width } else { 16 };
             if stored != width {
-                values = values.chunks_exact(width).flat_map(|own| own.iter().copied().chain([0.0; 16]).take(stored)).collect();
+                values = values
+                    .chunks_exact(width)
+                    .flat_map(|own| own.iter().copied().chain([0.0; 16]).take(stored))
+                    .collect();
             }
             targets.resize(targets.len().max(target.map_or(0, |target| target + 1)), json!({}));
-            set(target.map_or(&mut attributes, |target| &mut targets[target]), &name, binary.floats(&values, stored, VERTEX_DATA, is_position));
+            set(
+                target.map_or(&mut attributes, |target| &mut targets[target]),
+                &name,
+                binary.floats(&values, stored, VERTEX_DATA, is_position),
+            );
         }
         let (component, size) = if self.used.len() < u16::MAX.into() { (UNSIGNED_SHORT, 2) } else { (UNSIGNED_INT, 4) };
-        let view = binary.view(self.indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(size)), INDEX_DATA);
-        let mut primitive = json!({"attributes": attributes, "indices": binary.accessor(view, component, self.indices.len(), 1)});
+        let view =
+            binary.view(self.indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(size)), INDEX_DATA);
+        let mut primitive =
+            json!({"attributes": attributes, "indices": binary.accessor(view, component, self.indices.len(), 1)});
         surface.material.into_iter().for_each(|material| set(&mut primitive, "material", material));
         crate::gltf::json::set_list(&mut primitive, "targets", targets);
         surface.rest.iter().for_each(|(key, own)| set(&mut primitive, key, own.clone()));

@@ -22,7 +22,9 @@ pub fn write(model: &Model, parts: &[Part], format: Format, alone: bool) -> Step
     let mut json = Value::Object(without(source, &["accessors", "bufferViews", "nodes"]));
     let mut binary = Binary::new(&model.document);
     // Pointers name nodes and materials by number, so those must all stay.
-    let has_pointers = list(source, "extensionsUsed").iter().any(|name| name == "KHR_animation_pointer" || name == "KHR_interactivity");
+    let has_pointers = list(source, "extensionsUsed")
+        .iter()
+        .any(|name| name == "KHR_animation_pointer" || name == "KHR_interactivity");
     let alone = alone && !has_pointers;
 
     let meshes = meshes::write(model, parts, &mut json, &mut binary);
@@ -30,7 +32,8 @@ pub fn write(model: &Model, parts: &[Part], format: Format, alone: bool) -> Step
     copy_referenced_data(&mut json, &mut binary)?;
     materials::prune(model, alone, &mut json, &mut binary);
 
-    let gone = |name: &Value| [DRACO, INSTANCING, "CESIUM_primitive_outline"].iter().chain(&MESHOPT).any(|own| name == own);
+    let gone =
+        |name: &Value| [DRACO, INSTANCING, "CESIUM_primitive_outline"].iter().chain(&MESHOPT).any(|own| name == own);
     for key in ["extensionsUsed", "extensionsRequired"] {
         set_list(&mut json, key, list(source, key).iter().filter(|name| !gone(name)).cloned().collect());
     }
@@ -40,10 +43,18 @@ pub fn write(model: &Model, parts: &[Part], format: Format, alone: bool) -> Step
     set_list(&mut json, "bufferViews", views);
     let mut buffer = json!({"byteLength": bytes.len()});
     if format == Format::Gltf {
-        buffer["uri"] = format!("data:application/octet-stream;base64,{}", base64::engine::general_purpose::STANDARD.encode(&bytes)).into();
+        buffer["uri"] = format!(
+            "data:application/octet-stream;base64,{}",
+            base64::engine::general_purpose::STANDARD.encode(&bytes)
+        )
+        .into();
     }
     set_list(&mut json, "buffers", if bytes.is_empty() { Vec::new() } else { vec![buffer] });
-    if format == Format::Gltf { Ok(format!("{json:#}\n").into_bytes()) } else { container(json.to_string().into_bytes(), bytes) }
+    if format == Format::Gltf {
+        Ok(format!("{json:#}\n").into_bytes())
+    } else {
+        container(json.to_string().into_bytes(), bytes)
+    }
 }
 
 fn copy_referenced_data(json: &mut Value, binary: &mut Binary<'_>) -> Step<()> {
@@ -66,7 +77,9 @@ fn copy_referenced_data(json: &mut Value, binary: &mut Binary<'_>) -> Step<()> {
 
 fn container(json: Vec<u8>, binary: Vec<u8>) -> Step<Vec<u8>> {
     let mut bytes = b"glTF\x02\0\0\0\0\0\0\0".to_vec();
-    for (kind, chunk, padding) in [(b"JSON", json, b' '), (b"BIN\0", binary, 0)].into_iter().filter(|own| !own.1.is_empty()) {
+    for (kind, chunk, padding) in
+        [(b"JSON", json, b' '), (b"BIN\0", binary, 0)].into_iter().filter(|own| !own.1.is_empty())
+    {
         bytes.extend((chunk.len().next_multiple_of(4) as u32).to_le_bytes());
         bytes.extend(kind.iter().chain(&chunk));
         bytes.resize(bytes.len().next_multiple_of(4), padding);

@@ -22,7 +22,10 @@ fn bare(node: &Value) -> Value {
 pub fn write(model: &Model, parts: &[Part], meshes: &[usize], alone: bool, json: &mut Value) -> Step<()> {
     let source = list(&model.document.json, "nodes");
     let mut by_node: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    parts.iter().enumerate().for_each(|(at, part)| by_node.entry(model.objects[part.object].node).or_default().push(at));
+    parts
+        .iter()
+        .enumerate()
+        .for_each(|(at, part)| by_node.entry(model.objects[part.object].node).or_default().push(at));
 
     let is_still = list(json, "animations").is_empty() && list(json, "skins").is_empty();
     let lone_node = by_node.keys().next().copied().filter(|_| alone && is_still && by_node.len() == 1);
@@ -44,10 +47,16 @@ pub fn write(model: &Model, parts: &[Part], meshes: &[usize], alone: bool, json:
             if let Some(trs) = object.instance {
                 let length = trs.rotation.iter().map(|x| x * x).sum::<f64>().sqrt();
                 set(&mut nodes[holder], "translation", trs.translation.to_vec());
-                set(&mut nodes[holder], "rotation", if length > 0.0 { trs.rotation.map(|x| x / length) } else { [0.0, 0.0, 0.0, 1.0] }.to_vec());
+                set(
+                    &mut nodes[holder],
+                    "rotation",
+                    if length > 0.0 { trs.rotation.map(|x| x / length) } else { [0.0, 0.0, 0.0, 1.0] }.to_vec(),
+                );
                 set(&mut nodes[holder], "scale", trs.scale.to_vec());
             }
-            WITH_MESH.iter().for_each(|key| source[old].get(key).into_iter().for_each(|own| set(&mut nodes[holder], key, own.clone())));
+            WITH_MESH.iter().for_each(|key| {
+                source[old].get(key).into_iter().for_each(|own| set(&mut nodes[holder], key, own.clone()))
+            });
             set(&mut nodes[holder], "mesh", meshes[at]);
             holders.entry(old).or_default().push(holder);
         }
@@ -60,7 +69,9 @@ pub fn write(model: &Model, parts: &[Part], meshes: &[usize], alone: bool, json:
 /// The chain from a root down to one node, as the only scene.
 fn ancestors(model: &Model, node: usize, json: &mut Value) -> Step<Vec<Value>> {
     let parents = Hierarchy::new(&model.document.json)?.parents;
-    let mut chain: Vec<_> = std::iter::successors(Some(node), |node| parents[*node]).map(|node| bare(&model.document.json["nodes"][node])).collect();
+    let mut chain: Vec<_> = std::iter::successors(Some(node), |node| parents[*node])
+        .map(|node| bare(&model.document.json["nodes"][node]))
+        .collect();
     chain.reverse();
     let count = chain.len();
     for (at, own) in chain.iter_mut().enumerate() {
@@ -91,7 +102,9 @@ fn retarget_weights(clip: &mut Value, holders: &BTreeMap<usize, Vec<usize>>) {
             set(&mut own["target"], "node", *holder);
             own
         };
-        channels.extend(holders.get(&node).map_or_else(|| vec![idle.clone()], |holders| holders.iter().map(moving).collect()));
+        channels.extend(
+            holders.get(&node).map_or_else(|| vec![idle.clone()], |holders| holders.iter().map(moving).collect()),
+        );
     }
     set_list(clip, "channels", channels);
 }

@@ -54,7 +54,8 @@ impl Blockers {
             }
             stretch
         }));
-        let rects = self.listed.chunks(STRETCH).map(|listed| Rect::around(listed.iter().map(|at| corners[*at as usize].at)));
+        let rects =
+            self.listed.chunks(STRETCH).map(|listed| Rect::around(listed.iter().map(|at| corners[*at as usize].at)));
         self.trees.clear();
         self.tree = self.trees.build(rects.zip(0..));
     }
@@ -69,18 +70,28 @@ impl Blockers {
                 return false;
             }
             // One that only touches a side blocks when its edges come in.
-            let enters = |from, to| [corner.previous, corner.next].iter().any(|at| turn(from, to, corners[*at as usize].at) > 0.0);
+            let enters = |from, to| {
+                [corner.previous, corner.next].iter().any(|at| turn(from, to, corners[*at as usize].at) > 0.0)
+            };
             [(a, b), (b, c)].into_iter().all(|(from, to)| {
                 let side = turn(from, to, point);
                 side > 0.0 || (side == 0.0 && enters(from, to))
             })
         };
-        self.trees.find(&self.tree, |own| own.overlaps(&rect), |at| {
-            let Stretch { x, y, corners: listed } = &self.stretches[at];
-            let within = |k: usize| (rect.min[0] <= x[k]) & (x[k] <= rect.max[0]) & (rect.min[1] <= y[k]) & (y[k] <= rect.max[1]);
-            let lanes = (0..STRETCH).fold(0, |lanes, k| lanes | u64::from(within(k)) << k);
-            self.work += STRETCH;
-            crate::collections::bits(lanes).map(|lane| listed[lane % STRETCH]).find(|at| blocks(&corners[*at as usize]) && visit(*at))
-        });
+        self.trees.find(
+            &self.tree,
+            |own| own.overlaps(&rect),
+            |at| {
+                let Stretch { x, y, corners: listed } = &self.stretches[at];
+                let within = |k: usize| {
+                    (rect.min[0] <= x[k]) & (x[k] <= rect.max[0]) & (rect.min[1] <= y[k]) & (y[k] <= rect.max[1])
+                };
+                let lanes = (0..STRETCH).fold(0, |lanes, k| lanes | u64::from(within(k)) << k);
+                self.work += STRETCH;
+                crate::collections::bits(lanes)
+                    .map(|lane| listed[lane % STRETCH])
+                    .find(|at| blocks(&corners[*at as usize]) && visit(*at))
+            },
+        );
     }
 }

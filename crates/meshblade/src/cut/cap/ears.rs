@@ -68,7 +68,8 @@ impl Clipper {
             let tip = self.valid_ear(corners, budget).unwrap_or_else(|| {
                 let (harm, tip) = self.least_harmful(corners, budget);
                 let [a, b, c] = triangle(corners, tip);
-                let longest = flat_distance_squared(a, b).max(flat_distance_squared(b, c)).max(flat_distance_squared(a, c));
+                let longest =
+                    flat_distance_squared(a, b).max(flat_distance_squared(b, c)).max(flat_distance_squared(a, c));
                 forced += usize::from(harm * harm > noise * noise * longest);
                 tip
             });
@@ -99,7 +100,8 @@ impl Clipper {
     #[inline(always)]
     fn offer(&mut self, corners: &[Corner], corner: u32) {
         let [a, b, c] = triangle(corners, corner);
-        let (before, after, across) = (flat_distance_squared(a, b), flat_distance_squared(b, c), flat_distance_squared(a, c));
+        let (before, after, across) =
+            (flat_distance_squared(a, b), flat_distance_squared(b, c), flat_distance_squared(a, c));
         let (area, noise) = (turn(a, b, c), self.noise * self.noise);
         let longer = if before > after { before } else { after };
         let is_spike = across < longer && area * area <= noise * longer;

@@ -72,7 +72,8 @@ impl Splicer {
                 let [left, right] = if up > 0.0 { [to, from] } else { [from, to] };
                 if left <= point && point < right && turn(from, to, point) >= 0.0 {
                     let slope = (right[1] - left[1]) / (right[0] - left[0]);
-                    let height = if slope.is_finite() { left[1] - point[1] + slope * (point[0] - left[0]) } else { 0.0 };
+                    let height =
+                        if slope.is_finite() { left[1] - point[1] + slope * (point[0] - left[0]) } else { 0.0 };
                     if (height * up, slope * up) < best.0 {
                         best = ((height * up, slope * up), Some([left, right]));
                     }
@@ -88,12 +89,17 @@ impl Splicer {
         let (above, below) = (self.wall(point, 1.0)?, self.wall(point, -1.0)?);
         let mut first = if above[1] < below[1] { above[1] } else { below[1] };
         let between = Rect::around([above[0], above[1], below[0], below[1]]);
-        let least = |rect: &Rect<2>| (rect.overlaps(&between) && point[0] <= rect.max[0].into()).then_some(rect.min[0].into());
+        let least =
+            |rect: &Rect<2>| (rect.overlaps(&between) && point[0] <= rect.max[0].into()).then_some(rect.min[0].into());
         let mut targets = std::mem::take(&mut self.targets);
         targets.clear();
         self.trees.best(&self.tree, first[0], least, |stretch| {
             for (corner, [at, _]) in self.stretch(stretch) {
-                if point < at && at <= first && turn(above[0], above[1], at) <= 0.0 && turn(below[0], below[1], at) >= 0.0 {
+                if point < at
+                    && at <= first
+                    && turn(above[0], above[1], at) <= 0.0
+                    && turn(below[0], below[1], at) >= 0.0
+                {
                     if at < first {
                         targets.clear();
                     }
@@ -118,7 +124,11 @@ impl Splicer {
                 let (before, after) = (corners[previous as usize].at, corners[next as usize].at);
                 let (left_of_first, left_of_second) = (turn(before, at, point) >= 0.0, turn(at, after, point) >= 0.0);
                 last = copy as usize;
-                if if turn(before, at, after) > 0.0 { left_of_first && left_of_second } else { left_of_first || left_of_second } {
+                if if turn(before, at, after) > 0.0 {
+                    left_of_first && left_of_second
+                } else {
+                    left_of_first || left_of_second
+                } {
                     return last;
                 }
             }

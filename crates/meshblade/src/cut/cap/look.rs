@@ -49,7 +49,9 @@ impl Look {
                     out[3] = (facing * u_sign * v_sign) as f32;
                 }
                 Attribute::Uv(_) => {
-                    (0..2).for_each(|k| out[k] = (dot(self.axes[k], wide(position)) * self.uv_scale[k] + self.uv_shift[k]) as f32);
+                    (0..2).for_each(|k| {
+                        out[k] = (dot(self.axes[k], wide(position)) * self.uv_scale[k] + self.uv_shift[k]) as f32
+                    });
                 }
                 Attribute::Color(_) => out.copy_from_slice(&self.color[..channel.width]),
                 _ => {}

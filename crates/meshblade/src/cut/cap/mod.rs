@@ -43,7 +43,12 @@ pub(super) struct Capper {
 impl Capper {
     /// Adds the caps of the wanted sides, and returns how many ears were forced.
     pub fn run(&mut self, pass: &Pass<'_>, cap: &Cap, section: &Section, fresh: &mut Fresh) -> usize {
-        let face = Face { source: NONE, submesh: cap.submesh.unwrap_or(pass.data.layout.source_submeshes as u16), made: true, bent: false };
+        let face = Face {
+            source: NONE,
+            submesh: cap.submesh.unwrap_or(pass.data.layout.source_submeshes as u16),
+            made: true,
+            bent: false,
+        };
         let rounds: &[&[usize]] = if section.sides_differ { &[&[FRONT], &[BACK]] } else { &[&[FRONT, BACK]] };
         let mut forced = 0;
         for sides in rounds {
@@ -51,7 +56,8 @@ impl Capper {
             for region in loops.regions() {
                 forced += self.triangulate(loops, region, &section.flat, pass.noise);
                 let points = region.iter().flat_map(|own| loops.points_of(own)).copied();
-                let look = Look::new(pass, cap, points.clone().map(|point| section.split.points[point as usize].position));
+                let look =
+                    Look::new(pass, cap, points.clone().map(|point| section.split.points[point as usize].position));
                 for &side in *sides {
                     // An inside-out shell's cap is inside out too.
                     let facing = if (side == BACK) == (region[0].area >= 0.0) { 1.0 } else { -1.0 };
@@ -67,7 +73,8 @@ impl Capper {
                     }));
                     // A weld's wide band leaves on points off the plane, and the cap is not flat there.
                     for at in (start..fresh.triangles[side].len()).filter(|_| pass.options.weld > 0.0) {
-                        let is_level = |vertex: &u32| pass.plane.distance(fresh.position(pass, *vertex)).abs() <= pass.noise;
+                        let is_level =
+                            |vertex: &u32| pass.plane.distance(fresh.position(pass, *vertex)).abs() <= pass.noise;
                         fresh.triangles[side][at].face.bent = !fresh.triangles[side][at].vertices.iter().all(is_level);
                     }
                 }

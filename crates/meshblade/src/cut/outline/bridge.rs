@@ -58,7 +58,9 @@ impl Chains<'_> {
 
     /// Joins chains into one loop, if the options allow its gaps and it encloses something.
     fn close(&self, pass: &Pass<'_>, sequence: &[u32], loops: &mut Loops) -> bool {
-        let gap = |at: usize| flat_distance_squared(self.end(sequence[at]), self.start(sequence[(at + 1) % sequence.len()])).sqrt();
+        let gap = |at: usize| {
+            flat_distance_squared(self.end(sequence[at]), self.start(sequence[(at + 1) % sequence.len()])).sqrt()
+        };
         let length: f64 = sequence.iter().map(|chain| self.length(*chain)).sum();
         let allowed = match pass.options.bridge {
             Bridge::Never => false,
@@ -70,7 +72,11 @@ impl Chains<'_> {
         sequence.iter().for_each(|chain| loops.points.extend(self.points(*chain)));
         let joined = loops.measure(start, self.flat, true);
         let closes = allowed && joined.area.abs() > pass.noise * length;
-        if closes { loops.closed.push(joined) } else { loops.points.truncate(start) }
+        if closes {
+            loops.closed.push(joined)
+        } else {
+            loops.points.truncate(start)
+        }
         closes
     }
 }
@@ -78,7 +84,11 @@ impl Chains<'_> {
 impl Bridger {
     pub fn run(&mut self, pass: &Pass<'_>, points: &[u32], ranges: &[Range<usize>], flat: &[V2], loops: &mut Loops) {
         let chains = Chains { points, ranges, flat };
-        refill(&mut self.joins, ranges.len(), Join { next: NONE, gap: f64::INFINITY, has_previous: false, tries: 0, done: false });
+        refill(
+            &mut self.joins,
+            ranges.len(),
+            Join { next: NONE, gap: f64::INFINITY, has_previous: false, tries: 0, done: false },
+        );
         if pass.options.bridge != Bridge::Never {
             self.pair(&chains);
         }
@@ -108,14 +118,19 @@ impl Bridger {
             }
             self.joins[chain as usize].tries += 1;
             let (end, mut best) = (chains.end(chain), (f64::INFINITY, NONE));
-            self.starts.best(&tree, best.0, |rect| Some(rect.distance_squared(end)), |other| {
-                let offer = (flat_distance_squared(end, chains.start(other as u32)), other as u32);
-                if !self.joins[other].has_previous && offer < best {
-                    best = offer;
-                }
-                budget = budget.saturating_sub(1);
-                if budget == 0 || best.0 == 0.0 { -1.0 } else { best.0 }
-            });
+            self.starts.best(
+                &tree,
+                best.0,
+                |rect| Some(rect.distance_squared(end)),
+                |other| {
+                    let offer = (flat_distance_squared(end, chains.start(other as u32)), other as u32);
+                    if !self.joins[other].has_previous && offer < best {
+                        best = offer;
+                    }
+                    budget = budget.saturating_sub(1);
+                    if budget == 0 || best.0 == 0.0 { -1.0 } else { best.0 }
+                },
+            );
             if best.1 != NONE && self.joins[chain as usize].tries <= TRIES {
                 self.offers.push(Reverse((best.0.to_bits(), chain, best.1)));
             }

@@ -55,7 +55,13 @@ pub(in crate::cut) struct Chainer {
 /// Grows with the angle from the x axis, from 0 to 4, with no trigonometry.
 fn pseudo_angle([x, y]: V2) -> f64 {
     let rise = if x == 0.0 && y == 0.0 { 0.0 } else { y / (x.abs() + y.abs()) };
-    if x < 0.0 { 2.0 - rise } else if y < 0.0 { 4.0 + rise } else { rise + 0.0 }
+    if x < 0.0 {
+        2.0 - rise
+    } else if y < 0.0 {
+        4.0 + rise
+    } else {
+        rise + 0.0
+    }
 }
 
 impl Chainer {
@@ -129,7 +135,9 @@ impl Chainer {
         });
         for around in self.spokes.chunk_by(|a, b| a.point == b.point) {
             self.unmatched.clear();
-            for (spoke, first_turn) in [true, false].into_iter().flat_map(|first| around.iter().map(move |s| (s, first))) {
+            for (spoke, first_turn) in
+                [true, false].into_iter().flat_map(|first| around.iter().map(move |s| (s, first)))
+            {
                 if spoke.leaves && first_turn {
                     self.unmatched.push(spoke.arc);
                 } else if !spoke.leaves && self.arcs[spoke.arc as usize].next == NONE {

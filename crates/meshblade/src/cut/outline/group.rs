@@ -34,7 +34,8 @@ impl Grouper {
         if positive == 0 || positive == loops.closed.len() {
             return;
         }
-        let by_size = |a: &Loop, b: &Loop| b.area.abs().total_cmp(&a.area.abs()).then(a.range.start.cmp(&b.range.start));
+        let by_size =
+            |a: &Loop, b: &Loop| b.area.abs().total_cmp(&a.area.abs()).then(a.range.start.cmp(&b.range.start));
         loops.closed.sort_unstable_by(by_size);
         self.loop_trees.clear();
         let tree = self.loop_trees.build(loops.closed.iter().zip(0..).map(|(own, at)| (own.rect.grown(noise), at)));
@@ -42,11 +43,17 @@ impl Grouper {
         let mut nearby = std::mem::take(&mut self.nearby);
         for (at, own) in loops.closed.iter().enumerate() {
             nearby.clear();
-            self.loop_trees.for_each(&tree, |rect| rect.contains(&own.rect), |other| nearby.extend((other < at).then_some(other)));
+            self.loop_trees.for_each(
+                &tree,
+                |rect| rect.contains(&own.rect),
+                |other| nearby.extend((other < at).then_some(other)),
+            );
             let own_shell = shell(loops.points_of(own)[0]);
             let mut best = None;
             // Its own shell first, then the smallest.
-            nearby.sort_unstable_by_key(|&other| (shell(loops.points_of(&loops.closed[other])[0]) != own_shell, usize::MAX - other));
+            nearby.sort_unstable_by_key(|&other| {
+                (shell(loops.points_of(&loops.closed[other])[0]) != own_shell, usize::MAX - other)
+            });
             for &other in &nearby {
                 let opposite = self.parents[other] == NONE && loops.closed[other].area * own.area < 0.0;
                 if opposite && self.has_material(loops, flat, other, &nearby, own, noise) {
@@ -62,24 +69,38 @@ impl Grouper {
         self.order.sort_unstable();
         self.unsorted.clone_from(&loops.closed);
         loops.closed.clear();
-        let sorted = self.order.iter().map(|&(outer, at)| Loop { is_hole: outer != at, ..self.unsorted[at as usize].clone() });
+        let sorted =
+            self.order.iter().map(|&(outer, at)| Loop { is_hole: outer != at, ..self.unsorted[at as usize].clone() });
         loops.closed.extend(sorted);
     }
 
     /// Whether `own` is inside the loop `outer`, and outside that one's holes.
-    fn has_material(&mut self, loops: &Loops, flat: &[V2], outer: usize, nearby: &[usize], own: &Loop, noise: f64) -> bool {
+    fn has_material(
+        &mut self,
+        loops: &Loops,
+        flat: &[V2],
+        outer: usize,
+        nearby: &[usize],
+        own: &Loop,
+        noise: f64,
+    ) -> bool {
         let points = loops.points_of(own);
         let edge = |at: usize| [points[at], points[(at + 1) % points.len()]].map(|point| flat[point as usize]);
         // A step inside the loop keeps a sample off any outline that touches it there.
         let sample = |[a, b]: [V2; 2]| {
             let length = flat_distance_squared(a, b).sqrt();
             let step = noise.copysign(own.area) / length;
-            (length > noise).then(|| [(a[0] + b[0]) / 2.0 - (b[1] - a[1]) * step, (a[1] + b[1]) / 2.0 + (b[0] - a[0]) * step])
+            (length > noise)
+                .then(|| [(a[0] + b[0]) / 2.0 - (b[1] - a[1]) * step, (a[1] + b[1]) / 2.0 + (b[0] - a[0]) * step])
         };
         let mut samples = (0..points.len()).step_by(points.len().div_ceil(SAMPLES)).map(edge).filter_map(sample);
         let first = samples.next().unwrap_or(edge(0)[0]);
-        let inside = [first].into_iter().chain(samples).all(|point| self.encloses(loops, flat, &loops.closed[outer], point));
-        inside && !nearby.iter().any(|&hole| self.parents[hole] == outer as u32 && self.encloses(loops, flat, &loops.closed[hole], first))
+        let inside =
+            [first].into_iter().chain(samples).all(|point| self.encloses(loops, flat, &loops.closed[outer], point));
+        inside
+            && !nearby.iter().any(|&hole| {
+                self.parents[hole] == outer as u32 && self.encloses(loops, flat, &loops.closed[hole], first)
+            })
     }
 
     /// Visits the edges of a loop that may be in the `wanted` boxes, until `visit` returns true.
@@ -109,7 +130,9 @@ impl Grouper {
     /// Whether the loop winds round the point.
     pub fn encloses(&mut self, loops: &Loops, flat: &[V2], own: &Loop, point: V2) -> bool {
         let mut winding = 0;
-        let level = |rect: &Rect<2>| f64::from(rect.min[1]) <= point[1] && point[1] <= rect.max[1].into() && point[0] <= rect.max[0].into();
+        let level = |rect: &Rect<2>| {
+            f64::from(rect.min[1]) <= point[1] && point[1] <= rect.max[1].into() && point[0] <= rect.max[0].into()
+        };
         self.any_edge(loops, flat, own, level, |a, b| {
             let rises = b[1] > point[1];
             if (a[1] > point[1]) != rises && (turn(a, b, point) > 0.0) == rises {
