@@ -17,7 +17,7 @@ use crate::values;
     after_help = "Examples:
   meshblade info mug.glb --preview mug.png
   meshblade pick mug.glb --pixel=500,400
-  meshblade cut watermelon.glb --swipe=380,60,640,700 --preview cut.png -o halves.glb
+  meshblade cut watermelon.glb --swipe=560,20,470,750 --preview cut.png -o halves.glb
 
 Exit codes: 0 for an answer (a miss is one), 1 for a file that cannot be used, 2 for wrong usage."
 )]
@@ -39,7 +39,7 @@ pub enum Command {
     Pick(Box<Pick>),
     /// Slice a model into closed, textured pieces
     #[command(after_help = "Examples:
-  meshblade cut watermelon.glb --swipe=380,60,640,700 --preview cut.png
+  meshblade cut watermelon.glb --swipe=560,20,470,750 --preview cut.png
   meshblade cut mug.glb --plane=1,0,0,0 --plane=0,1,0,0.5 --islands -o pieces.glb
   meshblade cut fox.glb --time=0.4 --plane=0,0,1,0 --out-dir pieces --hulls --json")]
     Cut(Box<Cut>),

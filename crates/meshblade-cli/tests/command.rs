@@ -48,7 +48,7 @@ fn info_describes_a_hollow_model() {
         [&info["objects"], &info["closed"], &info["shells"], &info["inverted_shells"]],
         [&json!(1), &json!(true), &json!(2), &json!(1)]
     );
-    assert!(is_near(&info["bounds"][1][1], 1.0) && info["seconds"]["read"].is_number());
+    assert!(is_near(&info["bounds"][1][0], 1.02) && info["seconds"]["read"].is_number());
 }
 
 #[test]

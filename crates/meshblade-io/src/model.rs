@@ -137,7 +137,7 @@ impl Model {
             Format::Stl => stl::read(bytes, &mut model),
             Format::Ply => ply::read(bytes, &mut source, &mut model),
         });
-        read.map_err(|cause| Error::new(path, cause))?;
+        read.map_err(|cause| Error::new(path, crate::text::with_hint_of_truncation(cause, bytes)))?;
         model.warnings = source.warnings;
         Ok(model)
     }

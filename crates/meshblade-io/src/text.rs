@@ -84,3 +84,11 @@ pub fn read_rows<const N: usize>(path: impl AsRef<Path>) -> Result<Vec<(usize, [
     }
     Ok(rows)
 }
+
+/// A fault in a last line that has no end is most often a download that stopped.
+pub fn with_hint_of_truncation(cause: String, bytes: &[u8]) -> String {
+    let Some((line, _)) = cause.strip_prefix("line ").and_then(|rest| rest.split_once(':')) else { return cause };
+    let text = decode(bytes);
+    let is_last = !text.ends_with(['\n', '\r']) && lines(&text).last().is_some_and(|last| last.0.to_string() == line);
+    if is_last && !cause.contains("cut short") { cause + "; the file ends there, and may be cut short" } else { cause }
+}

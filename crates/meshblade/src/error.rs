@@ -42,6 +42,7 @@ pub enum Error {
 /// The result of a call that checks its input.
 pub type Result<T> = std::result::Result<T, Error>;
 
+#[inline]
 pub(crate) fn require(holds: bool, what: &'static str, why: &'static str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::Invalid { what, why }) }
 }

@@ -29,12 +29,19 @@ pub struct Studio<'a> {
     up: DVec3,
     key: DVec3,
     floor: f64,
+    middle: DVec3,
+    half_size: DVec3,
     size: f64,
     /// A step off a surface that clears its rounding.
     lift: f64,
     samples: u32,
     /// The angle of one pixel.
     pixel_angle: f64,
+}
+
+/// Of a number that is not negative.
+fn fraction(number: f64) -> f64 {
+    number - (number as i64) as f64
 }
 
 /// A direction in the disc of a radius about a unit vector, lifted onto the sphere.
@@ -57,6 +64,8 @@ impl<'a> Studio<'a> {
             up,
             key: (axes[2] * 0.6 - axes[0] * 0.4 + axes[1] * 0.3 + up * 0.6).normalize_or(up),
             floor: span(points.iter().copied(), [up; 3])[0].x - size * 0.004,
+            middle: (low + high) / 2.0,
+            half_size: (high - low) / 2.0,
             size,
             lift: size * 2e-4 + low.abs().max(high.abs()).max_element() * 1e-6,
             samples: view.samples,
@@ -67,17 +76,11 @@ impl<'a> Studio<'a> {
     pub fn pixel(&self, [x, y]: [usize; 2], marks: &[DVec3]) -> [u8; 3] {
         let (x, y) = (x as f64, y as f64);
         // Each pixel starts the sequence elsewhere, so that what noise is left is fine and even.
-        let shifts = [
-            0.0,
-            0.0,
-            x * STEPS[0] + y * STEPS[1],
-            x * STEPS[1] - y * STEPS[0],
-            y * STEPS[0] + x * STEPS[1],
-            x * STEPS[0] - y * STEPS[1],
-        ];
+        let (even, mixed) = (x * STEPS[0] + y * STEPS[1], fraction(x * STEPS[2] + y * y * STEPS[3]) * (x + 97.0));
+        let shifts = [0.0, 0.0, even, mixed, even + mixed, mixed * 7.0];
         let sample = |number: u32| {
             let [right, down, a, b, c, d] =
-                std::array::from_fn(|k| (0.5 + shifts[k] + f64::from(number) * STEPS[k]).rem_euclid(1.0));
+                std::array::from_fn(|k| fraction(0.5 + shifts[k] + f64::from(number) * STEPS[k]));
             let stratum = |offset: f64| (f64::from(number) + offset) / f64::from(self.samples);
             let ray = self.camera.ray([x + right, y + down]);
             self.mark(&ray, marks)
@@ -108,8 +111,19 @@ impl<'a> Studio<'a> {
         f64::from(!ray.is_ok_and(|ray| self.scene.hits_any_where(ray, |hit| self.is_solid(hit))))
     }
 
+    /// Most of the floor is too far from the model to need a ray.
+    fn floor(&self, point: DVec3, key_sample: [f64; 2], sky_sample: [f64; 2]) -> DVec3 {
+        let (apart, reach) = (self.middle - point, self.size * 0.3);
+        let is_far = (apart.abs() - self.half_size).max(DVec3::ZERO).length() > reach;
+        let sky = if is_far { 1.0 } else { self.clear(point, scatter(self.up, 1.0, sky_sample), reach) };
+        let is_sunny = apart.cross(self.key).length() > self.size / 2.0 + SOFTNESS * apart.length();
+        let key =
+            if is_sunny { 1.0 } else { self.clear(point, scatter(self.key, SOFTNESS, key_sample), f64::INFINITY) };
+        BACKDROP * (0.25 + 0.3 * key + 0.45 * sky)
+    }
+
     fn radiance(&self, ray: &Ray, key_sample: [f64; 2], sky_sample: [f64; 2]) -> DVec3 {
-        let (view, light) = (-DVec3::from(ray.direction()), scatter(self.key, SOFTNESS, key_sample));
+        let view = -DVec3::from(ray.direction());
         let hit = if self.cutouts.is_some() {
             self.scene.pick_where(*ray, |hit| self.is_solid(hit))
         } else {
@@ -120,10 +134,9 @@ impl<'a> Studio<'a> {
             if !(t > 0.0 && view.dot(self.up) > 0.0) {
                 return BACKDROP;
             }
-            let point = DVec3::from(ray.at(t));
-            let sky = self.clear(point, scatter(self.up, 1.0, sky_sample), self.size * 0.3);
-            return BACKDROP * (0.25 + 0.3 * self.clear(point, light, f64::INFINITY) + 0.45 * sky);
+            return self.floor(ray.at(t).into(), key_sample, sky_sample);
         };
+        let light = scatter(self.key, SOFTNESS, key_sample);
         let (color, roughness) = self.palette.surface(object_of(self.model, self.scene, &hit), &hit);
         let face = DVec3::from(hit.face_normal()) * DVec3::from(hit.face_normal()).dot(view).signum();
         let normal = (DVec3::from(hit.normal()) * DVec3::from(hit.normal()).dot(face).signum()).normalize_or(view);

@@ -72,6 +72,13 @@ impl BinaryTree {
         (nodes.len() as u32 - 1, branch.bounds)
     }
 
+    /// Makes a whole tree of a branch, and returns its box.
+    pub fn finish(&self, branch: u32, nodes: &mut Vec<Node>) -> Aabb {
+        let mut root = Node::EMPTY;
+        root.adopt(self.collapse(branch, nodes), WIDTH, nodes);
+        root.finish_as_root(nodes)
+    }
+
     fn share(&self, branch: &Branch, left_lanes: usize, lanes: usize, node: &mut Node, nodes: &mut Vec<Node>) {
         for (half, lanes) in branch.halves.into_iter().zip([left_lanes, lanes - left_lanes]) {
             let inner = &self.branches[half as usize];

@@ -21,7 +21,7 @@ fn spread(mut cell: u32) -> u32 {
 }
 
 impl MortonOrder {
-    /// As [`build_sah`](super::build_sah), for at least one box.
+    /// As [`SahOrder::build`](super::SahOrder::build), for at least one box.
     pub fn build(&mut self, boxes: &[Aabb], tree: &mut BinaryTree, pack: &mut dyn FnMut(&[u32]) -> (u32, Aabb)) -> u32 {
         let total = boxes.iter().fold(Aabb::EMPTY, |total, bounds| total.union(*bounds));
         let extent = largest(total.size()) as f32;

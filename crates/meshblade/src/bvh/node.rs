@@ -60,6 +60,22 @@ impl Node {
         self.children[lane] = child;
         self.boxes.set(lane, bounds);
     }
+
+    /// Takes a subtree whose top, if it is a node, is the last of `nodes`. That node is dissolved into this one if
+    /// no more than `most` lanes are then used, so that cut after cut does not deepen a tree.
+    pub fn adopt(&mut self, (child, bounds): (u32, Aabb), most: usize, nodes: &mut Vec<Node>) {
+        let used = self.len();
+        match nodes.pop_if(|top| child & ITEM == 0 && used + top.len() <= most) {
+            Some(top) => (0..top.len()).for_each(|lane| self.set(used + lane, top.children[lane], top.boxes.get(lane))),
+            None => self.set(used, child, bounds),
+        }
+    }
+
+    /// Returns the whole tree's box.
+    pub fn finish_as_root(self, nodes: &mut Vec<Node>) -> Aabb {
+        nodes.push(self);
+        self.boxes.total()
+    }
 }
 
 /// Eight triangles, indexed by corner, axis and lane.
@@ -86,16 +102,4 @@ impl Leaf {
     pub fn bounds(&self, lanes: u8) -> Aabb {
         bits(lanes.into()).fold(Aabb::EMPTY, |total, lane| total.union(Aabb::of_triangle(self.get(lane))))
     }
-}
-
-/// Makes the last node the root over up to two subtrees, each a child with its box, and returns the whole box.
-/// A subtree that is a node must be the last that was pushed for it, and `second` was pushed after `first`.
-pub fn finish_root(nodes: &mut Vec<Node>, first: Option<(u32, Aabb)>, second: Option<(u32, Aabb)>) -> Aabb {
-    let mut root = Node::EMPTY;
-    match (first, second) {
-        (Some((child, bounds)), None) | (None, Some((child, bounds))) if child & ITEM == 0 => return bounds,
-        _ => first.into_iter().chain(second).for_each(|(child, bounds)| root.set(root.len(), child, bounds)),
-    }
-    nodes.push(root);
-    root.boxes.total()
 }

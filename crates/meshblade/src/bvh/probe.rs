@@ -7,23 +7,28 @@
 use fearless_simd::{f32x8, prelude::*};
 
 use super::{Boxes, Leaf, WIDTH};
-use crate::geometry::vector::{largest, largest_axis, narrow, scale, sub};
+use crate::geometry::vector::{largest, largest_axis, narrow, sub};
 use crate::geometry::{Bounds, Ray};
 
 /// Box padding, as a fraction of the distances involved: about eight f32 rounding steps.
 const PADDING: f64 = 1.0 / 2_097_152.0;
 
+/// An origin that is more than this many of the target's widths away would lose its detail in f32.
+const DISTANT: f64 = 3.0;
+
 /// The probe's own `t` starts near the target, and advances one unit along the ray's largest axis.
 pub struct Probe {
-    /// The ray's largest axis comes last. The arrays below are in this order.
-    axes: [usize; 3],
     near_rows: [usize; 3],
     far_rows: [usize; 3],
-    origin: [f32; 3],
     near_origin: [f32; 3],
     far_origin: [f32; 3],
     inverse: [f32; 3],
+    /// The ray's largest axis comes last. `origin` and `shear` are in this order.
+    axes: [usize; 3],
+    origin: [f32; 3],
     shear: [f32; 2],
+    /// Which way the ray runs along that axis.
+    sign: f32,
     /// A power of two that keeps edge functions within the range of f32 at any scale.
     gain: f32,
     start: f64,
@@ -40,55 +45,54 @@ pub struct Contact {
     pub weights: [f32; 3],
 }
 
+/// The `t` at which a ray is one width short of its target, or 0.
+#[inline(always)]
+fn approach(ray: &Ray, bounds: &Bounds) -> f64 {
+    let z = largest_axis(ray.direction);
+    let side = if ray.direction[z] > 0.0 { bounds.min[z] - ray.origin[z] } else { ray.origin[z] - bounds.max[z] };
+    let spare = side - largest(bounds.size()) - largest(bounds.min) * PADDING;
+    if spare > 0.0 { spare / ray.direction[z].abs() } else { 0.0 }
+}
+
 impl Probe {
     /// For a target within `bounds`. `None` when the ray's numbers are beyond any use.
     #[inline(always)]
     pub fn new(ray: &Ray, bounds: &Bounds) -> Option<Self> {
-        let z = largest_axis(ray.direction);
-        let axes = [[1, 2, 0], [2, 0, 1], [0, 1, 2]][z];
-        let speed = ray.direction[z].abs();
-        let unit = 1.0 / speed;
-        let direction = scale(ray.direction, unit);
-        // A distant origin would lose the target's detail in f32, so it moves up to the target first.
-        let gap = (bounds.min[z] - ray.origin[z]) * direction[z];
-        let other_gap = (bounds.max[z] - ray.origin[z]) * direction[z];
-        let extent = largest(bounds.size());
-        let spare = if gap < other_gap { gap } else { other_gap } - extent - largest(bounds.min) * PADDING;
-        let start = if spare > 0.0 { spare * unit } else { 0.0 };
-        let origin = ray.at(start);
-        let reach = largest(sub(bounds.min, origin)) + extent + largest(origin);
+        let (speed, extent) = (largest(ray.direction), largest(bounds.size()));
+        let (mut start, mut origin, mut distance) = (0.0, ray.origin, largest(sub(bounds.min, ray.origin)));
+        if distance > DISTANT * extent {
+            start = approach(ray, bounds);
+            origin = ray.at(start);
+            distance = largest(sub(bounds.min, origin));
+        }
+        let reach = distance + extent + largest(origin);
         if reach.is_nan() || reach > 1e30 {
             return None;
         }
-        let (padding, origin, direction) = ((reach * PADDING) as f32, narrow(origin), narrow(direction));
+        let (padding, origin, z) = ((reach * PADDING) as f32, narrow(origin), largest_axis(ray.direction));
+        let axes = [(z + 1) % 3, (z + 2) % 3, z];
+        let per_depth = 1.0 / ray.direction[z];
         let exponent = ((reach as f32).to_bits() >> 23).clamp(66, 188);
-        let mut probe = Self {
+        let backward = |k: usize| usize::from(ray.direction[k].is_sign_negative());
+        // A finite inverse keeps NaN out of the slab test.
+        let inverse = |k: usize| ((speed / ray.direction[k]) as f32).clamp(-1e18, 1e18);
+        let step = |k: usize| padding.copysign(ray.direction[k] as f32);
+        Some(Self {
+            near_rows: [3 * backward(0), 1 + 3 * backward(1), 2 + 3 * backward(2)],
+            far_rows: [3 - 3 * backward(0), 4 - 3 * backward(1), 5 - 3 * backward(2)],
+            near_origin: [origin[0] + step(0), origin[1] + step(1), origin[2] + step(2)],
+            far_origin: [origin[0] - step(0), origin[1] - step(1), origin[2] - step(2)],
+            inverse: [inverse(0), inverse(1), inverse(2)],
             axes,
-            near_rows: axes,
-            far_rows: axes,
-            origin: [0.0; 3],
-            near_origin: [0.0; 3],
-            far_origin: [0.0; 3],
-            inverse: [0.0; 3],
-            shear: [direction[axes[0]] * direction[z], direction[axes[1]] * direction[z]],
+            origin: [origin[axes[0]], origin[axes[1]], origin[z]],
+            shear: [(ray.direction[axes[0]] * per_depth) as f32, (ray.direction[axes[1]] * per_depth) as f32],
+            sign: 1f32.copysign(per_depth as f32),
             gain: f32::from_bits((381 - 2 * exponent) << 23),
             start,
-            unit,
+            unit: per_depth.abs(),
             near: ((ray.near - start) * speed) as f32,
             far: ((ray.far - start) * speed) as f32,
-        };
-        for (k, axis) in axes.into_iter().enumerate() {
-            let (from, along) = (origin[axis], direction[axis]);
-            let backward = usize::from(along.is_sign_negative());
-            probe.near_rows[k] += 3 * backward;
-            probe.far_rows[k] += 3 - 3 * backward;
-            probe.origin[k] = from;
-            probe.near_origin[k] = from + padding.copysign(along);
-            probe.far_origin[k] = from - padding.copysign(along);
-            // A finite inverse keeps NaN out of the slab test.
-            probe.inverse[k] = (1.0 / if along.abs() > 1e-18 { along.abs() } else { 1e-18 }).copysign(along);
-        }
-        Some(probe)
+        })
     }
 
     /// The ray's `t` for one of the probe's.
@@ -148,7 +152,7 @@ impl Probe {
         let inside = ((u >= 0.0) & (v >= 0.0) & (w >= 0.0)) | ((u <= 0.0) & (v <= 0.0) & (w <= 0.0));
         // A triangle seen edge-on gives NaN, which fails the range test.
         let share = 1.0 / (u + v + w);
-        let t = ((u * a[2] + v * b[2] + w * c[2]) * share) as f32 * self.inverse[2];
+        let t = ((u * a[2] + v * b[2] + w * c[2]) * share) as f32 * self.sign;
         let weights = [(u * share) as f32, (v * share) as f32, (w * share) as f32];
         (inside & (t >= self.near) & (t <= self.far)).then_some(Contact { t, weights })
     }

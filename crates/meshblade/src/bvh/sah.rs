@@ -7,6 +7,8 @@ use crate::threads::share_out;
 
 const BINS: usize = 16;
 const SAMPLES: usize = 512;
+/// A range this short is not worth its bins.
+const FEW: usize = 16;
 /// Deeper than this, ranges are halved, which bounds the traversal stack.
 const FREE_DEPTH: u32 = 32;
 
@@ -60,56 +62,93 @@ fn middles<'a>(references: impl Iterator<Item = &'a Reference>) -> Reference {
 /// A subtree with fewer triangles is not worth a thread.
 const LEAST_FOR_A_THREAD: usize = 16_384;
 
-/// Groups triangles into clusters, each ordered so that every eight make a compact leaf. `pack` stores a cluster and
-/// returns its item number and box. Returns the root.
-pub fn build_sah(
-    boxes: impl Iterator<Item = Aabb>,
-    threads: usize,
-    tree: &mut BinaryTree,
-    pack: &mut dyn FnMut(&[u32]) -> (u32, Aabb),
-) -> u32 {
-    let mut references: Vec<_> = boxes.zip(0..).map(|(bounds, number)| Reference::new(number, bounds)).collect();
-    let (mut order, mut splits) = (vec![0; references.len()], Vec::new());
-    arrange(&mut references, &mut order, 0, threads, &mut splits);
-    drop(references);
-    replay(&order, &mut splits.into_iter(), tree, pack)
+/// Keeps its memory between builds.
+#[derive(Default)]
+pub struct SahOrder {
+    references: Vec<Reference>,
+    order: Vec<u32>,
+    splits: Vec<usize>,
+}
+
+impl SahOrder {
+    /// Puts boxes into groups of up to `GROUP`, each ordered so that every eight make a compact leaf. `pack` stores a
+    /// group and returns its item number and box. Returns the root.
+    pub fn build<const GROUP: usize>(
+        &mut self,
+        boxes: impl Iterator<Item = Aabb>,
+        threads: usize,
+        tree: &mut BinaryTree,
+        pack: &mut dyn FnMut(&[u32]) -> (u32, Aabb),
+    ) -> u32 {
+        self.references.clear();
+        self.references.extend(boxes.zip(0..).map(|(bounds, number)| Reference::new(number, bounds)));
+        self.order.resize(self.references.len(), 0);
+        self.splits.clear();
+        arrange::<GROUP>(&mut self.references, &mut self.order, 0, threads, &mut self.splits);
+        replay::<GROUP>(&self.order, &mut self.splits.iter(), tree, pack)
+    }
 }
 
 /// Writes the triangles' numbers in their final order, and the size of each branch's first half in preorder.
-fn arrange(range: &mut [Reference], order: &mut [u32], depth: u32, threads: usize, splits: &mut Vec<usize>) {
-    if range.len() <= CLUSTER {
+fn arrange<const GROUP: usize>(
+    range: &mut [Reference],
+    order: &mut [u32],
+    depth: u32,
+    threads: usize,
+    splits: &mut Vec<usize>,
+) {
+    if range.len() <= GROUP {
         order.iter_mut().zip(0..).for_each(|(place, own)| *place = own);
         order_leaves(range, order);
         return order.iter_mut().for_each(|k| *k = range[*k as usize].number());
     }
-    let middle = if depth < FREE_DEPTH { split(range) } else { 0 };
+    let middle = match range.len() {
+        ..=FEW => split_few(range),
+        _ if depth < FREE_DEPTH => split(range),
+        _ => 0,
+    };
     let middle = if middle % range.len() == 0 { range.len() / 2 } else { middle };
     splits.push(middle);
     let ((left, right), (left_order, right_order)) = (range.split_at_mut(middle), order.split_at_mut(middle));
     if threads < 2 || left.len().min(right.len()) < LEAST_FOR_A_THREAD {
-        arrange(left, left_order, depth + 1, threads, splits);
-        return arrange(right, right_order, depth + 1, threads, splits);
+        arrange::<GROUP>(left, left_order, depth + 1, threads, splits);
+        return arrange::<GROUP>(right, right_order, depth + 1, threads, splits);
     }
     let mut later = Vec::new();
     let mut halves = [(left, left_order, &mut *splits), (right, right_order, &mut later)];
     share_out(halves.iter_mut(), &mut [(); 2], |(), (range, order, splits)| {
-        arrange(range, order, depth + 1, threads.div_ceil(2), splits)
+        arrange::<GROUP>(range, order, depth + 1, threads.div_ceil(2), splits)
     });
     splits.append(&mut later);
 }
 
-fn replay(
+fn replay<const GROUP: usize>(
     order: &[u32],
-    splits: &mut std::vec::IntoIter<usize>,
+    splits: &mut std::slice::Iter<'_, usize>,
     tree: &mut BinaryTree,
     pack: &mut dyn FnMut(&[u32]) -> (u32, Aabb),
 ) -> u32 {
-    if let Some(middle) = (order.len() > CLUSTER).then(|| splits.next()).flatten() {
-        let halves = [replay(&order[..middle], splits, tree, pack), replay(&order[middle..], splits, tree, pack)];
+    if let Some(&middle) = (order.len() > GROUP).then(|| splits.next()).flatten() {
+        let halves = [
+            replay::<GROUP>(&order[..middle], splits, tree, pack),
+            replay::<GROUP>(&order[middle..], splits, tree, pack),
+        ];
         return tree.join(halves);
     }
     let (item, bounds) = pack(order);
     tree.item(item, bounds)
+}
+
+/// Too few for bins: orders them along their longest axis, to be halved.
+fn split_few(range: &mut [Reference]) -> usize {
+    let axis = longest_axis(&middles(range.iter()));
+    range.sort_unstable_by(|a, b| a.middle()[axis].total_cmp(&b.middle()[axis]).then(a.number().cmp(&b.number())));
+    range.len() / 2
+}
+
+fn longest_axis(spread: &Reference) -> usize {
+    let size = |axis: usize| spread.max[axis] - spread.min[axis];
+    (1..3).fold(0, |best, axis| if size(axis) > size(best) { axis } else { best })
 }
 
 /// Partitions at the cheapest bin boundary, and returns the size of the first half.
@@ -166,9 +205,8 @@ fn order_leaves(range: &[Reference], order: &mut [u32]) {
         return;
     }
     let spread = middles(order.iter().map(|&k| &range[k as usize]));
-    let size = |axis: usize| spread.max[axis] - spread.min[axis];
-    let axis = (1..3).fold(0, |best, axis| if size(axis) > size(best) { axis } else { best });
-    let per_unit = (1e6 / size(axis)).min(1e30);
+    let axis = longest_axis(&spread);
+    let per_unit = (1e6 / (spread.max[axis] - spread.min[axis])).min(1e30);
     let mut keys = [i32::MAX; CLUSTER];
     for (key, &k) in keys.iter_mut().zip(order.iter()) {
         *key = (((range[k as usize].middle()[axis] - spread.min[axis]) * per_unit) as i32) << 6 | k as i32;

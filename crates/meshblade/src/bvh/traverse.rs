@@ -9,23 +9,35 @@ use super::{ITEM, Node, Probe, WIDTH};
 /// A level leaves at most seven entries behind, and the builders keep trees under 72 levels.
 const CAPACITY: usize = 512;
 
+/// Children with their entry distances. Clearing it would cost a ray a fifth of its time. It is apart from the walk,
+/// so that the walk's length can stay in a register.
+pub type Stack = [MaybeUninit<(u32, f32)>; CAPACITY];
+
 /// Yields the items whose boxes a probe meets, roughly nearest first.
-pub struct Walk {
-    /// Children with their entry distances. Those below `len` are initialised; clearing all would cost a ray a fifth
-    /// of its time.
-    stack: [MaybeUninit<(u32, f32)>; CAPACITY],
+pub struct Walk<'a> {
+    /// The entries below `len` are initialised.
+    stack: &'a mut Stack,
     len: usize,
 }
 
-impl Walk {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self { stack: [const { MaybeUninit::uninit() }; CAPACITY], len: 0 }
-    }
+impl<'a> Walk<'a> {
+    pub const STACK: Stack = [const { MaybeUninit::uninit() }; CAPACITY];
 
     #[inline(always)]
-    pub fn push(&mut self, child: u32, distance: f32) {
-        self.stack[self.len].write((child, distance));
+    pub fn new(stack: &'a mut Stack, root: u32) -> Self {
+        stack[0].write((root, f32::NEG_INFINITY));
+        Self { stack, len: 1 }
+    }
+
+    /// Adds an entry among those from `base` on, which are kept farthest first.
+    #[inline(always)]
+    fn insert(&mut self, base: usize, child: u32, distance: f32) {
+        let mut at = self.len;
+        while at > base && self.entry(at - 1).1 < distance {
+            self.stack[at] = self.stack[at - 1];
+            at -= 1;
+        }
+        self.stack[at].write((child, distance));
         self.len += 1;
     }
 
@@ -33,7 +45,7 @@ impl Walk {
     #[allow(unsafe_code)]
     fn entry(&self, at: usize) -> (u32, f32) {
         debug_assert!(at < self.len);
-        // SAFETY: every caller passes `at < len`, and `len` only grows past an entry that `push` has just written.
+        // SAFETY: every caller passes `at < len`, and `len` only grows past an entry that has just been written.
         unsafe { self.stack[at].assume_init() }
     }
 
@@ -61,12 +73,7 @@ impl Walk {
                     let (nearer, farther) =
                         if distances[other] < distances[lane] { (other, lane) } else { (lane, other) };
                     lane = nearer;
-                    self.push(node.children[farther], distances[farther]);
-                    let mut at = self.len - 1;
-                    while at > base && self.entry(at - 1).1 < distances[farther] {
-                        self.stack.swap(at, at - 1);
-                        at -= 1;
-                    }
+                    self.insert(base, node.children[farther], distances[farther]);
                 }
                 child = node.children[lane];
             }

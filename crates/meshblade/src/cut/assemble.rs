@@ -6,7 +6,7 @@ use super::Pass;
 use super::fresh::Fresh;
 use super::islands::{Lot, Share};
 use super::pool::Pool;
-use crate::bvh::{BinaryTree, ITEM, MortonOrder, Node, WIDTH, finish_root};
+use crate::bvh::{BinaryTree, CLUSTER, ITEM, MortonOrder, Node, SahOrder, WIDTH};
 use crate::collections::{NONE, Numbering, bits, refill};
 use crate::geometry::Aabb;
 use crate::mesh::{Block, Link, MOST_BLOCKS, MeshData, Part, Triangle, triple};
@@ -22,6 +22,7 @@ pub(super) struct Assembler {
     vertices: Numbering,
     points: Numbering,
     morton: MortonOrder,
+    sah: SahOrder,
     tree: BinaryTree,
     /// What each of the parent's parts and nodes becomes in the piece.
     new_parts: Vec<u32>,
@@ -57,11 +58,12 @@ impl Assembler {
         self.loose.extend(lot.made);
 
         let (first_vertex, first_point) = kept_blocks.last().map_or((0, 0), |last| (last.vertex_end(), last.point_end));
-        let mut root = NONE;
+        // What many cuts have left lies scattered, and only a good tree keeps picks of it fast.
+        let (mut root, is_merge) = (NONE, !kept.is_empty() && self.loose.len() >= 2 * lot.made.len());
         let block = (!self.loose.is_empty()).then(|| {
             pool.block(self.loose.len(), first_vertex, parent.layout.stride, |block| {
                 self.move_vertices(pass, fresh, block, first_point);
-                root = self.pack(block, kept.len() as u32);
+                root = self.pack(block, kept.len() as u32, is_merge);
             })
         });
         let clusters = block.as_ref().map_or(&[][..], |block| &block.clusters);
@@ -74,9 +76,19 @@ impl Assembler {
                 cluster,
                 block: own,
             }));
-            let old = if kept.is_empty() { None } else { self.prune(parent, kept, &mut data.nodes) };
-            let new = block.as_ref().map(|_| self.tree.collapse(root, &mut data.nodes));
-            data.bounds = finish_root(&mut data.nodes, old, new).wide();
+            let mut top = Node::EMPTY;
+            if let Some(old) = (!kept.is_empty()).then(|| self.prune(parent, kept, &mut data.nodes)).flatten() {
+                top.adopt(old, WIDTH - usize::from(block.is_some()), &mut data.nodes);
+            }
+            if block.is_some() {
+                top.adopt(self.tree.collapse(root, &mut data.nodes), WIDTH, &mut data.nodes);
+            }
+            data.bounds = top.finish_as_root(&mut data.nodes).wide();
+            // A tree over all the parts costs a part what packing costs a triangle, so the merge has paid for it.
+            if !kept.is_empty() && !repacked.is_empty() && self.loose.len() >= kept.len() {
+                self.regrow(&mut data.nodes, data.parts.len());
+            }
+
             data.triangle_count =
                 self.loose.len() + kept.iter().map(|share| share.live.count_ones() as usize).sum::<usize>();
             let cap = pass.options.cap.map(|cap| cap.submesh.map_or(parent.layout.source_submeshes, usize::from));
@@ -115,15 +127,33 @@ impl Assembler {
     }
 
     /// Returns the root of the binary tree over the new clusters.
-    fn pack(&mut self, block: &mut Block, first_part: u32) -> u32 {
+    fn pack(&mut self, block: &mut Block, first_part: u32, is_merge: bool) -> u32 {
         self.boxes.clear();
         self.boxes.extend(self.corners.iter().map(|corners| Aabb::of_triangle(*corners)));
         self.tree.clear();
         self.vertices.reset(block.vertex_end());
-        self.morton.build(&self.boxes, &mut self.tree, &mut |order| {
+        let mut pack = |order: &[u32]| {
             let (cluster, bounds) = block.pack(order, &mut self.vertices, |at| (self.loose[at], self.corners[at]));
             (first_part + cluster, bounds)
-        })
+        };
+        if is_merge {
+            self.sah.build::<CLUSTER>(self.boxes.iter().copied(), 1, &mut self.tree, &mut pack)
+        } else {
+            self.morton.build(&self.boxes, &mut self.tree, &mut pack)
+        }
+    }
+
+    /// Replaces a tree with one that is built afresh over the same parts.
+    fn regrow(&mut self, nodes: &mut Vec<Node>, parts: usize) {
+        refill(&mut self.boxes, parts, Aabb::EMPTY);
+        for node in nodes.drain(..) {
+            let items = node.children[..node.len()].iter().enumerate().filter(|own| own.1 & ITEM != 0);
+            items.for_each(|(lane, child)| self.boxes[(child & !ITEM) as usize] = node.boxes.get(lane));
+        }
+        self.tree.clear();
+        let mut item = |one: &[u32]| (one[0], self.boxes[one[0] as usize]);
+        let root = self.sah.build::<1>(self.boxes.iter().copied(), 1, &mut self.tree, &mut item);
+        self.tree.finish(root, nodes);
     }
 
     /// Copies the parent's tree without what the piece does not keep, and returns its root.

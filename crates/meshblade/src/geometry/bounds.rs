@@ -12,11 +12,13 @@ pub struct Bounds {
 
 impl Bounds {
     /// The middle of the box.
+    #[inline]
     pub fn center(&self) -> [f64; 3] {
         scale(add(self.min, self.max), 0.5)
     }
 
     /// The lengths of its sides.
+    #[inline]
     pub fn size(&self) -> [f64; 3] {
         sub(self.max, self.min)
     }

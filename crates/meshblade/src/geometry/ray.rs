@@ -1,5 +1,5 @@
 use super::Transform;
-use super::vector::{V3, add, is_finite, scale, wide};
+use super::vector::{V3, add, dot, is_finite, scale, wide};
 use crate::error::{Result, require};
 
 /// The points `origin + t · direction`, for `t` in a range that starts at 0 or later.
@@ -16,8 +16,12 @@ impl Ray {
     #[inline]
     pub fn new(origin: [impl Into<f64>; 3], direction: [impl Into<f64>; 3]) -> Result<Self> {
         let (origin, direction) = (wide(origin), wide(direction));
-        require(is_finite(origin) && is_finite(direction), "ray", "a number is not finite")?;
-        require(direction.iter().any(|x| x.is_normal()), "ray", "its direction has no length")?;
+        // One test passes nearly every ray.
+        let (speed, place) = (dot(direction, direction), dot(origin, origin));
+        if !(speed > 0.0 && speed + place < f64::INFINITY) {
+            require(is_finite(origin) && is_finite(direction), "ray", "a number is not finite")?;
+            require(direction.iter().any(|x| x.is_normal()), "ray", "its direction has no length")?;
+        }
         Ok(Self { origin, direction, near: 0.0, far: f64::INFINITY })
     }
 

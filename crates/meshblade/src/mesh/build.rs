@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Block, Layout, Link, Mesh, MeshData, Part, Triangle, triple};
-use crate::bvh::{BinaryTree, build_sah};
+use crate::bvh::{BinaryTree, CLUSTER, SahOrder};
 use crate::collections::{NONE, Numbering, Sets};
 use crate::geometry::Aabb;
 
@@ -91,13 +91,12 @@ impl Source {
         block.reserve_clusters(triangles.len());
         numbering.reset(links.len() as u32);
         let boxes = triangles.iter().map(|triangle| Aabb::of_triangle(corners(triangle)));
-        let root = build_sah(boxes, threads, &mut tree, &mut |order| {
+        let root = SahOrder::default().build::<CLUSTER>(boxes, threads, &mut tree, &mut |order| {
             block.pack(order, &mut numbering, |number| (triangles[number], corners(&triangles[number])))
         });
 
         let mut data = MeshData::empty(Arc::new(layout));
-        let top = tree.collapse(root, &mut data.nodes);
-        data.bounds = crate::bvh::finish_root(&mut data.nodes, Some(top), None).wide();
+        data.bounds = tree.finish(root, &mut data.nodes).wide();
         let parts = block.clusters.iter().zip(0..).map(|(own, cluster)| Part { live: own.full, cluster, block: 0 });
         data.parts = parts.collect();
         (block.point_end, block.origin) = (links.len() as u32, Some(data.bounds.center()));

@@ -64,7 +64,12 @@ impl Mesh {
     /// The box around it. For a skinned or morphed pose the box may be larger than the mesh.
     #[inline]
     pub fn bounds(&self) -> Bounds {
-        self.posed.as_ref().map_or(self.data.bounds, |posed| posed.bounds)
+        *self.box_ref()
+    }
+
+    #[inline(always)]
+    pub(crate) fn box_ref(&self) -> &Bounds {
+        self.posed.as_ref().map_or(&self.data.bounds, |posed| &posed.bounds)
     }
 
     /// How many cuts lie between the source mesh and this one.

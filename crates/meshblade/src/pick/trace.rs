@@ -47,8 +47,9 @@ impl<'a> Target<'a> {
             Next::Narrow
         };
         if filter.is_none() && self.is_plain(query) {
-            let ray = self.own_ray(query);
-            dispatch!(simd::level(), simd => self.walk(simd, &ray, &mut consider));
+            let moved = self.to_world.map(|to_world| query.ray.pulled_back(to_world));
+            let ray = moved.as_ref().unwrap_or(&query.ray);
+            dispatch!(simd::level(), simd => self.walk(simd, ray, &mut consider));
         } else {
             self.search(query, &mut |hit| match filter.as_mut().is_none_or(|accept| accept(&hit)) {
                 true => consider(hit),
@@ -97,10 +98,16 @@ impl<'a> Target<'a> {
     #[inline(always)]
     fn walk<S: Simd>(&self, simd: S, ray: &Ray, visit: &mut impl FnMut(Hit<'a>) -> Next) {
         let (mesh, data) = (self.mesh, &*self.mesh.data);
-        let Some(mut probe) = Probe::new(ray, &mesh.bounds()) else { return };
-        let (nodes, mut walk) = (mesh.nodes(), Walk::new());
+        let nodes = mesh.nodes();
+        let Some((mut probe, root)) = Probe::new(ray, mesh.box_ref()).zip(nodes.last()) else { return };
+        // A ray that misses leaves before the set-up for triangles is needed.
+        if probe.boxes(simd, &root.boxes, probe.far).0 == 0 {
+            return;
+        }
+        let mut stack = Walk::STACK;
+        let mut walk = Walk::new(&mut stack, nodes.len() as u32 - 1);
         let whole = (data.whole && mesh.posed.is_none()).then(|| &*data.blocks[0]);
-        walk.push(nodes.len() as u32 - 1, probe.near);
+
         // Boxes are tested a little beyond the best hit, so that its ties are found whatever the order.
         let mut reach = probe.far;
         while let Some(part) = walk.next(simd, nodes, &probe, reach) {

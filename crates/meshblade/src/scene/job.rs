@@ -8,7 +8,7 @@ use super::{Changes, NewPiece, Object, ObjectId, Reason, Scene, Strike};
 use crate::error::Result;
 use crate::geometry::Aabb;
 use crate::threads::share_out;
-use crate::{CutOptions, Cutter, Mass, Mesh, Outcome, Pieces, Shape, Transform};
+use crate::{CutOptions, Cutter, Mass, Mesh, Outcome, Piece, Pieces, Shape, Transform};
 
 #[derive(Debug)]
 struct Task {
@@ -78,6 +78,16 @@ impl Job {
             task.run(&self.options, self.max_vertices, cutter, output);
         });
         FinishedJob(self)
+    }
+}
+
+impl FinishedJob {
+    /// Each piece, with the object that it comes from and its mass in the mesh's space, so that the same thread can
+    /// export it and make its hull. After the commit, [`Mesh::is_same`] tells which new object it became.
+    pub fn pieces(&self) -> impl Iterator<Item = (ObjectId, &Piece, &Mass)> {
+        self.0.tasks.iter().zip(&self.0.outputs).filter(|(task, _)| task.is_cut).flat_map(|(task, output)| {
+            output.pieces.iter().zip(&output.masses).map(|(piece, mass)| (task.object, piece, mass))
+        })
     }
 }
 

@@ -115,8 +115,8 @@ impl Scene {
 
     #[inline(always)]
     fn walk<S: Simd>(&self, simd: S, probe: &Probe, visit: &mut impl FnMut(usize) -> Option<f64>) {
-        let (mut walk, mut far) = (Walk::new(), probe.far);
-        walk.push(self.tree.root, probe.near);
+        let (mut stack, mut far) = (Walk::STACK, probe.far);
+        let mut walk = Walk::new(&mut stack, self.tree.root);
         while let Some(index) = walk.next(simd, &self.tree.nodes, probe, far) {
             far = visit(index).map_or(far, |t| far.min(probe.own_t(t)));
         }

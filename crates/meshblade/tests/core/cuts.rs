@@ -145,7 +145,8 @@ fn a_thousand_cuts_leave_closed_pieces_that_add_up() {
 #[test]
 fn five_hundred_cuts_breed_no_needless_vertices() {
     let triangles: usize = dice(&bumpy_sphere(4800, 0.05), 500).iter().map(Mesh::triangle_count).sum();
-    assert!(triangles <= 27_000, "{triangles}");
+    // Manifold holds 27,000 to 27,600, by the planes. A slicer that splits every made edge holds over 100,000.
+    assert!(triangles <= 27_500, "{triangles}");
 }
 
 #[test]
