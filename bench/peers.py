@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import sys
 import time
@@ -17,6 +18,9 @@ from vtk.util import numpy_support
 
 Arrays = tuple[NDArray[Any], NDArray[Any]]
 Cutter = Callable[[list[float], float], list[Arrays]]
+
+# How a peer turns down a mesh. One that could not load it is missing from the cutters.
+REFUSALS = (RuntimeError, ValueError, KeyError, manifold3d.ManifoldError)
 
 
 def with_vtk(points: NDArray[Any], faces: NDArray[Any]) -> Cutter:
@@ -90,14 +94,17 @@ def main() -> None:
             if "points" in request:
                 points = np.fromfile(request["points"], "<f4").reshape(-1, 3)
                 faces = np.fromfile(request["faces"], "<u4").reshape(-1, 3)
-                cutters = {name: make(points, faces) for name, make in makers.items()}
+                cutters = {}
+                for name, make in makers.items():
+                    with contextlib.suppress(*REFUSALS):
+                        cutters[name] = make(points, faces)
             elif "dice" in request:
                 answer = {"triangles": dice(points, faces, request["dice"])}
             else:
                 start = time.process_time()
                 pieces = cutters[request["peer"]](request["normal"], request["offset"])
                 answer = {"seconds": time.process_time() - start, "front": volume(*pieces[0])}
-        except (RuntimeError, ValueError, AttributeError, TypeError) as error:
+        except REFUSALS as error:
             answer = {"error": str(error)}
         print(json.dumps(answer), flush=True)
 

@@ -1,11 +1,14 @@
 //! `cargo xtask`: tests, linters and benchmarks, with the tools that they need.
 
 mod bench;
+mod bevy;
 mod lint;
+mod native;
 mod platforms;
 mod shell;
 mod suites;
 mod tools;
+mod upm;
 
 use std::process::ExitCode;
 
@@ -44,10 +47,12 @@ fn main() -> ExitCode {
             &suites::ALL.into_iter().filter(|suite| names.is_empty() || names.contains(&suite.0)).collect::<Vec<_>>(),
         ),
         ["lint"] => run_all(&lint::ALL),
+["bench", "bevy"] => run_all(&[("benchmark", || shell::run(&mut bevy::with_features("bench")))]),
         ["bench", ref rest @ ..] => {
             bench::run_with_peers(rest).map_err(|(Stop::Failed(why) | Stop::Skipped(why))| eprintln!("{why}")).is_ok()
         }
-        ["count"] => run_all(&[("instruction counts", || bench::count(false))]),
+        ["package", "unity"] => run_all(&[("package", upm::package)]),
+["count"] => run_all(&[("instruction counts", || bench::count(false))]),
         ["count", "--accept"] => run_all(&[("instruction counts", || bench::count(true))]),
         ["--help" | "-h" | "help"] => {
             println!("{USAGE}\nSuites: {}", known.join(", "));

@@ -27,6 +27,13 @@ pub fn target_dir() -> PathBuf {
     root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
 }
 
+/// A folder for one task's output, under the build folder.
+pub fn scratch(name: &str) -> Outcome<PathBuf> {
+    let folder = target_dir().join("xtask").join(name);
+    std::fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
 /// A program that runs in the project's root, with arguments that are parted by spaces.
 pub fn command(program: impl AsRef<OsStr>, args: &str) -> Command {
     let mut command = Command::new(program);

@@ -1,11 +1,11 @@
 //! The test suites.
 
-use crate::platforms;
+use crate::{bevy, native, platforms};
 use crate::shell::{Outcome, Task, cargo, run};
 use crate::tools::node_modules;
 
-pub const ALL: [(&str, Task); 5] =
-    [("rust", rust), ("gltf", gltf), ("x86", platforms::x86), ("arm", platforms::arm), ("wasm", platforms::wasm)];
+pub const ALL: [(&str, Task); 8] =
+    [("rust", rust), ("gltf", gltf), ("x86", platforms::x86), ("arm", platforms::arm), ("wasm", platforms::wasm), ("c", native::c), ("unity", native::unity), ("bevy", bevy::test)];
 
 fn rust() -> Outcome {
     run(&mut cargo("test --workspace"))

@@ -30,7 +30,7 @@ pub struct Cli {
 pub enum Command {
     /// Describe a model, and what in it would trouble a cut
     #[command(after_help = "Example:\n  meshblade info mug.glb --preview mug.png")]
-    Info(Common),
+    Info(Box<Common>),
     /// Find what a ray or a pixel hits
     #[command(after_help = "Examples:
   meshblade pick mug.glb --pixel=500,400 --preview hit.png

@@ -3,6 +3,7 @@
 pub mod check;
 pub mod hostile;
 pub mod pinned;
+pub mod portable;
 mod random;
 pub mod rig;
 pub mod shapes;

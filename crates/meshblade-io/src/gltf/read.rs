@@ -27,9 +27,9 @@ pub fn read(bytes: &[u8], source: &mut Source<'_>, model: &mut Model) -> Step<()
             continue;
         }
         let own = item(&document.json, "meshes", index)?;
-        if !geometries.contains_key(&index) {
+        if let std::collections::hash_map::Entry::Vacant(place) = geometries.entry(index) {
             let geometry = mesh::read(&document, own, source).map_err(|cause| format!("mesh {index}: {cause}"))?;
-            geometries.insert(index, geometry.map(Arc::new));
+            place.insert(geometry.map(Arc::new));
         }
         let Some(geometry) = &geometries[&index] else { continue };
         let given = [json, own].into_iter().filter_map(|own| own["name"].as_str()).find(|name| !name.is_empty());

@@ -91,10 +91,8 @@ impl<const D: usize> BoxTrees<D> {
             let branch = &self.branches[at as usize];
             let entered = wanted(&branch.rect);
             at = if entered { at + 1 } else { branch.after };
-            if entered && branch.item != NONE {
-                if let found @ Some(_) = visit(branch.item as usize) {
+            if entered && branch.item != NONE && let found @ Some(_) = visit(branch.item as usize) {
                     return found;
-                }
             }
         }
         None

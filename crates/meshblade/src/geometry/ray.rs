@@ -41,6 +41,11 @@ impl Ray {
         self.direction
     }
 
+    /// The least and the greatest `t`.
+    pub fn range(&self) -> [f64; 2] {
+        [self.near, self.far]
+    }
+
     /// The point at `t`.
     #[inline]
     pub fn at(&self, t: f64) -> [f64; 3] {

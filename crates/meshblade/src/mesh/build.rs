@@ -77,7 +77,7 @@ impl Source {
     pub fn into_mesh(mut self, parent: Option<&Mesh>, threads: usize) -> Mesh {
         let (connected, one_shell) = match parent {
             Some(parent) => (parent.data.connected, parent.data.one_shell),
-            None => self.find_shells().then_some((true, true)).unwrap_or_default(),
+            None => [self.find_shells(); 2].into(),
         };
         let Self { layout, records, links, triangles, submesh_count } = self;
         let points = triangles.iter().map(|triangle| triangle.vertices.map(|vertex| links[vertex as usize].point));

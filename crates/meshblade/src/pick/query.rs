@@ -52,6 +52,11 @@ impl Query {
         Ok(Self { thickness: Some([radius, growth]).filter(|_| radius + growth > 0.0), ..self })
     }
 
+    /// Its radius and growth, which are zero unless it is [`thick`](Self::thick).
+    pub fn thickness(&self) -> [f64; 2] {
+        self.thickness.unwrap_or_default()
+    }
+
     /// The ray.
     pub fn ray(&self) -> Ray {
         self.ray

@@ -73,7 +73,7 @@ fn seams_that_differ_by_rounding_get_a_whole_cap() {
 
 #[test]
 fn t_junctions_and_a_flipped_face_get_a_whole_cap() {
-    let fine_lid = without(voxels([4; 3], |_| true), |[_, _, z]| z < 4.0 || z > 4.0);
+    let fine_lid = without(voxels([4; 3], |_| true), |[_, _, z]| z != 4.0);
     let fine_lid = Soup {
         triangles: fine_lid
             .triangles

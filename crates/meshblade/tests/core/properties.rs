@@ -43,3 +43,13 @@ fn a_used_cutter_gives_what_a_new_one_does() {
 fn results_have_their_pinned_hashes() {
     assert_eq!(pinned::hashes(), pinned::HASHES);
 }
+
+/// `MESHBLADE_ACCEPT=1` writes it.
+#[test]
+fn the_case_for_the_bindings_is_current() {
+    let (path, text) = (concat!(env!("CARGO_MANIFEST_DIR"), "/../meshblade-testkit/portable.txt"), meshblade_testkit::portable::text());
+    if std::env::var_os("MESHBLADE_ACCEPT").is_some() {
+        std::fs::write(path, &text).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap().lines().eq(text.lines()));
+}

@@ -1,0 +1,65 @@
+using System;
+using System.Numerics;
+using System.Runtime.InteropServices;
+using Meshblade.Interop;
+
+namespace Meshblade.Core
+{
+    /// <summary>Scratch memory, a planned cut, and the result of the last one. Reuse it, and a cut makes no garbage.</summary>
+    public sealed unsafe class Cutter : Handle
+    {
+        public Cutter() : base(Create()) { }
+
+        private static ulong Create()
+        {
+            ulong id;
+            Call.Check(Native.meshblade_cutter_create(&id));
+            return id;
+        }
+
+        /// <summary>Cuts one mesh, and returns the number of pieces: 0 for a miss. A matrix places it in the shape's space.</summary>
+        public int Cut(MeshRef mesh, in Shape shape, in CutOptions options = default, Matrix4x4? toWorld = null)
+        {
+            var matrix = stackalloc double[16];
+            mesh.Check(Shape.Apply(shape, mesh.Id, Call.Put(toWorld ?? Matrix4x4.Identity, matrix), options, this));
+            return Summary.Pieces;
+        }
+
+        /// <summary>Does a scene's planned cut, on any thread. Its pieces can then be exported, before the commit.</summary>
+        public void Run() => Check(Native.meshblade_cutter_run(Id));
+
+        public Summary Summary
+        {
+            get
+            {
+                var summary = Call.Sized<MeshbladeSummary>();
+                Check(Native.meshblade_cutter_summary(Id, &summary));
+                return new Summary(summary);
+            }
+        }
+
+        /// <summary>Those of one object are next to one another, and keep their places through the commit.</summary>
+        public Piece GetPiece(int index)
+        {
+            var piece = Call.Sized<MeshbladePiece>();
+            Check(Native.meshblade_cutter_piece(Id, (nuint)index, &piece));
+            return new Piece(piece, this);
+        }
+
+        public CutEvent GetEvent(int index)
+        {
+            var own = Call.Sized<MeshbladeEvent>();
+            Check(Native.meshblade_cutter_event(Id, (nuint)index, &own));
+            return new CutEvent(own);
+        }
+
+        /// <summary>Fills <paramref name="points"/>, in the mesh's space, unless that span is empty.</summary>
+        public Outline GetOutline(int index, Span<Vector3> points = default)
+        {
+            var outline = Call.Sized<MeshbladeOutline>();
+            fixed (Vector3* first = &MemoryMarshal.GetReference(points))
+                Check(Native.meshblade_cutter_outline(Id, (nuint)index, &outline, points.IsEmpty ? null : (float*)first, (nuint)points.Length));
+            return new Outline(outline);
+        }
+    }
+}

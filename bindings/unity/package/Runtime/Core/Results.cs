@@ -1,0 +1,83 @@
+using System.Numerics;
+using Meshblade.Interop;
+
+namespace Meshblade.Core
+{
+    /// <summary>At density 1.</summary>
+    public readonly unsafe struct MassProperties
+    {
+        public readonly double Volume;
+        public readonly Vector3 Center;
+        /// <summary>The principal moments of inertia.</summary>
+        public readonly Vector3 Moments;
+        /// <summary>It takes the x, y and z axes to those of the moments.</summary>
+        public readonly Quaternion Rotation;
+
+        internal MassProperties(MeshbladeMass own) => (Volume, Center, Moments, Rotation) =
+            (own.volume, Call.Vector(own.center), Call.Vector(own.moments), new Quaternion(Call.Vector(own.rotation), (float)own.rotation[3]));
+    }
+
+    /// <summary>Why an object was not cut, or a piece was dropped or retired: a limit, or a change while the cut ran.</summary>
+    public enum Reason { None, TimesCut, Vertices, Volume, Unseen, Pieces, Triangles, Stale }
+
+    /// <summary>One result of a cut.</summary>
+    public readonly unsafe struct Piece
+    {
+        /// <summary>In its parent's space.</summary>
+        public readonly MeshRef Mesh;
+        public readonly ulong Parent;
+        /// <summary>Once committed, its object; or 0, with a <see cref="Reason"/>.</summary>
+        public readonly ulong Object;
+        public readonly Reason Reason;
+        /// <summary>The unit direction away from the cut. Zero if it has both faces of the cut.</summary>
+        public readonly Vector3 Push;
+        /// <summary>In the shape's space; but for a piece of a scene that is not in it, in the mesh's.</summary>
+        public readonly MassProperties Mass;
+        private readonly ulong lowFronts, highFronts;
+
+        internal Piece(MeshbladePiece own, Cutter cutter)
+        {
+            (Mesh, Parent, Object, Reason) = (new MeshRef(own.mesh, cutter), own.parent, own.@object, (Reason)own.reason);
+            (Push, Mass, lowFronts, highFronts) = (Call.Vector(own.push), new MassProperties(own.mass), own.fronts[0], own.fronts[1]);
+        }
+
+        public bool IsInFront(int plane = 0) => ((plane < 64 ? lowFronts : highFronts) >> plane & 1) != 0;
+    }
+
+    public enum EventKind { Cut, Skipped, Retired }
+
+    /// <summary>What a commit did to an object. One that is cut or retired has left the scene.</summary>
+    public readonly struct CutEvent
+    {
+        public readonly EventKind Kind;
+        public readonly Reason Reason;
+        public readonly ulong Object;
+
+        internal CutEvent(MeshbladeEvent own) => (Kind, Reason, Object) = ((EventKind)own.kind, (Reason)own.reason, own.@object);
+    }
+
+    public enum OutlineKind { Outer, Hole, Open }
+
+    /// <summary>One curve where a cut met the surface.</summary>
+    public readonly struct Outline
+    {
+        public readonly OutlineKind Kind;
+        public readonly ulong Object;
+        public readonly int PointCount;
+        public readonly bool IsBridged;
+
+        internal Outline(MeshbladeOutline own) => (Kind, Object, PointCount, IsBridged) = ((OutlineKind)own.kind, own.@object, (int)own.point_count, own.is_bridged != 0);
+    }
+
+    /// <summary>How much a cut gave, and what was wrong with its meshes.</summary>
+    public readonly struct Summary
+    {
+        public readonly int Pieces, Events, Outlines, Capped, Bridged, Open, ForcedEars;
+
+        internal Summary(MeshbladeSummary own)
+        {
+            (Pieces, Events, Outlines) = ((int)own.piece_count, (int)own.event_count, (int)own.outline_count);
+            (Capped, Bridged, Open, ForcedEars) = ((int)own.capped, (int)own.bridged, (int)own.open, (int)own.forced_ears);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+using Meshblade.Core;
+using UnityEngine;
+
+namespace Meshblade
+{
+    /// <summary>An edge that cuts what it is swung through, once for each object and swing.</summary>
+    [DefaultExecutionOrder(9000)]
+    public sealed class Blade : MonoBehaviour
+    {
+        [Tooltip("The two ends of the edge, in this object's space.")] public Vector3 hilt, tip = Vector3.up;
+        public LayerMask layers = -1;
+        [Min(0), Tooltip("In units a second. Slower motion cuts nothing. It is read when this is enabled.")] public float minSpeed = 1;
+
+        private Tracker tracker;
+
+        /// <summary>Call it after a teleport, so that the jump cuts nothing.</summary>
+        public void EndSwing() => tracker?.Lift(MeshbladeScene.Instance.Registry.Scene);
+
+        private void OnEnable() => tracker = new Tracker(minSpeed);
+
+        private void OnDisable()
+        {
+            tracker.Dispose();
+            tracker = null;
+        }
+
+        private void LateUpdate()
+        {
+            var scene = MeshbladeScene.Instance;
+            tracker.Sword(scene.Registry.Scene, transform.TransformPoint(hilt).ToCore(), transform.TransformPoint(tip).ToCore(), Time.deltaTime);
+            scene.SliceLater(tracker, layers);
+        }
+    }
+}

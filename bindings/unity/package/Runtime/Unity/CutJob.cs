@@ -1,0 +1,72 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.ExceptionServices;
+using System.Threading;
+using Meshblade.Core;
+using UnityEngine;
+
+namespace Meshblade
+{
+    /// <summary>The part of a cut that calls nothing in Unity's engine, and so can run on any thread.</summary>
+    internal sealed class CutJob
+    {
+        private static readonly WaitCallback RunOne = job => ((CutJob)job).Run();
+
+        public readonly Cutter Cutter = new Cutter();
+        /// <summary>One for each of the cutter's pieces. Those beyond are spare.</summary>
+        public readonly List<PieceArrays> Arrays = new List<PieceArrays>();
+        private readonly Dictionary<ulong, (MeshSource Source, bool IsPosed)> parents = new Dictionary<ulong, (MeshSource, bool)>();
+        private volatile bool isDone;
+        private Exception failure;
+
+        public bool IsBusy { get; private set; }
+
+        /// <summary>Starts the cut that the cutter has been given.</summary>
+        public void Start(Registry registry, bool onWorker)
+        {
+            parents.Clear();
+            foreach (var own in registry.ByObject.Values)
+                if (own.Sliceable != null) parents.Add(own.Object, (own.Source, own.IsPosed));
+            (IsBusy, isDone, failure) = (true, false, null);
+            if (onWorker && Application.platform != RuntimePlatform.WebGLPlayer) ThreadPool.UnsafeQueueUserWorkItem(RunOne, this);
+            else Run();
+        }
+
+        /// <summary>True once for each cut, when it is done.</summary>
+        public bool TryFinish()
+        {
+            if (!IsBusy || !isDone) return false;
+            IsBusy = false;
+            if (failure != null) ExceptionDispatchInfo.Capture(failure).Throw();
+            return true;
+        }
+
+        private void Run()
+        {
+            try
+            {
+                Cutter.Run();
+                var count = Cutter.Summary.Pieces;
+                while (Arrays.Count < count) Arrays.Add(new PieceArrays());
+                for (var k = 0; k < count; k++)
+                {
+                    var piece = Cutter.GetPiece(k);
+                    if (parents.TryGetValue(piece.Parent, out var parent)) Arrays[k].Fill(piece, parent.Source, parent.IsPosed, parent.IsPosed && Largest(piece.Parent, count) == k);
+                }
+            }
+            catch (Exception error) { failure = error; }
+            isDone = true;
+        }
+
+        private int Largest(ulong parent, int count)
+        {
+            var (largest, most) = (-1, -1.0);
+            for (var k = 0; k < count; k++)
+            {
+                var piece = Cutter.GetPiece(k);
+                if (piece.Parent == parent && Math.Abs(piece.Mass.Volume) > most) (largest, most) = (k, Math.Abs(piece.Mass.Volume));
+            }
+            return largest;
+        }
+    }
+}

@@ -1,0 +1,91 @@
+using Meshblade.Core;
+using UnityEngine;
+using UnityEngine.Events;
+
+namespace Meshblade
+{
+    /// <summary>Where a ray met a renderer, in the world.</summary>
+    public readonly struct PickHit
+    {
+        public readonly Renderer renderer;
+        public readonly Vector3 point, normal;
+        public readonly Vector2 textureCoord;
+        public readonly float distance;
+        /// <summary>In the uncut mesh. -1 on a cut face.</summary>
+        public readonly int triangleIndex;
+
+        internal PickHit(Renderer renderer, in Hit hit)
+        {
+            (this.renderer, point, normal) = (renderer, hit.Point.ToUnity(), hit.Normal.ToUnity());
+            (textureCoord, distance, triangleIndex) = (new Vector2(hit.Uv.X, hit.Uv.Y), (float)hit.Distance, hit.Triangle);
+        }
+    }
+
+    /// <summary>On a camera: finds the mesh under the mouse or finger as it was last drawn, with no colliders.</summary>
+    [RequireComponent(typeof(Camera))]
+    public sealed class Picker : MonoBehaviour
+    {
+        public LayerMask layers = -1;
+        [Min(0), Tooltip("In pixels, for fingers.")] public float radius;
+        public bool hitBackFaces;
+        [Min(0), Tooltip("Seconds between searches for new renderers. With 0 it searches once.")] public float searchEvery = 1;
+        public UnityEvent<PickHit> onClick = new UnityEvent<PickHit>();
+
+        private float nextSearch;
+        private Vector2? pressedAt;
+
+        /// <summary>What the pointer is over.</summary>
+        public PickHit? Hovered { get; private set; }
+
+        /// <summary>Makes a new renderer pickable at once.</summary>
+        public static void Add(Renderer renderer) => MeshbladeScene.Instance.Registry.Follow(MeshbladeScene.Instance.Registry.Track(renderer), MeshbladeScene.Instance.cutOnlyVisible);
+
+        /// <summary>The nearest front face along a ray, of the renderers that are Sliceable, added, or found by a Picker.</summary>
+        public static bool Raycast(Ray ray, out PickHit hit, float maxDistance = float.PositiveInfinity, int layers = -1) =>
+            Find(new Query(ray.origin.ToCore(), ray.direction.ToCore(), maxDistance) { Faces = Side.Front }, maxDistance > 0 ? layers : 0, out hit);
+
+        /// <summary>What is at a position on the screen.</summary>
+        public bool Pick(Vector2 screen, out PickHit hit)
+        {
+            var view = GetComponent<Camera>();
+            hit = default;
+            if (!view.pixelRect.Contains(screen)) return false;
+            var query = view.ToView().Ray(view.ToPixel(screen), radius);
+            query.Faces = hitBackFaces ? Side.Both : Side.Front;
+            return Find(query, layers & view.cullingMask, out hit);
+        }
+
+        private static bool Find(Query query, int layers, out PickHit hit)
+        {
+            var registry = MeshbladeScene.Instance.Registry;
+            (query.Layers, hit) = ((uint)layers, default);
+            while (layers != 0 && registry.Scene.Pick(query, out var found))
+            {
+                var own = registry.ByObject[found.Object];
+                if (own.Renderer == null)
+                {
+                    registry.Unload(own);
+                    continue;
+                }
+                hit = new PickHit(own.Renderer, found);
+                return true;
+            }
+            return false;
+        }
+
+        private void Update()
+        {
+            if (Time.unscaledTime >= nextSearch)
+            {
+                nextSearch = searchEvery > 0 ? Time.unscaledTime + searchEvery : float.PositiveInfinity;
+                foreach (var own in FindObjectsByType<Renderer>(FindObjectsSortMode.None))
+                    if ((own is MeshRenderer || own is SkinnedMeshRenderer) && (layers >> own.gameObject.layer & 1) != 0) Add(own);
+            }
+            var (position, isDown) = PointerState.Read();
+            var isClick = !isDown && pressedAt.HasValue && (position - pressedAt.Value).magnitude < PointerState.LeastStroke;
+            pressedAt = isDown ? pressedAt ?? position : (Vector2?)null;
+            Hovered = Pick(position, out var hit) ? hit : (PickHit?)null;
+            if (isClick && Hovered.HasValue) onClick.Invoke(hit);
+        }
+    }
+}

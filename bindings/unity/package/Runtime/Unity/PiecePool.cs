@@ -1,0 +1,69 @@
+using System;
+using System.Collections.Generic;
+using Meshblade.Core;
+using UnityEngine;
+
+namespace Meshblade
+{
+    /// <summary>GameObjects for loose pieces, each with its own two meshes.</summary>
+    internal sealed class PiecePool
+    {
+        private const int MostSpare = 64;
+
+        private readonly Stack<Sliceable> spare = new Stack<Sliceable>();
+
+        /// <summary>It is not yet active.</summary>
+        public Sliceable Take()
+        {
+            while (spare.Count > 0)
+                if (spare.Pop() is var old && old != null) return old;
+            var piece = new GameObject("Piece");
+            piece.SetActive(false);
+            piece.AddComponent<MeshFilter>();
+            piece.AddComponent<MeshRenderer>();
+            piece.AddComponent<MeshCollider>().convex = true;
+            piece.AddComponent<Rigidbody>();
+            var own = piece.AddComponent<Sliceable>();
+            (own.OwnMesh, own.OwnHull) = (new Mesh { name = "Piece" }, new Mesh { name = "Hull" });
+            return own;
+        }
+
+        public void Give(Sliceable piece)
+        {
+            if (spare.Contains(piece)) return;
+            piece.gameObject.SetActive(false);
+            // One that still has children is not as it was made.
+            if (spare.Count < MostSpare && piece.transform.childCount == 0) spare.Push(piece);
+            else UnityEngine.Object.Destroy(piece.gameObject);
+        }
+
+        /// <summary>Places a piece that has its meshes, activates it, and gives it its share of a body's mass and motion.</summary>
+        public static void Launch(Sliceable piece, Transform parent, Rigidbody from, in Piece cut, float density, float pushSpeed)
+        {
+            var (center, rotation, turn) = (cut.Mass.Center.ToUnity(), parent.rotation, cut.Mass.Rotation);
+            piece.transform.SetParent(null, false);
+            piece.transform.SetPositionAndRotation(center, rotation);
+            piece.transform.localScale = parent.lossyScale;
+            // A collider takes a changed mesh only when it is assigned anew.
+            var collider = piece.GetComponent<MeshCollider>();
+            collider.sharedMesh = null;
+            collider.sharedMesh = piece.OwnHull;
+            piece.gameObject.SetActive(true);
+
+            var (body, moments) = (piece.GetComponent<Rigidbody>(), cut.Mass.Moments);
+            // Unity reads a moment of zero as a locked axis.
+            float Moment(float own) => Math.Max(Math.Abs(own) * density, 1e-9f);
+            (body.isKinematic, body.useGravity) = (false, from == null || from.isKinematic || from.useGravity);
+            (body.mass, body.centerOfMass) = (Math.Max((float)Math.Abs(cut.Mass.Volume) * density, 1e-6f), Vector3.zero);
+            body.inertiaTensor = new Vector3(Moment(moments.X), Moment(moments.Y), Moment(moments.Z));
+            body.inertiaTensorRotation = Quaternion.Inverse(rotation) * new Quaternion(turn.X, turn.Y, turn.Z, turn.W);
+            body.angularVelocity = from != null ? from.angularVelocity : Vector3.zero;
+            var velocity = (from != null ? from.GetPointVelocity(center) : Vector3.zero) + cut.Push.ToUnity() * pushSpeed;
+#if UNITY_6000_0_OR_NEWER
+            body.linearVelocity = velocity;
+#else
+            body.velocity = velocity;
+#endif
+        }
+    }
+}

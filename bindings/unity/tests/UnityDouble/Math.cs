@@ -1,0 +1,112 @@
+// The UnityEngine types that the package uses, with Unity's signatures and just enough behaviour.
+using System;
+using N = System.Numerics;
+
+namespace UnityEngine
+{
+    public struct Vector2
+    {
+        public float x, y;
+        public Vector2(float x, float y) => (this.x, this.y) = (x, y);
+        public float magnitude => (float)Math.Sqrt(x * x + y * y);
+        public static Vector2 operator -(Vector2 a, Vector2 b) => new Vector2(a.x - b.x, a.y - b.y);
+        public static implicit operator Vector2(Vector3 v) => new Vector2(v.x, v.y);
+    }
+
+    public struct Vector3
+    {
+        public float x, y, z;
+        public Vector3(float x, float y, float z) => (this.x, this.y, this.z) = (x, y, z);
+        public static Vector3 zero => default;
+        public static Vector3 up => new Vector3(0, 1, 0);
+        public float sqrMagnitude => x * x + y * y + z * z;
+        public static Vector3 operator +(Vector3 a, Vector3 b) => Of(a.Own + b.Own);
+        public static Vector3 operator -(Vector3 a, Vector3 b) => Of(a.Own - b.Own);
+        public static Vector3 operator -(Vector3 a) => Of(-a.Own);
+        public static Vector3 operator *(Vector3 a, float d) => Of(a.Own * d);
+        public override string ToString() => Own.ToString();
+        internal N.Vector3 Own => new N.Vector3(x, y, z);
+        internal static Vector3 Of(N.Vector3 v) => new Vector3(v.X, v.Y, v.Z);
+    }
+
+    public struct Vector4
+    {
+        public float x, y, z, w;
+        public Vector4(float x, float y, float z, float w) => (this.x, this.y, this.z, this.w) = (x, y, z, w);
+    }
+
+    public struct Color
+    {
+        public float r, g, b, a;
+        public Color(float r, float g, float b) => (this.r, this.g, this.b, a) = (r, g, b, 1);
+    }
+
+    public struct Quaternion
+    {
+        internal N.Quaternion Own;
+        public Quaternion(float x, float y, float z, float w) => Own = new N.Quaternion(x, y, z, w);
+        public static Quaternion identity => new Quaternion(0, 0, 0, 1);
+        public static Quaternion Inverse(Quaternion rotation) => new Quaternion { Own = N.Quaternion.Inverse(rotation.Own) };
+        public static Quaternion operator *(Quaternion lhs, Quaternion rhs) => new Quaternion { Own = lhs.Own * rhs.Own };
+    }
+
+    /// <summary>Its numbers are named by row, then column, and it multiplies column vectors.</summary>
+    public struct Matrix4x4
+    {
+        public float m00, m10, m20, m30, m01, m11, m21, m31, m02, m12, m22, m32, m03, m13, m23, m33;
+        public static Matrix4x4 Translate(Vector3 vector) => Of(N.Matrix4x4.CreateTranslation(vector.Own));
+        public static Matrix4x4 operator *(Matrix4x4 lhs, Matrix4x4 rhs) => Of(rhs.Own * lhs.Own);
+        public Vector3 MultiplyPoint3x4(Vector3 point) => Vector3.Of(N.Vector3.Transform(point.Own, Own));
+        internal Matrix4x4 Inverse => N.Matrix4x4.Invert(Own, out var inverse) ? Of(inverse) : default;
+        internal N.Matrix4x4 Own => new N.Matrix4x4(m00, m10, m20, m30, m01, m11, m21, m31, m02, m12, m22, m32, m03, m13, m23, m33);
+
+        internal static Matrix4x4 Of(N.Matrix4x4 m) => new Matrix4x4
+        {
+            m00 = m.M11, m10 = m.M12, m20 = m.M13, m30 = m.M14, m01 = m.M21, m11 = m.M22, m21 = m.M23, m31 = m.M24,
+            m02 = m.M31, m12 = m.M32, m22 = m.M33, m32 = m.M34, m03 = m.M41, m13 = m.M42, m23 = m.M43, m33 = m.M44,
+        };
+    }
+
+    public struct Plane
+    {
+        public Vector3 normal { get; set; }
+        public float distance { get; set; }
+
+        public Plane(Vector3 inNormal, Vector3 inPoint) : this()
+        {
+            normal = Vector3.Of(N.Vector3.Normalize(inNormal.Own));
+            distance = -N.Vector3.Dot(normal.Own, inPoint.Own);
+        }
+    }
+
+    public struct Ray
+    {
+        public Vector3 origin { get; set; }
+        public Vector3 direction { get; set; }
+        public Ray(Vector3 origin, Vector3 direction) => (this.origin, this.direction) = (origin, direction);
+    }
+
+    public struct Rect
+    {
+        public float x { get; set; }
+        public float y { get; set; }
+        public float width { get; set; }
+        public float height { get; set; }
+        public float yMax => y + height;
+        public bool Contains(Vector2 point) => point.x >= x && point.x < x + width && point.y >= y && point.y < yMax;
+    }
+
+    public struct Bounds
+    {
+        internal N.Vector3 Low, High;
+        public Vector3 center => Vector3.Of((Low + High) / 2);
+        public float SqrDistance(Vector3 point) => N.Vector3.DistanceSquared(point.Own, N.Vector3.Clamp(point.Own, Low, High));
+    }
+
+    public struct LayerMask
+    {
+        private int bits;
+        public static implicit operator int(LayerMask mask) => mask.bits;
+        public static implicit operator LayerMask(int intVal) => new LayerMask { bits = intVal };
+    }
+}

@@ -1,0 +1,70 @@
+//! Bodies for pieces.
+
+use avian3d::prelude::*;
+use bevy::prelude::*;
+use meshblade::{Motion, NewPiece};
+
+use crate::SlicedPiece;
+use crate::convert::narrow;
+use crate::index::Index;
+
+/// Enough for a piece to roll as it looks, and few enough for hundreds to be stepped.
+const HULL_POINTS: usize = 48;
+
+/// About the centre of mass, and scaled.
+pub fn collider(mesh: &meshblade::Mesh, mass: &meshblade::Mass, scale: Vec3) -> Option<Collider> {
+    let points = mesh.hull(HULL_POINTS).ok()?.points;
+    Collider::convex_hull(points.iter().map(|point| (Vec3::from(*point) - narrow(mass.center())) * scale).collect())
+}
+
+/// What the pieces of a solid inherit from the rigid body that it was part of.
+pub struct Body {
+    entity: Option<Entity>,
+    density: f32,
+    motion: Motion,
+}
+
+fn copy<C: Component + Clone>(world: &mut World, from: Entity, to: Entity) {
+    world.get::<C>(from).cloned().into_iter().for_each(|own| _ = world.entity_mut(to).insert(own));
+}
+
+impl Body {
+    /// A body that has other solids keeps their share of its mass.
+    pub fn of(world: &mut World, index: &Index, node: Entity, pieces: &[NewPiece]) -> Self {
+        let mut line = std::iter::successors(Some(node), |own| world.get(*own).map(ChildOf::parent));
+        let entity = line.find(|own| world.get::<RigidBody>(*own).is_some());
+        let mut body = Self { entity, density: 1.0, motion: Motion { center: [0.0; 3], linear: [0.0; 3], angular: [0.0; 3] } };
+        let Some(entity) = entity else { return body };
+        let others = index.objects_below(world, entity).into_iter().filter_map(|id| index.scene.get(id).ok());
+        let left: f64 = others.map(|own| own.mesh().mass().transformed(own.mesh_to_world()).volume().abs()).sum();
+        let volume = left + pieces.iter().map(|piece| piece.mass.volume().abs()).sum::<f64>();
+
+        let mut own = world.entity_mut(entity);
+        let mass = own.get::<Mass>().map(|own| own.0).or(own.get::<ComputedMass>().map(|own| own.value()));
+        if let Some(density) = mass.map(|mass| mass / volume as f32).filter(|density| density.is_normal()) {
+            body.density = density;
+            if left > 0.0 {
+                own.insert(Mass(density * left as f32));
+            }
+        }
+        let (_, rotation, origin) = own.get().unwrap_or(&GlobalTransform::IDENTITY).to_scale_rotation_translation();
+        let center = origin + rotation * own.get::<ComputedCenterOfMass>().map_or(Vec3::ZERO, |own| own.0);
+        let (linear, angular) = (own.get::<LinearVelocity>().map(|own| own.0), own.get::<AngularVelocity>().map(|own| own.0));
+        [body.motion.center, body.motion.linear, body.motion.angular] = [Some(center), linear, angular].map(|own| own.unwrap_or_default().as_dvec3().to_array());
+        body
+    }
+
+    pub fn share(&self, world: &mut World, piece: &SlicedPiece, collider: Collider, push_speed: f32) {
+        let motion = self.motion.inherited(piece.mass.center()).pushed(piece.push.as_dvec3().to_array(), push_speed.into());
+        let ((moments, axes), mut entity) = (piece.mass.principal(), world.entity_mut(piece.entity));
+        let rotation = entity.get::<Transform>().map_or(Quat::IDENTITY, |own| own.rotation);
+        let local_frame = (rotation.inverse() * Quat::from_array(axes.map(|x| x as f32))).normalize();
+        entity.insert((
+            (RigidBody::Dynamic, collider, LinearVelocity(narrow(motion.linear)), AngularVelocity(narrow(motion.angular))),
+            (Mass(self.density * piece.mass.volume().abs() as f32), CenterOfMass::ZERO),
+            AngularInertia { principal: narrow(moments).abs() * self.density, local_frame },
+        ));
+        let copiers = [copy::<Friction>, copy::<Restitution>, copy::<CollisionLayers>, copy::<GravityScale>, copy::<LinearDamping>, copy::<AngularDamping>];
+        self.entity.into_iter().for_each(|body| copiers.iter().for_each(|copy| copy(world, body, piece.entity)));
+    }
+}

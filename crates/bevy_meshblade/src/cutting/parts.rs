@@ -1,0 +1,122 @@
+//! The entities that draw pieces. Those of a piece that is gone wait, hidden and with their mesh assets, for the next.
+
+use std::sync::Arc;
+
+use bevy::camera::visibility::{DynamicSkinnedMeshBounds, NoAutoAabb, NoFrustumCulling, RenderLayers};
+use bevy::light::{NotShadowCaster, NotShadowReceiver};
+use bevy::mesh::morph::MeshMorphWeights;
+use bevy::mesh::skinning::SkinnedMesh;
+use bevy::prelude::*;
+
+use crate::convert::Drawn;
+use crate::index::{Index, Part};
+use crate::sliceable::{Cap, PiecePart};
+
+/// More spare parts than this are despawned.
+const MOST_SPARE: usize = 64;
+
+/// Makes an entity's component that of a source, or absent if there is none.
+type Copier = fn(&mut World, Option<Entity>, Entity);
+
+fn set<C: Component>(world: &mut World, entity: Entity, component: Option<C>) {
+    match component {
+        Some(component) => _ = world.entity_mut(entity).insert(component),
+        None if world.entity(entity).contains::<C>() => _ = world.entity_mut(entity).remove::<C>(),
+        None => {}
+    }
+}
+
+fn copy<C: Component + Clone>(world: &mut World, source: Option<Entity>, entity: Entity) {
+    set(world, entity, source.and_then(|source| world.get::<C>(source)).cloned());
+}
+
+fn copy_marker<C: Component + Default>(world: &mut World, source: Option<Entity>, entity: Entity) {
+    set(world, entity, source.and_then(|source| world.get::<C>(source)).map(|_| C::default()));
+}
+
+const FOR_ALL: [Copier; 5] = [copy::<RenderLayers>, copy::<Pickable>, copy_marker::<NotShadowCaster>, copy_marker::<NotShadowReceiver>, copy_marker::<NoFrustumCulling>];
+const FOR_ANIMATED: [Copier; 3] = [copy::<SkinnedMesh>, copy::<MeshMorphWeights>, copy_marker::<DynamicSkinnedMeshBounds>];
+
+/// Extends [`App`].
+pub trait CopyToPieces {
+    /// Has the meshes of pieces inherit a component, such as the `MeshMaterial3d` of your own material. Caps do not.
+    fn copy_to_pieces<C: Component + Clone>(&mut self) -> &mut Self;
+}
+
+impl CopyToPieces for App {
+    fn copy_to_pieces<C: Component + Clone>(&mut self) -> &mut Self {
+        self.world_mut().get_resource_or_init::<Parts>().own_copiers.push(copy::<C>);
+        self
+    }
+}
+
+#[derive(Resource, Default)]
+pub struct Parts {
+    spare: Vec<(Entity, Handle<Mesh>)>,
+    own_copiers: Vec<Copier>,
+    plain_cap: Option<Handle<StandardMaterial>>,
+}
+
+/// What the parts of one piece have in common.
+pub struct Fitting<'a> {
+    pub piece: Entity,
+    pub transform: Transform,
+    pub in_world: GlobalTransform,
+    pub is_animated: bool,
+    pub cap_material: Option<&'a Handle<StandardMaterial>>,
+}
+
+impl Parts {
+    /// `source` drew this submesh of the parent. For a new cap, it is any of the parent's parts.
+    pub fn spawn(&mut self, world: &mut World, index: &mut Index, drawn: Drawn, (source, is_new_cap): (Entity, bool), fitting: &Fitting<'_>) -> Part {
+        self.spare.retain(|spare| world.get_entity(spare.0).is_ok());
+        let (entity, old) = self.spare.pop().map_or_else(|| (world.spawn(PiecePart).id(), None), |own| (own.0, Some(own.1)));
+        let (has_morphs, mut assets) = (drawn.mesh.has_morph_targets(), world.resource_mut::<Assets<Mesh>>());
+        // An asset that the game still holds must keep what it has.
+        let handle = match old.filter(|old| matches!(old, Handle::Strong(own) if Arc::strong_count(own) == 1) && assets.contains(old)) {
+            Some(handle) => {
+                _ = assets.insert(&handle, drawn.mesh);
+                index.refill(handle.id());
+                handle
+            }
+            None => assets.add(drawn.mesh),
+        };
+        let (asset, place) = (handle.id(), (fitting.transform, fitting.in_world, ChildOf(fitting.piece)));
+        world.entity_mut(entity).insert((Mesh3d(handle), drawn.bounds, NoAutoAabb, InheritedVisibility::VISIBLE, place));
+
+        let (animated, surface) = (fitting.is_animated.then_some(source), (!is_new_cap).then_some(source));
+        FOR_ALL.iter().for_each(|copy| copy(world, Some(source), entity));
+        FOR_ANIMATED.iter().for_each(|copy| copy(world, animated, entity));
+        self.own_copiers.iter().for_each(|copy| copy(world, surface, entity));
+        if !has_morphs {
+            set::<MeshMorphWeights>(world, entity, None);
+        }
+        if is_new_cap {
+            let material = fitting.cap_material.cloned().or_else(|| self.plain_cap(world));
+            set(world, entity, material.map(MeshMaterial3d));
+            set(world, entity, Some(Cap));
+        } else {
+            copy::<MeshMaterial3d<StandardMaterial>>(world, surface, entity);
+            copy::<Cap>(world, surface, entity);
+        }
+        Part { entity, asset, submesh: drawn.submesh }
+    }
+
+    fn plain_cap(&mut self, world: &mut World) -> Option<Handle<StandardMaterial>> {
+        let mut materials = world.get_resource_mut::<Assets<StandardMaterial>>()?;
+        let plain = || StandardMaterial { perceptual_roughness: 0.8, ..Color::linear_rgb(0.85, 0.25, 0.1).into() };
+        Some(self.plain_cap.get_or_insert_with(|| materials.add(plain())).clone())
+    }
+
+    /// Takes a part out of the picture.
+    pub fn release(&mut self, world: &mut World, entity: Entity) {
+        let Ok(mut part) = world.get_entity_mut(entity) else { return };
+        match (part.contains::<PiecePart>() && self.spare.len() < MOST_SPARE).then(|| part.take::<Mesh3d>()).flatten() {
+            Some(Mesh3d(handle)) => {
+                part.despawn_related::<Children>().remove::<(ChildOf, MeshMaterial3d<StandardMaterial>, SkinnedMesh)>();
+                self.spare.push((entity, handle));
+            }
+            None => part.despawn(),
+        }
+    }
+}

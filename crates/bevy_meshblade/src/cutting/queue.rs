@@ -1,0 +1,107 @@
+//! Cuts run side by side unless they may meet the same object, so that none is lost and their order holds.
+
+use std::collections::VecDeque;
+
+use bevy::platform::collections::HashMap;
+use bevy::platform::time::Instant;
+use bevy::prelude::*;
+use bevy::tasks::{AsyncComputeTaskPool, Task, futures::check_ready};
+use meshblade::{Job, Object, ObjectId, Strike};
+
+use super::work::{Done, Order, Workshop};
+use super::{Slice, SliceSettings, spawn};
+use crate::index::{Index, SLICED, owner_in};
+use crate::sliceable::Sliceable;
+
+enum Request {
+    Slice(Slice),
+    Strikes(Vec<Strike>),
+}
+
+#[derive(Resource, Default)]
+pub struct Queue {
+    waiting: VecDeque<Request>,
+    running: VecDeque<(Vec<ObjectId>, Task<Done>)>,
+    idle: Vec<Workshop>,
+}
+
+impl Queue {
+    pub fn add_strikes(&mut self, strikes: &[Strike]) {
+        self.waiting.extend((!strikes.is_empty()).then(|| Request::Strikes(strikes.into())));
+    }
+}
+
+impl Request {
+    fn plan(&self, world: &World, index: &mut Index, settings: &SliceSettings) -> meshblade::Result<Job> {
+        let mut options = settings.options;
+        (options.layers, options.center_pivots) = (SLICED, false);
+        options.cap.iter_mut().for_each(|cap| cap.submesh = None);
+        match self {
+            Self::Strikes(strikes) => index.scene.plan_strikes(strikes, &options),
+            Self::Slice(Slice { shape, only }) => {
+                let chosen = only.map(|root| index.objects_below(world, root));
+                let accept = |id, _: &Object| chosen.as_ref().is_none_or(|chosen| chosen.contains(&id));
+                index.scene.plan_where(&shape.clone()?, &options, accept)
+            }
+        }
+    }
+
+    fn order(&self, world: &World, index: &Index, id: ObjectId) -> Option<Order> {
+        let solid = index.solid_of(id)?;
+        let shape = match self {
+            Self::Strikes(strikes) => strikes.iter().find(|strike| strike.object == id)?.shape.clone(),
+            Self::Slice(slice) => slice.shape.clone().ok()?,
+        };
+        Some(Order {
+            shape,
+            format: solid.built.as_ref()?.1.clone(),
+            scale: world.get::<GlobalTransform>(solid.parts[0].entity)?.scale(),
+            sliceable: world.get::<Sliceable>(owner_in(world, solid.parts[0].entity)?)?.clone(),
+        })
+    }
+}
+
+fn with_queue(world: &mut World, work: impl FnOnce(&mut World, &mut Queue, &mut Index, &SliceSettings)) {
+    let settings = world.resource::<SliceSettings>().clone();
+    world.resource_scope(|world, mut queue: Mut<Queue>| {
+        world.resource_scope(|world, mut index: Mut<Index>| {
+            *index.scene.limits_mut() = settings.limits;
+            work(world, &mut queue, &mut index, &settings);
+        });
+    });
+}
+
+pub fn start(world: &mut World, mut cursor: Local<bevy::ecs::message::MessageCursor<Slice>>) {
+    with_queue(world, |world, queue, index, settings| {
+        queue.waiting.extend(cursor.read(world.resource()).cloned().map(Request::Slice));
+        let most = AsyncComputeTaskPool::get().thread_num().max(1) * 4;
+        while let Some(request) = queue.waiting.front().filter(|_| queue.running.len() < most && !index.is_loading()) {
+            match request.plan(world, index, settings) {
+                Ok(job) if job.objects().any(|id| queue.running.iter().any(|other| other.0.contains(&id))) => break,
+                Ok(job) => {
+                    let orders: HashMap<_, _> = job.objects().filter_map(|id| Some((id, request.order(world, index, id)?))).collect();
+                    let (objects, workshop) = (job.objects().collect(), queue.idle.pop().unwrap_or_default());
+                    queue.running.push_back((objects, AsyncComputeTaskPool::get().spawn(async { workshop.run(job, orders) })));
+                }
+                Err(cause) => warn!("A cut was left out: {cause}"),
+            }
+            queue.waiting.pop_front();
+        }
+    });
+}
+
+pub fn finish(world: &mut World) {
+    let (begun, budget) = (Instant::now(), world.resource::<SliceSettings>().budget);
+    while let Some(done) = world.resource_mut::<Queue>().running.front_mut().and_then(|own| check_ready(&mut own.1)) {
+        let mut aftermath = spawn::Aftermath::default();
+        with_queue(world, |world, queue, index, settings| {
+            queue.running.pop_front();
+            queue.idle.push(spawn::commit(world, index, settings, done, &mut aftermath));
+        });
+        // Observers may use the index, so they run once it is back in the world.
+        aftermath.apply(world);
+        if begun.elapsed() >= budget {
+            break;
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! All of a cut that needs no world: the cut itself, Bevy meshes and colliders.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::platform::collections::HashMap;
+use bevy::platform::time::Instant;
+use bevy::prelude::*;
+use meshblade::{Arrays, Changes, Cutter, Exporter, FinishedJob, Job, ObjectId, Shape};
+
+use crate::convert::{Drawn, Format, export};
+
+/// What the work must know of one object.
+pub struct Order {
+    pub shape: Shape,
+    pub format: Arc<Format>,
+    pub scale: Vec3,
+    pub sliceable: crate::Sliceable,
+}
+
+/// A piece that is ready to be spawned.
+pub struct Made {
+    /// As it was cut.
+    pub mesh: meshblade::Mesh,
+    /// The same, rigid, for a limb that comes loose.
+    pub baked: Option<meshblade::Mesh>,
+    /// In the mesh's space.
+    pub mass: meshblade::Mass,
+    pub drawn: Vec<Drawn>,
+    #[cfg(feature = "avian3d")]
+    pub collider: Option<avian3d::prelude::Collider>,
+}
+
+impl Made {
+    pub fn is_animated(&self) -> bool {
+        self.baked.is_none() && self.mesh.pose().is_some()
+    }
+}
+
+pub struct Done {
+    pub job: FinishedJob,
+    pub orders: HashMap<ObjectId, Order>,
+    pub made: Vec<Made>,
+    pub time: Duration,
+    pub workshop: Workshop,
+}
+
+/// The memory that one cut after another reuses.
+#[derive(Default)]
+pub struct Workshop {
+    cutter: Cutter,
+    exporter: Exporter,
+    arrays: Arrays,
+    pub changes: Changes,
+}
+
+impl Workshop {
+    pub fn run(mut self, job: Job, orders: HashMap<ObjectId, Order>) -> Done {
+        let begun = Instant::now();
+        let job = job.run(&mut self.cutter);
+        let mut made = Vec::new();
+        for (parent, piece, &mass) in job.pieces() {
+            let Some(order) = orders.get(&parent) else { continue };
+            let largest = || job.pieces().filter(|own| own.0 == parent).max_by(|a, b| a.2.volume().abs().total_cmp(&b.2.volume().abs()));
+            let is_limb = order.sliceable.drops_limbs && piece.mesh.pose().is_some() && largest().is_some_and(|own| !own.1.mesh.is_same(&piece.mesh));
+            let baked = is_limb.then(|| piece.mesh.baked());
+            self.exporter.prepare(baked.as_ref().unwrap_or(&piece.mesh)).fill(&mut self.arrays);
+            made.push(Made {
+                drawn: export(&self.arrays, &order.format, order.scale.element_product() < 0.0),
+                #[cfg(feature = "avian3d")]
+                collider: (is_limb || piece.mesh.pose().is_none()).then(|| crate::avian::collider(&piece.mesh, &mass, order.scale)).flatten(),
+                mesh: piece.mesh.clone(),
+                baked,
+                mass,
+            });
+        }
+        Done { job, orders, made, time: begun.elapsed(), workshop: self }
+    }
+}

@@ -1,0 +1,59 @@
+//! The components of what is cut.
+
+use bevy::prelude::*;
+
+/// Lets an entity be cut. On an entity with a mesh it covers that mesh, and on any other, such as the root of a glTF
+/// scene, every mesh below. Sibling meshes with one transform, such as a node's primitives, are cut as one solid.
+///
+/// The entity is despawned once all its meshes are cut away, unless it holds a camera or a light. Pieces inherit this.
+#[derive(Component, Clone, Debug)]
+#[require(Transform, Visibility)]
+#[non_exhaustive]
+pub struct Sliceable {
+    /// The material of cut faces. `None` is [`SliceSettings::cap_material`](crate::SliceSettings::cap_material).
+    pub cap_material: Option<Handle<StandardMaterial>>,
+    /// A budget retires the pieces with the least volume times importance.
+    pub importance: f32,
+    /// Of a skinned or morphed mesh, only the largest piece goes on animating. The others come loose, as they were.
+    pub drops_limbs: bool,
+}
+
+impl Default for Sliceable {
+    fn default() -> Self {
+        Self { cap_material: None, importance: 1.0, drops_limbs: false }
+    }
+}
+
+impl Sliceable {
+    /// With this material on cut faces.
+    pub fn with_cap(material: Handle<StandardMaterial>) -> Self {
+        Self { cap_material: Some(material), ..default() }
+    }
+
+    /// With [`drops_limbs`](Self::drops_limbs).
+    #[must_use]
+    pub fn dropping_limbs(self) -> Self {
+        Self { drops_limbs: true, ..self }
+    }
+}
+
+/// An entity that a cut made. A loose piece has no parent, and its origin is its centre of mass.
+///
+/// It has a child for each material. The plugin reuses those, so put your own components on the piece.
+#[derive(Component, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Piece {
+    /// How many cuts made it.
+    pub times_cut: u32,
+    /// It follows a skin or morphs, and so stays where its parent was in the hierarchy.
+    pub is_animated: bool,
+}
+
+/// The child of a [`Piece`] that draws its cut faces.
+#[derive(Component, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Cap;
+
+/// A child that draws one material of a piece.
+#[derive(Component)]
+pub(crate) struct PiecePart;

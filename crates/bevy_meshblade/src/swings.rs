@@ -1,0 +1,130 @@
+//! Cuts from the motion of swords and pointers.
+
+use bevy::camera::RenderTarget;
+use bevy::picking::pointer::{PointerAction, PointerId, PointerInput};
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use bevy::window::PrimaryWindow;
+use meshblade::{DepthRange, Tracker};
+
+use crate::cutting::Queue;
+use crate::index::Index;
+
+/// A pointer that has moved fewer logical pixels since it was pressed is clicking.
+const LEAST_STROKE: f32 = 8.0;
+/// A mouse reports less often than a fast screen draws, so it has stopped only after this many seconds.
+const LONGEST_SILENCE: f64 = 0.06;
+
+/// An edge that cuts what it is swung through, once for each object and swing.
+#[derive(Component, Clone, Copy, Debug)]
+#[require(Transform, Swing)]
+#[non_exhaustive]
+pub struct Blade {
+    /// One end of the edge, in the entity's space.
+    pub base: Vec3,
+    /// The other.
+    pub tip: Vec3,
+    /// In world units a second; 1 at first. Slower motion cuts nothing.
+    pub min_speed: f32,
+}
+
+impl Blade {
+    /// An edge from `base` to `tip`, in the entity's space.
+    pub fn new(base: Vec3, tip: Vec3) -> Self {
+        Self { base, tip, min_speed: 1.0 }
+    }
+}
+
+/// A blade's tracker, with the least speed that it was made for.
+#[derive(Component, Default)]
+pub(crate) struct Swing(Option<(f32, Tracker)>);
+
+pub(crate) fn follow_blades(mut blades: Query<(&Blade, &GlobalTransform, &mut Swing)>, index: Res<Index>, time: Res<Time>, mut queue: ResMut<Queue>) {
+    for (blade, transform, mut swing) in &mut blades {
+        if swing.0.as_ref().is_none_or(|own| own.0 != blade.min_speed) {
+            swing.0 = Tracker::new(blade.min_speed.into()).ok().map(|tracker| (blade.min_speed, tracker));
+        }
+        let Some((_, tracker)) = &mut swing.0 else { continue };
+        let [base, tip] = [blade.base, blade.tip].map(|end| transform.transform_point(end).to_array());
+        queue.add_strikes(tracker.sword(&index.scene, base, tip, time.delta_secs_f64()).unwrap_or_default());
+    }
+}
+
+/// On a camera: a drag with the mouse, or with any finger, cuts what it crosses.
+#[derive(Component, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SwipeSlicer {
+    /// The button to hold. A touch is the primary one.
+    pub button: PointerButton,
+    /// In logical pixels a second. Slower motion cuts nothing.
+    pub min_speed: f32,
+    /// How far from the camera it cuts.
+    pub reach: f32,
+}
+
+impl Default for SwipeSlicer {
+    fn default() -> Self {
+        Self { button: PointerButton::Primary, min_speed: 40.0, reach: f32::INFINITY }
+    }
+}
+
+pub(crate) struct Stroke {
+    tracker: Tracker,
+    /// Where and when the tracker last saw the pointer.
+    seen: (Vec2, f64),
+    position: Vec2,
+    is_begun: bool,
+    is_over: bool,
+}
+
+fn view(slicer: &SwipeSlicer, camera: &Camera, transform: &GlobalTransform) -> Option<(meshblade::Camera, Vec2)> {
+    let (viewport, view) = (camera.logical_viewport_rect()?, transform.to_matrix().as_dmat4().inverse());
+    let [view, projection] = [view, camera.clip_from_view().as_dmat4()].map(|matrix| matrix.to_cols_array_2d());
+    let own = meshblade::Camera::from_matrices(view, projection, DepthRange::OneToZero, viewport.size().to_array()).ok()?;
+    Some((if slicer.reach.is_finite() { own.with_range(0.0, slicer.reach.into()).ok()? } else { own }, viewport.min))
+}
+
+pub(crate) fn follow_swipes(
+    mut inputs: MessageReader<PointerInput>,
+    cameras: Query<(Entity, &SwipeSlicer, &Camera, &RenderTarget, &GlobalTransform)>,
+    window: Query<Entity, With<PrimaryWindow>>,
+    (index, time, mut queue): (Res<Index>, Res<Time<Real>>, ResMut<Queue>),
+    mut strokes: Local<HashMap<(Entity, PointerId), Stroke>>,
+) {
+    let now = time.elapsed_secs_f64();
+    for input in inputs.read() {
+        for (entity, slicer, camera, target, _) in cameras.iter().filter(|own| own.2.is_active) {
+            let (key, position) = ((entity, input.pointer_id), input.location.position);
+            match (input.action, strokes.get_mut(&key)) {
+                (PointerAction::Press(button), None) if button == slicer.button && input.location.is_in_viewport(camera, target, &window) => {
+                    let seen = (position, now - time.delta_secs_f64());
+                    let stroke = |tracker| (key, Stroke { tracker, seen, position, is_begun: false, is_over: false });
+                    strokes.extend(Tracker::new(slicer.min_speed.into()).map(stroke));
+                }
+                (PointerAction::Move { .. }, Some(stroke)) if !stroke.is_over => stroke.position = position,
+                (PointerAction::Release(button), Some(stroke)) if button == slicer.button => stroke.is_over = true,
+                (PointerAction::Cancel, _) => _ = strokes.remove(&key),
+                _ => {}
+            }
+        }
+    }
+    strokes.retain(|(entity, _), stroke| {
+        let Some((view, corner)) = cameras.get(*entity).ok().and_then(|own| view(own.1, own.2, own.4)) else { return false };
+        let (moved, waited) = (stroke.position.distance(stroke.seen.0), now - stroke.seen.1);
+        let mut feed = |position: Vec2, seconds| {
+            queue.add_strikes(stroke.tracker.finger(&index.scene, &view, (position - corner).to_array(), seconds).unwrap_or_default());
+        };
+        if !stroke.is_begun && moved >= LEAST_STROKE {
+            feed(stroke.seen.0, 0.0);
+            feed(stroke.position, waited.min(LONGEST_SILENCE));
+            (stroke.is_begun, stroke.seen) = (true, (stroke.position, now));
+        } else if stroke.is_begun && (moved > 0.0 || waited > LONGEST_SILENCE) {
+            feed(stroke.position, waited);
+            stroke.seen = (stroke.position, now);
+        }
+        if stroke.is_over {
+            queue.add_strikes(stroke.tracker.lift(&index.scene));
+        }
+        !stroke.is_over
+    });
+}

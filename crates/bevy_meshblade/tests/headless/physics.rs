@@ -1,0 +1,32 @@
+use avian3d::prelude::*;
+use bevy::prelude::*;
+use bevy_meshblade::prelude::*;
+
+use crate::stage::{Stage, near};
+
+#[test]
+fn pieces_share_the_mass_and_inherit_the_motion() {
+    let mut stage = Stage::new();
+    stage.settings().push_speed = 0.5;
+    let body = (RigidBody::Dynamic, Mass(8.0), LinearVelocity(Vec3::Z), AngularVelocity(Vec3::Z * 2.0), Friction::new(0.9));
+    stage.spawn(Cuboid::default(), (Sliceable::default(), Transform::from_scale(Vec3::new(4.0, 1.0, 1.0)), body));
+    let cut = stage.slice(Vec3::X, Vec3::X);
+    for (piece, (mass, velocity, length)) in cut.pieces.iter().zip([(2.0, [0.5, 3.0, 1.0], 1.0), (6.0, [-0.5, -1.0, 1.0], 3.0)]) {
+        let own = stage.world().entity(piece.entity);
+        assert!(near(own.get::<Mass>().unwrap().0, mass) && own.get() == Some(&Friction::new(0.9)));
+        assert!(own.get::<LinearVelocity>().unwrap().abs_diff_eq(velocity.into(), 1e-4));
+        assert!(own.get::<Collider>().unwrap().aabb(Vec3::ZERO, Quat::IDENTITY).max.abs_diff_eq(Vec3::new(length, 1.0, 1.0) / 2.0, 1e-3));
+        assert!(near((own.get::<AngularInertia>().unwrap().tensor() * Vec3::X).x, mass / 6.0));
+    }
+}
+
+#[test]
+fn pieces_fall_and_come_to_rest_on_the_floor() {
+    let mut stage = Stage::with(PhysicsPlugins::default());
+    stage.world_mut().spawn((RigidBody::Static, Collider::half_space(Vec3::Y)));
+    stage.spawn(Cuboid::new(4.0, 1.0, 1.0), (Sliceable::default(), Transform::from_xyz(0.0, 1.5, 0.0)));
+    let cut = stage.slice(Vec3::ZERO, Vec3::X);
+    (0..150).for_each(|_| stage.update());
+    let places: Vec<_> = cut.pieces.iter().map(|piece| stage.get::<Transform>(piece.entity).translation).collect();
+    assert!(places.iter().all(|place| (place.y - 0.5).abs() < 0.03) && places[0].x - places[1].x > 2.1, "{places:?}");
+}

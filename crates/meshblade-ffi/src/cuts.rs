@@ -1,0 +1,128 @@
+//! Cuts of one mesh, and of a scene in three steps.
+
+use meshblade::{Changes, Cutter, FinishedJob, Job, Pieces, Scene};
+
+use crate::handles::{self, Entry, MeshbladeCutter, MeshbladeMesh, MeshbladeScene, MeshbladeTracker};
+use crate::handles::{with_cutter, with_scene_mut, with_tracker};
+use crate::pointers::{place, read_or_default, transform};
+use crate::results::Results;
+use crate::shapes::{MeshbladeOptions, MeshbladeShape};
+use crate::status::{MeshbladeStatus, Step, guard, invalid};
+
+#[derive(Default)]
+pub(crate) struct Workshop {
+    cutter: Cutter,
+    pieces: Pieces,
+    changes: Changes,
+    /// The scene that the job belongs to.
+    scene: MeshbladeScene,
+    planned: Option<Job>,
+    finished: Option<FinishedJob>,
+    pub results: Results,
+}
+
+impl Workshop {
+    fn begin(&mut self) {
+        (self.planned, self.finished) = (None, None);
+        self.results.clear();
+    }
+
+    fn plan(&mut self, scene: MeshbladeScene, plan: impl FnOnce(&mut Scene) -> Step<Job>) -> Step {
+        self.begin();
+        (self.planned, self.scene) = (Some(with_scene_mut(scene, plan)?), scene);
+        Ok(())
+    }
+
+    fn run(&mut self) {
+        if let Some(job) = self.planned.take() {
+            for (parent, piece, mass) in self.finished.insert(job.run(&mut self.cutter)).pieces() {
+                self.results.add_piece(parent.to_bits(), piece, mass);
+            }
+        }
+    }
+}
+
+/// Keep one for each cut that may be under way at a time, and release it to free its memory.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_cutter_create(out: *mut MeshbladeCutter) -> MeshbladeStatus {
+    guard(|| place(out, "out").map(|out| *out = handles::add(Entry::Cutter(Default::default()))))
+}
+
+/// Cuts one mesh, which `matrix` places in the shape's space. The pieces are in the mesh's own. A miss gives none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_mesh_cut(
+    mesh: MeshbladeMesh,
+    matrix: *const f64,
+    shape: *const MeshbladeShape,
+    options: *const MeshbladeOptions,
+    cutter: MeshbladeCutter,
+) -> MeshbladeStatus {
+    guard(|| {
+        let (mesh, to_world, shape) = (handles::mesh(mesh)?, transform(matrix)?, crate::shapes::shape(shape)?);
+        let options = read_or_default(options, "options")?.convert()?;
+        with_cutter(cutter, |own| {
+            own.begin();
+            own.cutter.cut_placed(&mesh, &to_world, &shape, &options, &mut own.pieces)?;
+            own.pieces.iter().for_each(|piece| own.results.add_piece(0, piece, &piece.mesh.mass().transformed(&to_world)));
+            own.results.add_findings(0, own.pieces.outlines(), own.pieces.report());
+            Ok(())
+        })
+    })
+}
+
+/// Finds the objects that a shape may reach, and gives the cutter that job in place of any that it had.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_scene_plan(
+    scene: MeshbladeScene,
+    shape: *const MeshbladeShape,
+    options: *const MeshbladeOptions,
+    cutter: MeshbladeCutter,
+) -> MeshbladeStatus {
+    guard(|| {
+        let (shape, options) = (crate::shapes::shape(shape)?, read_or_default(options, "options")?);
+        let plan = |scene: &mut Scene| Ok(scene.plan_where(&shape, &options.convert()?, |id, _| [0, id.to_bits()].contains(&options.only))?);
+        with_cutter(cutter, |own| own.plan(scene, plan))
+    })
+}
+
+/// As meshblade_scene_plan(), for the strikes that a tracker has gathered. It then has none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_scene_plan_strikes(
+    scene: MeshbladeScene,
+    tracker: MeshbladeTracker,
+    options: *const MeshbladeOptions,
+    cutter: MeshbladeCutter,
+) -> MeshbladeStatus {
+    let plan = |own: &mut Workshop| {
+        let options = read_or_default(options, "options")?;
+        with_tracker(tracker, |swing| {
+            swing.strikes.retain(|strike| [0, strike.object.to_bits()].contains(&options.only));
+            own.plan(scene, |scene| Ok(scene.plan_strikes(&swing.strikes, &options.convert()?)?))?;
+            swing.strikes.clear();
+            Ok(())
+        })
+    };
+    guard(|| with_cutter(cutter, plan))
+}
+
+/// Does the planned cut, while the scene goes on. Its pieces can then be read and exported, before the commit.
+#[unsafe(no_mangle)]
+pub extern "C" fn meshblade_cutter_run(cutter: MeshbladeCutter) -> MeshbladeStatus {
+    guard(|| with_cutter(cutter, |own| own.planned.is_some().then(|| own.run()).ok_or_else(|| invalid("the cutter has no planned cut"))))
+}
+
+/// Replaces the objects that were cut with their pieces, and applies the limits. It runs the cut if nothing has yet.
+/// Pieces follow an object that has moved since the plan, and one that has gone is skipped.
+#[unsafe(no_mangle)]
+pub extern "C" fn meshblade_scene_commit(scene: MeshbladeScene, cutter: MeshbladeCutter) -> MeshbladeStatus {
+    let commit = |own: &mut Workshop| {
+        own.run();
+        with_scene_mut(scene, |objects| {
+            let job = own.finished.take_if(|_| own.scene == scene).ok_or_else(|| invalid("the cutter has no cut planned for this scene"))?;
+            objects.commit(job, &mut own.changes);
+            own.results.add_changes(objects, &own.changes);
+            Ok(())
+        })
+    };
+    guard(|| with_cutter(cutter, commit))
+}

@@ -1,0 +1,121 @@
+//! Rays and hits.
+
+use meshblade::{Faces, Hit, Query, Ray};
+
+use crate::handles::{self, MeshbladeMesh, MeshbladeObject, MeshbladeScene, with_scene};
+use crate::pointers::{Growing, place, read, room, size_in, write, write_sized, zeroed};
+use crate::shapes::{MeshbladeCamera, all_if_zero};
+use crate::status::{MeshbladeStatus, Step, choose, guard};
+
+/// The points `origin + t * direction`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct MeshbladeRay {
+    pub size: u32,
+    /// MESHBLADE_BOTH, MESHBLADE_FRONT or MESHBLADE_BACK.
+    pub faces: u32,
+    pub origin: [f64; 3],
+    pub direction: [f64; 3],
+    pub min_t: f64,
+    /// 0 is no end.
+    pub max_t: f64,
+    /// A thick ray reaches `radius + growth * t` to each side.
+    pub radius: f64,
+    pub growth: f64,
+    /// In a scene, hits only objects on one of these layers. 0 is all.
+    pub layers: u64,
+}
+impl Growing for MeshbladeRay {}
+
+/// In the ray's space. A miss is all zeros.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct MeshbladeHit {
+    pub size: u32,
+    pub is_hit: u32,
+    /// Its number in the source mesh, for a piece too. -1 on a cap.
+    pub triangle: i32,
+    pub submesh: u32,
+    pub object: MeshbladeObject,
+    pub t: f64,
+    pub point: [f64; 3],
+    /// For shading: interpolated and posed.
+    pub normal: [f64; 3],
+    pub face_normal: [f64; 3],
+    pub barycentric: [f64; 2],
+    /// UV set 0.
+    pub uv: [f32; 2],
+}
+impl Growing for MeshbladeHit {}
+
+unsafe fn query(ray: *const MeshbladeRay) -> Step<Query> {
+    let own = read(ray, "ray")?;
+    let ray = Ray::new(own.origin, own.direction)?.between(own.min_t, if own.max_t == 0.0 { f64::INFINITY } else { own.max_t })?;
+    let faces = choose(&[Faces::Both, Faces::Front, Faces::Back], own.faces, "choice of faces")?;
+    Ok(Query::from(ray).faces(faces).layers(all_if_zero(own.layers as u32)).thick(own.radius, own.growth)?)
+}
+
+fn describe(hit: &Hit<'_>, object: MeshbladeObject) -> MeshbladeHit {
+    MeshbladeHit {
+        size: 0,
+        is_hit: 1,
+        triangle: hit.triangle().map_or(-1, |number| number as i32),
+        submesh: hit.submesh() as u32,
+        object,
+        t: hit.t(),
+        point: hit.point(),
+        normal: hit.normal(),
+        face_normal: hit.face_normal(),
+        barycentric: hit.barycentric(),
+        uv: hit.uv(0).unwrap_or_default(),
+    }
+}
+
+/// The ray through a pixel, as thick as a circle of `radius` pixels, and with a unit direction.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_camera_ray(camera: *const MeshbladeCamera, x: f64, y: f64, radius: f64, ray: *mut MeshbladeRay) -> MeshbladeStatus {
+    guard(|| {
+        let query = crate::shapes::camera(camera)?.finger([x, y], radius)?;
+        let (own, [radius, growth]) = (query.ray(), query.thickness());
+        let ([min_t, max_t], origin, direction) = (own.range(), own.origin(), own.direction());
+        write(ray, MeshbladeRay { origin, direction, min_t, max_t, radius, growth, ..zeroed() }, "ray")
+    })
+}
+
+/// The nearest hit, in the mesh's own space. A miss is no error.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_mesh_pick(mesh: MeshbladeMesh, ray: *const MeshbladeRay, hit: *mut MeshbladeHit) -> MeshbladeStatus {
+    guard(|| write(hit, handles::mesh(mesh)?.pick(query(ray)?).map_or_else(zeroed, |own| describe(&own, 0)), "hit"))
+}
+
+/// The nearest hit, in the world. A miss is no error.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_scene_pick(scene: MeshbladeScene, ray: *const MeshbladeRay, hit: *mut MeshbladeHit) -> MeshbladeStatus {
+    let describe = |own: meshblade::SceneHit<'_>| describe(&own, own.object.to_bits());
+    guard(|| with_scene(scene, |scene| write(hit, scene.pick(query(ray)?).map_or_else(zeroed, describe), "hit")))
+}
+
+/// Every hit, nearest first. `count` is always set. `hits` may be null; otherwise set the `size` of the first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_scene_pick_all(
+    scene: MeshbladeScene,
+    ray: *const MeshbladeRay,
+    hits: *mut MeshbladeHit,
+    capacity: usize,
+    count: *mut usize,
+) -> MeshbladeStatus {
+    let work = |scene: &meshblade::Scene| {
+        let mut found = Vec::new();
+        scene.pick_all(query(ray)?, &mut found);
+        *place(count, "count")? = found.len();
+        if !hits.is_null() && !found.is_empty() {
+            room(found.len(), capacity, "hits")?;
+            let size = size_in(hits, "hits")?;
+            for (at, own) in found.iter().enumerate() {
+                write_sized(hits.wrapping_byte_add(at * size), size, describe(own, own.object.to_bits()));
+            }
+        }
+        Ok(())
+    };
+    guard(|| with_scene(scene, work))
+}

@@ -1,0 +1,210 @@
+//! What a cutter's last cut gave. It all stays until that cutter's next cut or plan.
+
+use std::ops::Range;
+
+use meshblade::{Changes, Mass, Mesh, OutlineKind, Outlines, Piece, Reason, Report, Scene, Side};
+
+use crate::handles::{self, Entry, MeshbladeCutter, MeshbladeMesh, MeshbladeObject, with_cutter};
+use crate::physics::MeshbladeMass;
+use crate::pointers::{Growing, fill, write, zeroed};
+use crate::status::{MeshbladeStatus, Step, guard, invalid};
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct MeshbladeSummary {
+    pub size: u32,
+    pub piece_count: u32,
+    pub event_count: u32,
+    pub outline_count: u32,
+    /// Outlines that were capped, closed across gaps, and left open.
+    pub capped: u32,
+    pub bridged: u32,
+    pub open: u32,
+    /// Cap triangles that fold, since their outline crosses itself. The piece is closed all the same.
+    pub forced_ears: u32,
+}
+impl Growing for MeshbladeSummary {}
+
+/// Why an object was not cut, or a piece was dropped or retired: the limit of that name.
+pub const MESHBLADE_REASON_TIMES_CUT: u32 = 1;
+pub const MESHBLADE_REASON_VERTICES: u32 = 2;
+pub const MESHBLADE_REASON_VOLUME: u32 = 3;
+pub const MESHBLADE_REASON_UNSEEN: u32 = 4;
+pub const MESHBLADE_REASON_PIECES: u32 = 5;
+pub const MESHBLADE_REASON_TRIANGLES: u32 = 6;
+/// The object was removed, cut or given another mesh while the job ran.
+pub const MESHBLADE_REASON_STALE: u32 = 7;
+
+/// A piece keeps its place in the list through the commit.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct MeshbladePiece {
+    pub size: u32,
+    /// Once committed, why it did not enter the scene, or 0.
+    pub reason: u32,
+    /// The cutter's own handle, in the parent's space. To keep the piece, use meshblade_mesh_retain().
+    pub mesh: MeshbladeMesh,
+    pub parent: MeshbladeObject,
+    /// Once committed, its object, or 0.
+    pub object: MeshbladeObject,
+    /// A bit for each plane that it is in front of.
+    pub fronts: [u64; 2],
+    /// The unit direction away from the cut, in the shape's space. Zero if it has both faces of the cut.
+    pub push: [f64; 3],
+    /// In the shape's space; but for a piece of a scene that is not in it, in the mesh's.
+    pub mass: MeshbladeMass,
+}
+impl Growing for MeshbladePiece {}
+
+/// The object was cut, and has left the scene.
+pub const MESHBLADE_EVENT_CUT: u32 = 0;
+/// It was left whole.
+pub const MESHBLADE_EVENT_SKIPPED: u32 = 1;
+/// It was an older piece, and a budget removed it.
+pub const MESHBLADE_EVENT_RETIRED: u32 = 2;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct MeshbladeEvent {
+    pub size: u32,
+    pub kind: u16,
+    pub reason: u16,
+    pub object: MeshbladeObject,
+}
+impl Growing for MeshbladeEvent {}
+
+pub const MESHBLADE_OUTLINE_OUTER: u32 = 0;
+/// A hole in the last outer outline before it.
+pub const MESHBLADE_OUTLINE_HOLE: u32 = 1;
+pub const MESHBLADE_OUTLINE_OPEN: u32 = 2;
+
+/// One curve where the cut met the surface.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct MeshbladeOutline {
+    pub size: u32,
+    pub kind: u32,
+    pub is_bridged: u32,
+    /// The place of its plane in the shape.
+    pub plane: u32,
+    pub object: MeshbladeObject,
+    pub point_count: u64,
+}
+impl Growing for MeshbladeOutline {}
+
+#[derive(Default)]
+pub(crate) struct Results {
+    pieces: Vec<(MeshbladePiece, Mesh)>,
+    events: Vec<MeshbladeEvent>,
+    outlines: Vec<(MeshbladeOutline, Range<usize>)>,
+    points: Vec<[f32; 3]>,
+    report: Report,
+}
+
+impl Drop for Results {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
+fn code(reason: Reason) -> u32 {
+    match reason {
+        Reason::TimesCut => MESHBLADE_REASON_TIMES_CUT,
+        Reason::Vertices => MESHBLADE_REASON_VERTICES,
+        Reason::Volume => MESHBLADE_REASON_VOLUME,
+        Reason::Unseen => MESHBLADE_REASON_UNSEEN,
+        Reason::PieceBudget => MESHBLADE_REASON_PIECES,
+        Reason::TriangleBudget => MESHBLADE_REASON_TRIANGLES,
+        _ => MESHBLADE_REASON_STALE,
+    }
+}
+
+impl Results {
+    pub fn clear(&mut self) {
+        self.pieces.drain(..).for_each(|piece| drop(handles::take(piece.0.mesh)));
+        self.events.clear();
+        self.outlines.clear();
+        self.points.clear();
+        self.report = Report::default();
+    }
+
+    pub fn add_piece(&mut self, parent: MeshbladeObject, piece: &Piece, mass: &Mass) {
+        let (mesh, mut fronts) = (handles::add(Entry::Mesh(piece.mesh.clone())), [0; 2]);
+        piece.sides.iter().enumerate().for_each(|(at, side)| fronts[at / 64] |= u64::from(side == Side::Front) << (at % 64));
+        self.pieces.push((MeshbladePiece { mesh, parent, fronts, push: piece.push(), mass: mass.into(), ..zeroed() }, piece.mesh.clone()));
+    }
+
+    pub fn add_findings(&mut self, object: MeshbladeObject, outlines: &Outlines, report: Report) {
+        self.report += report;
+        for own in outlines.iter() {
+            let kind = match own.kind {
+                OutlineKind::Outer => MESHBLADE_OUTLINE_OUTER,
+                OutlineKind::Hole => MESHBLADE_OUTLINE_HOLE,
+                _ => MESHBLADE_OUTLINE_OPEN,
+            };
+            let (is_bridged, plane, point_count, start) = (own.bridged.into(), own.plane as u32, own.points.len() as u64, self.points.len());
+            self.points.extend(own.points);
+            self.outlines.push((MeshbladeOutline { size: 0, kind, is_bridged, plane, object, point_count }, start..self.points.len()));
+        }
+    }
+
+    pub fn add_changes(&mut self, scene: &Scene, changes: &Changes) {
+        // The scene's pieces are some of these, in the same order.
+        let mut entered = changes.pieces().iter().peekable();
+        for (piece, mesh) in &mut self.pieces {
+            match entered.next_if(|new| scene.get(new.object).is_ok_and(|own| own.mesh().is_same(mesh))) {
+                Some(new) => (piece.object, piece.push, piece.mass) = (new.object.to_bits(), new.push, (&new.mass).into()),
+                None => piece.reason = code(changes.dropped().iter().find(|own| own.1.is_same(mesh)).map_or(Reason::Stale, |own| own.2)),
+            }
+        }
+        let event = |kind: u32, object, reason: u32| MeshbladeEvent { size: 0, kind: kind as u16, reason: reason as u16, object };
+        for cut in changes.cuts() {
+            self.events.push(event(MESHBLADE_EVENT_CUT, cut.object.to_bits(), 0));
+            self.add_findings(cut.object.to_bits(), cut.outlines, cut.report);
+        }
+        for (kind, list) in [(MESHBLADE_EVENT_SKIPPED, changes.skipped()), (MESHBLADE_EVENT_RETIRED, changes.retired())] {
+            self.events.extend(list.iter().map(|own| event(kind, own.0.to_bits(), code(own.1))));
+        }
+    }
+}
+
+fn look(cutter: MeshbladeCutter, work: impl FnOnce(&Results) -> Step) -> MeshbladeStatus {
+    guard(|| with_cutter(cutter, |own| work(&own.results)))
+}
+
+fn item<'a, T>(list: &'a [T], index: usize, name: &str) -> Step<&'a T> {
+    list.get(index).ok_or_else(|| invalid(format!("there is no {name} {index}; there are {}", list.len())))
+}
+
+/// How much the last cut gave, and what was wrong with its meshes. A scene's events and outlines come with the commit.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_cutter_summary(cutter: MeshbladeCutter, summary: *mut MeshbladeSummary) -> MeshbladeStatus {
+    look(cutter, |own| {
+        let [piece_count, event_count, outline_count] = [own.pieces.len(), own.events.len(), own.outlines.len()].map(|own| own as u32);
+        let [capped, bridged, open, forced_ears] = [own.report.capped, own.report.bridged, own.report.open, own.report.forced_ears].map(|own| own as u32);
+        write(summary, MeshbladeSummary { size: 0, piece_count, event_count, outline_count, capped, bridged, open, forced_ears }, "summary")
+    })
+}
+
+/// One of the last cut's pieces. Those of one object are next to one another, front ones first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_cutter_piece(cutter: MeshbladeCutter, index: usize, piece: *mut MeshbladePiece) -> MeshbladeStatus {
+    look(cutter, |own| write(piece, item(&own.pieces, index, "piece")?.0, "piece"))
+}
+
+/// One thing that the last commit did to an object.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_cutter_event(cutter: MeshbladeCutter, index: usize, out: *mut MeshbladeEvent) -> MeshbladeStatus {
+    look(cutter, |own| write(out, *item(&own.events, index, "event")?, "out"))
+}
+
+/// One of the last cut's outlines. `points` is null, or has room for `capacity` points of three numbers. They are in
+/// the mesh's space, with material on the left when seen from the plane's front.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_cutter_outline(cutter: MeshbladeCutter, index: usize, outline: *mut MeshbladeOutline, points: *mut f32, capacity: usize) -> MeshbladeStatus {
+    look(cutter, |own| {
+        let (found, range) = item(&own.outlines, index, "outline")?;
+        write(outline, *found, "outline")?;
+        fill(&own.points[range.clone()], points.cast(), capacity, &mut 0, "points")
+    })
+}
