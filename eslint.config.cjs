@@ -1,7 +1,10 @@
 const js = require('@eslint/js');
+const globals = require('globals');
+const typescript = require('typescript-eslint');
 
 module.exports = [
-  { ignores: ['**/target/'] },
+  { ignores: ['**/dist/', '**/target/'] },
   js.configs.recommended,
-  { languageOptions: { globals: { WebAssembly: 'readonly' } } },
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.ts'] })),
+  { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

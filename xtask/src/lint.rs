@@ -2,11 +2,12 @@
 
 use crate::shell::{Outcome, Task, cargo, command, run};
 use crate::tools::{cache, node_modules, python};
+use crate::{bevy, web, wheel};
 
-pub const ALL: [(&str, Task); 3] = [("rust", rust), ("python", python_code), ("javascript", javascript)];
+pub const ALL: [(&str, Task); 4] = [("rust", rust), ("bevy", bevy_code), ("python", python_code), ("javascript", javascript)];
 
-/// The benchmarks and fuzz targets are workspaces of their own, so that nothing depends on them.
-const WORKSPACES: [&str; 3] = ["Cargo.toml", "bench/Cargo.toml", "fuzz/Cargo.toml"];
+/// The benchmarks, fuzz targets and bindings are workspaces of their own, so that nothing depends on them.
+const WORKSPACES: [&str; 5] = ["Cargo.toml", "bench/Cargo.toml", "fuzz/Cargo.toml", web::MANIFEST, wheel::MANIFEST];
 
 fn rust() -> Outcome {
     for manifest in WORKSPACES {
@@ -18,14 +19,20 @@ fn rust() -> Outcome {
     run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings"))
 }
 
+fn bevy_code() -> Outcome {
+    run(&mut cargo(&format!("fmt --check --manifest-path {}", bevy::MANIFEST)))?;
+    run(bevy::with_features("clippy --all-targets").args(["--", "-D", "warnings"]))?;
+    run(bevy::with_features("doc --no-deps").env("RUSTDOCFLAGS", "-D warnings"))
+}
+
 fn python_code() -> Outcome {
     let python = python("linters", "ruff<0.20 mypy<3 numpy<3")?;
     run(&mut command(&python, "-m ruff check --no-cache ."))?;
     run(&mut command(&python, "-m ruff format --no-cache --check ."))?;
-    run(command(&python, "-m mypy --strict --ignore-missing-imports bench --cache-dir").arg(cache().join("mypy")))
+    run(command(&python, "-m mypy --strict --ignore-missing-imports bench/peers.py bindings/python/meshblade bindings/python/bench.py --cache-dir").arg(cache().join("mypy")))
 }
 
 fn javascript() -> Outcome {
-    let modules = node_modules("eslint", "eslint@9 @eslint/js@9")?;
+    let modules = node_modules("eslint", "eslint@9 @eslint/js@9 globals@16 typescript@5.9 typescript-eslint@8")?;
     run(command("node", "").arg(modules.join("eslint/bin/eslint.js")).env("NODE_PATH", &modules))
 }

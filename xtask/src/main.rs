@@ -9,6 +9,8 @@ mod shell;
 mod suites;
 mod tools;
 mod upm;
+mod web;
+mod wheel;
 
 use std::process::ExitCode;
 
@@ -18,6 +20,8 @@ const USAGE: &str = "Usage:
   cargo xtask test [SUITE...]   Run all test suites, or some
   cargo xtask lint              Run the formatters, linters and doc build
   cargo xtask bench [ARGS...]   Measure beside the peers; see --help there
+  cargo xtask bench BINDING     The same for bevy, web or python
+  cargo xtask package BINDING   Build the package for unity, web or python
   cargo xtask count [--accept]  Compare instruction counts with those recorded
 
 Tools are kept in $MESHBLADE_CACHE, or else in the user's cache folder.";
@@ -47,11 +51,15 @@ fn main() -> ExitCode {
             &suites::ALL.into_iter().filter(|suite| names.is_empty() || names.contains(&suite.0)).collect::<Vec<_>>(),
         ),
         ["lint"] => run_all(&lint::ALL),
+["bench", "web"] => run_all(&[("benchmark", web::bench)]),
+["bench", "python"] => run_all(&[("benchmark", wheel::bench)]),
 ["bench", "bevy"] => run_all(&[("benchmark", || shell::run(&mut bevy::with_features("bench")))]),
         ["bench", ref rest @ ..] => {
             bench::run_with_peers(rest).map_err(|(Stop::Failed(why) | Stop::Skipped(why))| eprintln!("{why}")).is_ok()
         }
         ["package", "unity"] => run_all(&[("package", upm::package)]),
+["package", "web"] => run_all(&[("package", web::package)]),
+["package", "python"] => run_all(&[("package", wheel::package)]),
 ["count"] => run_all(&[("instruction counts", || bench::count(false))]),
         ["count", "--accept"] => run_all(&[("instruction counts", || bench::count(true))]),
         ["--help" | "-h" | "help"] => {

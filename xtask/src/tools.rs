@@ -67,15 +67,28 @@ pub fn conda(name: &str, packages: &str) -> Outcome<PathBuf> {
     })
 }
 
-/// The Python of an environment with these packages.
-pub fn python(name: &str, packages: &str) -> Outcome<PathBuf> {
-    let inside = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
+const PYTHON: &str = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
+
+/// Makes an environment with these packages in a folder, and returns its Python.
+pub fn python_with(folder: &Path, packages: &str) -> Outcome<PathBuf> {
     system("python3", "python3 python3-venv")?;
+    run(command("python3", "-m venv").arg(folder))?;
+    run(command(folder.join(PYTHON), &format!("-m pip install -q {packages}")).stdout(std::io::stderr())).map_err(unavailable)?;
+    Ok(folder.join(PYTHON))
+}
+
+/// The same, in the cache.
+pub fn python(name: &str, packages: &str) -> Outcome<PathBuf> {
+    Ok(cached(name, packages, |folder| python_with(folder, packages).map(drop))?.join(PYTHON))
+}
+
+/// A program that `cargo install` builds with these arguments.
+pub fn crate_tool(program: &str, args: &str) -> Outcome<PathBuf> {
     let fill = |folder: &Path| {
-        run(command("python3", "-m venv").arg(folder))?;
-        run(command(folder.join(inside), &format!("-m pip install -q {packages}")).stdout(std::io::stderr()))
+        let mut install = command("cargo", &format!("install -q --debug {args} --root"));
+        run(install.arg(folder).env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_TARGET_DIR", crate::shell::target_dir().join("tools")))
     };
-    Ok(cached(name, packages, fill)?.join(inside))
+    Ok(cached(program, args, fill)?.join("bin").join(program))
 }
 
 /// A `node_modules` folder with these packages.

@@ -51,7 +51,7 @@ static MeshbladeMeshSource cube_source(void) {
         corners[at].joint = 1, corners[at].weight = 255;
     }
     describe(corners, 8, corner_streams);
-    MeshbladeMeshSource source = {sizeof source, 2, CUBE, 36, 8, corner_streams, 5, SUBMESH_ENDS, 2};
+    MeshbladeMeshSource source = {sizeof source, 2, CUBE, 36, 8, corner_streams, 5, SUBMESH_ENDS, 2, 1};
     return source;
 }
 

@@ -24,6 +24,8 @@ pub struct MeshbladeMeshSource {
     /// Where each submesh's indices end. With none there is one submesh.
     pub submesh_ends: *const u32,
     pub submesh_count: usize,
+    /// 1 also welds the vertices of an open mesh that differ only by rounding, as along a generated sphere's seam.
+    pub mend_seams: usize,
 }
 impl Growing for MeshbladeMeshSource {}
 
@@ -92,7 +94,7 @@ unsafe fn build(source: MeshbladeMeshSource) -> Step<Mesh> {
     let triangles = |(end, start): (&u32, &u32)| Some(end.checked_sub(*start).filter(|count| count % 3 == 0)? as usize / 3);
     let counts: Option<Vec<_>> = ends.iter().zip([&0].into_iter().chain(ends)).map(triangles).collect();
     let counts = counts.ok_or_else(|| invalid("`submesh_ends` must rise, by whole triangles"))?;
-    let builder = Mesh::builder(positions.2.as_chunks().0, indices);
+    let builder = Mesh::builder(positions.2.as_chunks().0, indices).mend_seams(source.mend_seams != 0);
     let builder = arrays.iter().fold(builder, |builder, (attribute, width, values)| builder.attribute(*attribute, *width, values));
     Ok(if counts.is_empty() { builder } else { builder.submeshes(&counts) }.build()?)
 }

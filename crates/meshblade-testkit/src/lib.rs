@@ -9,5 +9,9 @@ pub mod rig;
 pub mod shapes;
 pub mod vector;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/game-loop.md")]
+struct GameLoop;
+
 pub use random::Random;
 pub use shapes::Soup;

@@ -178,6 +178,8 @@ internal static class UnityTests
         for (var y = 2f; y > -2; y -= 0.2f)
         {
             blade.transform.position = new Vector3(0.1f, y, 0);
+            // Physics moves it in only some frames.
+            Engine.Frame();
             Engine.Frame();
         }
         Settle();
@@ -200,7 +202,7 @@ internal static class UnityTests
             Settle();
             made.Add(Engine.Made - before);
             var pieces = UnityEngine.Object.FindObjectsByType<Sliceable>(default);
-            Check(pieces.Length <= 6 && pieces.All(own => Drawn(own.gameObject).IsClosed) && scene.Registry.ByObject.Count == pieces.Length);
+            Check(pieces.Length <= 6 && pieces.All(own => Drawn(own.gameObject).IsClosed) && Driver.Instance.Registry.ByObject.Count == pieces.Length);
         }
         Check(made[0] > 0 && made.Skip(20).Sum() == 0, string.Join(" ", made));
     }
@@ -217,6 +219,60 @@ internal static class UnityTests
         cube.Slice(new Plane(Right, default));
         Engine.Frame();
         Check(At(0.2f, 0.2f) != At(0.2f, -0.2f) && At(-0.2f, 0) == null && Engine.Log.Single().Contains("a listener's fault"));
+    }
+
+    public static void WhatOutlivesASceneIsCutUnderTheNextOnesSettings()
+    {
+        var kept = Cube("kept", 0, 0, 0);
+        kept.AddComponent<Sliceable>().pieceLifetime = 1;
+        UnityEngine.Object.DontDestroyOnLoad(kept);
+        new GameObject("first").AddComponent<MeshbladeScene>().maxVertices = 1;
+        Settle();
+        Engine.UnloadScene();
+        new GameObject("second").AddComponent<MeshbladeScene>().maxPieces = 1;
+        MeshbladeScene.Instance.SliceLater(new Plane(Right, Right * 0.25f).ToShape());
+        Settle();
+        Check(At(0, 0) != null && At(0.4f, 0) == null);
+        for (var frame = 0; frame < 70; frame++) Engine.Frame();
+        Check(At(0, 0) == null);
+    }
+
+    public static void WhatIsDeactivatedDuringACutIsLeftWhole()
+    {
+        var cube = Cube("cube", 0, 0, 0).AddComponent<Sliceable>();
+        MeshbladeScene.Instance.SliceLater(new Plane(Right, default).ToShape());
+        while (!cube.IsStarted || !Driver.Instance.IsStarted) Engine.Frame();
+        cube.gameObject.SetActive(false);
+        Settle();
+        cube.gameObject.SetActive(true);
+        Settle();
+        Check(At(0.2f, 0).name == "cube" && !At(0.2f, 0).GetComponent<Sliceable>().IsPiece);
+    }
+
+    public static void ACopyOfAPieceHasItsOwnMeshesAndAChangedPieceIsNotReused()
+    {
+        var (piece, copy) = (Cube("cube", 0, 0, 0).Slice(new Plane(Right, default))[0], Cube("copy", 0, 5, 0));
+        // What Instantiate does: it copies serialised fields, and then sends Awake.
+        copy.GetComponent<MeshFilter>().sharedMesh = piece.GetComponent<MeshFilter>().sharedMesh;
+        copy.AddComponent<MeshCollider>().sharedMesh = piece.GetComponent<MeshCollider>().sharedMesh;
+        copy.AddComponent<Sliceable>().ownsMeshes = true;
+        Engine.Send(copy.GetComponent<Sliceable>(), "Awake");
+        piece.AddComponent<Camera>();
+        piece.GetComponent<Sliceable>().Despawn();
+        Settle();
+        Check(piece == null && At(0.2f, 5).gameObject == copy && copy.GetComponent<MeshCollider>().sharedMesh != null);
+    }
+
+    public static void TheReadmeRuns()
+    {
+        var (melon, fleshMaterial) = (Cube("melon", 0, 0, 0), new Material(null));
+        AddCamera();
+        Camera.main.gameObject.AddComponent<Picker>().onClick.AddListener(hit => Debug.Log(hit.renderer.name));
+        Camera.main.gameObject.AddComponent<SwipeSlicer>();
+        melon.AddComponent<Sliceable>().capMaterial = fleshMaterial;
+        GameObject[] halves = melon.Slice(new Plane(Vector3.up, melon.transform.position), fleshMaterial);
+        Drag(400, 320, 400, 320);
+        Check(halves.Length == 2 && Engine.Log.Single() == "melon");
     }
 
     public static void TheSampleCanBeClickedAndSliced()

@@ -36,6 +36,13 @@ namespace UnityEngine
         private BoneWeight[] skin;
 
         public Mesh() => Clear(false);
+        internal Mesh Copy()
+        {
+            var copy = new Mesh { vertices = vertices, normals = normals, subMeshCount = subMeshCount };
+            foreach (var own in submeshes) copy.submeshes.Add(own.Key, own.Value);
+            return copy;
+        }
+
         public bool isReadable { get; internal set; } = true;
         public IndexFormat indexFormat { get; set; }
         public int subMeshCount { get; set; }
@@ -130,7 +137,7 @@ namespace UnityEngine
         public bool isVisible { get; internal set; } = true;
         public bool isPartOfStaticBatch { get; internal set; }
         public ShadowCastingMode shadowCastingMode { get; set; }
-        public Material sharedMaterial => Materials[0];
+        public Material sharedMaterial { get => Materials[0]; set => Materials[0] = value; }
         public void SetSharedMaterials(List<Material> materials) => Materials = Live(materials).ToArray();
 
         public void GetSharedMaterials(List<Material> m)
@@ -162,7 +169,7 @@ namespace UnityEngine
     /// <summary>It looks along its +z, and its matrices follow OpenGL, as Unity's do.</summary>
     public sealed class Camera : Behaviour
     {
-        public static Camera main => FindAnyObjectByType<Camera>();
+        public static Camera main => FindObjectsByType<Camera>(FindObjectsSortMode.None).FirstOrDefault();
         public int cullingMask { get; set; } = -1;
         public Rect pixelRect { get; set; } = new Rect { width = 800, height = 600 };
         public Matrix4x4 worldToCameraMatrix => Matrix4x4.Of(N.Matrix4x4.CreateScale(1, 1, -1)) * transform.worldToLocalMatrix;

@@ -83,7 +83,7 @@ namespace UnityEngine
     {
         public Vector3 origin { get; set; }
         public Vector3 direction { get; set; }
-        public Ray(Vector3 origin, Vector3 direction) => (this.origin, this.direction) = (origin, direction);
+        public Ray(Vector3 origin, Vector3 direction) => (this.origin, this.direction) = (origin, Vector3.Of(N.Vector3.Normalize(direction.Own)));
     }
 
     public struct Rect

@@ -17,7 +17,7 @@ namespace UnityEngine
         public static int Made;
 
         public static void Send(Component to, string message) =>
-            to.GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic)?.Invoke(to, null);
+            to.GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic)?.Invoke(to, null);
 
         public static void Frame()
         {
@@ -29,9 +29,17 @@ namespace UnityEngine
                         own.IsStarted = true;
                         Send(own, message);
                     }
+            foreach (var own in Components.OfType<MonoBehaviour>().Where(own => own.Pending.Name != null && own.Pending.Time <= Time.unscaledTime).ToList())
+            {
+                var name = own.Pending.Name;
+                own.CancelInvoke();
+                Send(own, name);
+            }
             for (var k = 0; k < Doomed.Count; k++) Doomed[k].End();
             Doomed.Clear();
         }
+
+        public static void UnloadScene() => Components.Select(own => own.gameObject).Where(own => !own.Survives).ToList().ForEach(own => own.End());
 
         public static void Reset()
         {
@@ -49,12 +57,13 @@ namespace UnityEngine
         public Object() => Engine.Made++;
         public string name { get => Live(Named.ownName); set => Named.ownName = Live(value); }
         private Object Named => this is Component own ? own.gameObject : this;
-        public static bool operator ==(Object x, Object y) => (x is null || x.isDestroyed) ? y is null || y.isDestroyed : ReferenceEquals(x, y);
+        public static bool operator ==(Object x, Object y) => x is null ? y is null || y.isDestroyed : y is null ? x.isDestroyed : ReferenceEquals(x, y);
         public static bool operator !=(Object x, Object y) => !(x == y);
         public override bool Equals(object other) => ReferenceEquals(this, other);
         public override int GetHashCode() => base.GetHashCode();
         public static void Destroy(Object obj) => Engine.Doomed.Add(obj);
-        public static T FindAnyObjectByType<T>() where T : Object => FindObjectsByType<T>(FindObjectsSortMode.None).FirstOrDefault();
+        public static void DontDestroyOnLoad(Object target) => ((GameObject)target).Survives = true;
+        public static T Instantiate<T>(T original) where T : Object => (original as Mesh).Copy() as T;
         public static T[] FindObjectsByType<T>(FindObjectsSortMode sortMode) where T : Object => Engine.Components.Where(own => own.gameObject.activeInHierarchy).OfType<T>().ToArray();
         internal virtual void End() => isDestroyed = true;
 
@@ -68,6 +77,9 @@ namespace UnityEngine
     {
         private readonly List<Component> components = new List<Component>();
         private bool isActive = true;
+        internal bool Survives;
+        internal List<Component> All => components;
+        public SceneManagement.Scene scene => default;
         public int layer { get; set; }
         public string tag { get; set; } = "Untagged";
         public Transform transform => (Transform)Live(components)[0];
@@ -136,6 +148,15 @@ namespace UnityEngine
         public bool CompareTag(string tag) => this.tag == tag;
         public T GetComponent<T>() => gameObject.GetComponent<T>();
         public bool TryGetComponent<T>(out T component) => gameObject.TryGetComponent(out component);
+        public void GetComponents<T>(List<T> results)
+        {
+            results.Clear();
+            results.AddRange(gameObject.All.OfType<T>());
+        }
+
+        public T[] GetComponentsInChildren<T>() =>
+            gameObject.All.OfType<T>().Concat(Enumerable.Range(0, transform.childCount).SelectMany(k => transform.GetChild(k).GetComponentsInChildren<T>())).ToArray();
+
         public T GetComponentInParent<T>() => TryGetComponent(out T own) || transform.parent is null ? own : transform.parent.GetComponentInParent<T>();
     }
 
@@ -147,6 +168,9 @@ namespace UnityEngine
     public class MonoBehaviour : Behaviour
     {
         internal bool IsRunning, IsStarted;
+        internal (string Name, float Time) Pending;
+        public void Invoke(string methodName, float time) => Pending = (methodName, Time.unscaledTime + time);
+        public void CancelInvoke() => Pending = default;
 
         internal void Refresh()
         {

@@ -3,7 +3,15 @@ using N = System.Numerics;
 
 namespace UnityEngine
 {
-    public class MeshCollider : Component
+    public class Collider : Component
+    {
+        public bool enabled { get; set; } = true;
+        public bool isTrigger { get; set; }
+    }
+
+    public enum RigidbodyConstraints { None }
+
+    public class MeshCollider : Collider
     {
         public bool convex { get; set; }
         public Mesh sharedMesh { get; set; }
@@ -13,6 +21,8 @@ namespace UnityEngine
     {
         internal Vector3 Motion;
         public float mass { get; set; } = 1;
+        public float maxDepenetrationVelocity { get; set; }
+        public RigidbodyConstraints constraints { get; set; }
         public bool isKinematic { get; set; }
         public bool useGravity { get; set; } = true;
         public Vector3 centerOfMass { get; set; }
@@ -75,6 +85,10 @@ namespace UnityEngine
         public int order { get; }
     }
 
+    public sealed class SerializeField : Attribute { }
+
+    public sealed class HideInInspector : Attribute { }
+
     public sealed class DisallowMultipleComponent : Attribute { }
 
     public sealed class RequireComponent : Attribute { public RequireComponent(Type requiredComponent) { } }
@@ -84,6 +98,16 @@ namespace UnityEngine
     public class TooltipAttribute : Attribute { public TooltipAttribute(string tooltip) { } }
 
     public sealed class MinAttribute : Attribute { public MinAttribute(float min) { } }
+}
+
+namespace UnityEngine.SceneManagement
+{
+    public struct Scene { }
+
+    public class SceneManager
+    {
+        public static void MoveGameObjectToScene(GameObject go, Scene scene) => go.Live(scene);
+    }
 }
 
 namespace UnityEngine.Events

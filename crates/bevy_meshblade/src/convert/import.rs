@@ -132,7 +132,7 @@ impl Gathered {
         let is_on_caps = |own: &&(_, Attribute)| own.1 != Attribute::Color(0) && self.channels.iter().any(|channel| channel.0 == own.1);
         self.format.attributes.push(KNOWN.iter().filter(is_on_caps).copied().collect());
 
-        let builder = meshblade::Mesh::builder(self.channels[0].2.as_chunks().0, &self.indices).submeshes(&self.submeshes);
+        let builder = meshblade::Mesh::builder(self.channels[0].2.as_chunks().0, &self.indices).submeshes(&self.submeshes).mend_seams(true);
         let builder = self.channels.iter().fold(builder, |builder, (attribute, width, values)| builder.attribute(*attribute, *width, values));
         let mesh = builder.build().map_err(|cause| format!("{cause}; mend the mesh, or add Pickable::IGNORE"))?;
         // The first call finds the integrals, which would otherwise fall to the main thread.

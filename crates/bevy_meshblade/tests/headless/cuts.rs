@@ -161,3 +161,13 @@ fn an_asset_that_the_game_holds_is_never_refilled() {
     stage.world_mut().write_message_batch([Vec3::Y, Vec3::Z].map(|normal| Slice::plane(Vec3::ZERO, normal)));
     assert!(stage.cuts(6).len() == 6 && read(&stage) == before);
 }
+
+#[test]
+fn bevys_own_shapes_give_closed_pieces() {
+    let (mut stage, ball) = (Stage::new(), Sphere::default().mesh());
+    for mesh in [Torus::default().into(), Capsule3d::default().into(), Cylinder::default().into(), Cone::default().into(), ball.uv(24, 12), ball.build()] {
+        let shape = stage.spawn(mesh, Sliceable::default());
+        stage.world_mut().write_message(Slice::plane(Vec3::splat(0.01), Vec3::new(1.0, 0.1, 0.2)).only(shape));
+        assert_eq!(stage.cuts(1)[0].pieces.iter().map(|piece| piece.mesh.is_closed()).collect::<Vec<_>>(), [true; 2]);
+    }
+}

@@ -120,13 +120,19 @@ impl Stage {
         meshblade::Mesh::builder(&corners, meshblade::Indices::None).build().unwrap()
     }
 
-    /// At z = 5, with an image of 800 by 600.
     pub fn camera(&mut self, rest: impl Bundle) -> Entity {
+        let camera = self.world_mut().spawn((Transform::from_xyz(0.0, 0.0, 5.0), rest)).id();
+        self.give_window(camera);
+        camera
+    }
+
+    /// As the renderer would: an image of 800 by 600, and pointers.
+    pub fn give_window(&mut self, entity: Entity) {
         let mut camera = Camera::default();
         camera.computed.target_info = Some(RenderTargetInfo { physical_size: UVec2::new(800, 600), scale_factor: 1.0 });
         camera.computed.clip_from_view = PerspectiveProjection { aspect_ratio: 4.0 / 3.0, ..default() }.get_clip_from_view();
         self.world_mut().spawn_batch([PointerId::Mouse, PointerId::Touch(1)]);
-        self.world_mut().spawn((camera, Transform::from_xyz(0.0, 0.0, 5.0), rest)).id()
+        self.insert(entity, camera);
     }
 
     pub fn point(&mut self, pointer: PointerId, [x, y]: [f32; 2], action: PointerAction) {

@@ -37,3 +37,19 @@ fn a_sword_cuts_once_what_it_reaches_if_it_is_fast() {
         assert!(cuts.len() == count && cuts.iter().all(|cut| volumes(cut).contains(&0.25)));
     }
 }
+
+#[test]
+fn the_readme_runs() {
+    let mut stage = Stage::new();
+    let (melon, [rind, flesh]) = (stage.add::<Mesh>(Cuboid::default()), [Color::WHITE; 2].map(|own| stage.add::<StandardMaterial>(own)));
+    let mut commands = stage.world_mut().commands();
+    commands.spawn((Camera3d::default(), Transform::from_xyz(0.0, 0.0, 5.0), SwipeSlicer::default()));
+    commands
+        .spawn((Mesh3d(melon), MeshMaterial3d(rind), Sliceable::with_cap(flesh)))
+        .observe(|click: On<Pointer<Click>>| info!("clicked at {:?}", click.hit.position));
+    stage.world_mut().flush();
+    let camera = stage.world_mut().query_filtered::<Entity, With<SwipeSlicer>>().single(stage.world()).unwrap();
+    stage.give_window(camera);
+    stage.drag(PointerId::Mouse, &[[400.0, 100.0], [400.0, 500.0]]);
+    assert_eq!(volumes(&stage.cuts(1)[0]), [0.5, 0.5]);
+}

@@ -8,7 +8,7 @@ use crate::collections::{NONE, Numbering, Sets};
 use crate::geometry::Aabb;
 
 /// The on band, as a fraction of the largest coordinate: about eight f32 rounding steps.
-const BAND: f64 = 1e-6;
+pub const BAND: f64 = 1e-6;
 
 pub struct Source {
     pub layout: Layout,
@@ -58,6 +58,11 @@ pub fn store_influences(influences: &mut [(u16, f64)], count: usize, record: &mu
     }
 }
 
+pub fn is_closed(triangles: &[Triangle], links: &[Link]) -> bool {
+    let points = triangles.iter().map(|triangle| triangle.vertices.map(|vertex| links[vertex as usize].point));
+    points.fold(0, super::inspect::add_edges) == 0
+}
+
 impl Source {
     /// Names each vertex's shell, and returns whether there is only one.
     fn find_shells(&mut self) -> bool {
@@ -80,8 +85,7 @@ impl Source {
             None => [self.find_shells(); 2].into(),
         };
         let Self { layout, records, links, triangles, submesh_count } = self;
-        let points = triangles.iter().map(|triangle| triangle.vertices.map(|vertex| links[vertex as usize].point));
-        let closed = points.fold(0, super::inspect::add_edges) == 0;
+        let closed = is_closed(&triangles, &links);
         let positions: Vec<_> = records.chunks_exact(layout.stride).map(|record| triple(record, 0)).collect();
         let corners = |triangle: &Triangle| {
             let [a, b, c] = triangle.vertices;

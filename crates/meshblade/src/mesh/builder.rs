@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::build::is_closed;
 use super::{Attribute, Face, Layout, MOST_INFLUENCES, Mesh, Source, Triangle, store_influences, weld};
 use crate::Faces;
 use crate::error::{Error, Result, require};
@@ -78,6 +79,7 @@ pub struct MeshBuilder<'a> {
     submeshes: Option<&'a [usize]>,
     faces: &'a [Faces],
     threads: usize,
+    mends_seams: bool,
 }
 
 impl<'a> MeshBuilder<'a> {
@@ -89,6 +91,7 @@ impl<'a> MeshBuilder<'a> {
             submeshes: None,
             faces: &[],
             threads: 1,
+mends_seams: false,
         };
         builder.attribute(Attribute::Position, 3, positions.as_flattened())
     }
@@ -147,6 +150,12 @@ impl<'a> MeshBuilder<'a> {
         Self { faces, ..self }
     }
 
+    /// If the mesh is open, also welds vertices that are within its [tolerance](Mesh::tolerance), and moves them
+    /// together. The spheres and tori that engines generate need this to be closed. The default is off.
+    pub fn mend_seams(self, mends_seams: bool) -> Self {
+        Self { mends_seams, ..self }
+    }
+
     /// Builds a large tree on up to this many threads. The mesh is the same. The default is 1.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
@@ -171,7 +180,10 @@ impl<'a> MeshBuilder<'a> {
         if layout.influences > 0 {
             layout.joint_count = order_influences(&mut records, &layout);
         }
-        let links = weld(&records, &layout);
+        let mut links = weld(&records, &layout);
+        if self.mends_seams && !is_closed(&triangles, &links) {
+            super::seams::mend(&mut records, &mut links, &layout);
+        }
         let submesh_count = layout.source_submeshes;
         Ok(Source { layout, records, links, triangles, submesh_count }.into_mesh(None, self.threads))
     }

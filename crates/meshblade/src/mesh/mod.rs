@@ -7,6 +7,7 @@ mod builder;
 mod data;
 mod export;
 mod inspect;
+mod seams;
 
 use std::fmt;
 use std::sync::Arc;

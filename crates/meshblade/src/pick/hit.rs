@@ -1,9 +1,11 @@
+use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Deref;
 
+use crate::collections::bits;
 use crate::geometry::Transform;
 use crate::geometry::vector::{V3, add, area_vector, narrow, scale, unit, wide};
-use crate::mesh::{Attribute, Face, Mesh, triple};
+use crate::mesh::{Attribute, Face, Mesh, Part, triple};
 
 /// Where a ray met a mesh. All but `t` is worked out when it is asked for.
 /// Points and normals are in the ray's space: the world's, for a scene.
@@ -57,6 +59,27 @@ impl<'a> Hit<'a> {
     /// The number of the triangle in the source mesh, for a piece too. `None` on a cap.
     pub fn triangle(&self) -> Option<usize> {
         Some(self.face()).filter(|face| !face.is_cap()).map(|face| face.source as usize)
+    }
+
+    /// The number of the triangle in the mesh's export. It takes a step for about every fifty triangles of the mesh.
+    pub fn exported_triangle(&self) -> usize {
+        let (data, submesh) = (&*self.mesh.data, self.face().submesh);
+        let before = |(part, at): (&Part, u32)| {
+            let (block, cluster) = data.cluster(part);
+            let earlier = match at.cmp(&self.part) {
+                Ordering::Less => part.live,
+                Ordering::Equal => part.live & ((1 << self.lane) - 1),
+                Ordering::Greater => 0,
+            };
+            let comes_first = |lane: &usize| (block.face(cluster, *lane).submesh, earlier >> lane & 1 == 0) < (submesh, true);
+            match cluster.submesh.map(|own| own.cmp(&submesh)) {
+                Some(Ordering::Less) => part.live.count_ones() as usize,
+                Some(Ordering::Equal) => earlier.count_ones() as usize,
+                Some(Ordering::Greater) => 0,
+                None => bits(part.live).filter(comes_first).count(),
+            }
+        };
+        data.parts.iter().zip(0..).map(before).sum()
     }
 
     /// The submesh.

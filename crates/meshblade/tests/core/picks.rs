@@ -191,3 +191,15 @@ fn a_batch_on_threads_gives_each_ray_its_own_answer() {
     let alone: Vec<_> = rays.iter().map(|ray| mesh.pick(*ray).map(|hit| hit.t())).collect();
     assert!(mesh.pick_batch(&rays, 3).iter().map(|hit| hit.map(|hit| hit.t())).eq(alone));
 }
+
+#[test]
+fn a_hit_on_a_piece_names_its_triangle_in_the_export() {
+    let (mut random, mut mesh) = (meshblade_testkit::Random::new(3), torus_knot(3000).textured_mesh());
+    for _ in 0..4 {
+        let shape = random.plane_near(&mesh.bounds(), 0.2).into();
+        mesh = check::cut(&mut meshblade::Cutter::new(), &mesh, &shape, &Default::default())[0].mesh.clone();
+        let corners: Vec<_> = Soup::of(&mesh).corners().collect();
+        let hits: Vec<_> = (0..300).filter_map(|_| mesh.pick(random.ray_into(&mesh.bounds()))).collect();
+        assert!(hits.len() > 30 && hits.iter().all(|hit| corners[hit.exported_triangle()] == hit.corners()));
+    }
+}

@@ -1,5 +1,5 @@
 use meshblade::{
-    Arrays, Camera, Changes, CutOptions, Cutter, Error, Exporter, ObjectId, Projection, Query, Ray, Reason, Scene,
+    Arrays, Camera, Changes, CutOptions, Cutter, Error, Exporter, Mesh, ObjectId, Projection, Query, Ray, Reason, Scene,
     Shape, Transform,
 };
 use meshblade_testkit::shapes::{bumpy_sphere, cube, cuboid};
@@ -156,4 +156,24 @@ fn a_centred_pivot_makes_no_jump() {
             1e-9,
         );
     }
+}
+
+#[test]
+fn the_readme_runs() -> meshblade::Result<()> {
+    let meshblade_testkit::Soup { positions, triangles: indices } = meshblade_testkit::shapes::bumpy_sphere(500, 0.0);
+    let camera = meshblade::Camera::look_at([0, 0, 5], [0, 0, 0], [0, 1, 0], meshblade::Projection::Perspective(0.8), [800, 600])?;
+    let mut uploads = Vec::new();
+    let mut upload = |arrays: meshblade::Arrays, mass: meshblade::Mass| uploads.push((arrays.indices().len(), mass.volume()));
+
+    let (mut scene, mut cutter, mut changes) = (Scene::new(), Cutter::new(), Changes::new());
+    let melon = scene.insert(Mesh::builder(&positions, &indices).build()?, Transform::IDENTITY)?;
+    let hit = scene.pick(camera.ray([400, 300])).map(|hit| (hit.object, hit.point()));
+    scene.cut(&mut cutter, &camera.swipe([420, 50], [380, 550]), &CutOptions::default(), &mut changes)?;
+    for piece in changes.pieces() {
+        upload(scene.get(piece.object)?.mesh().to_arrays(), piece.mass);
+    }
+
+    assert!(hit.is_some_and(|(object, point)| object == melon && point[2] > 0.9));
+    assert!(uploads.len() == 2 && uploads.iter().all(|(indices, volume)| *indices > 600 && *volume > 1.9));
+    Ok(())
 }

@@ -11,14 +11,15 @@ namespace Meshblade.Core
         internal NativeMesh(ulong id) : base(id) { }
 
         /// <summary>Only positions are required. With no indices, every three vertices are a triangle.
-        /// <paramref name="submeshEnds"/> is where each submesh's indices end.</summary>
-        public static NativeMesh Build(int vertexCount, ReadOnlySpan<VertexStream> streams, ReadOnlySpan<int> indices, ReadOnlySpan<int> submeshEnds = default)
+        /// <paramref name="submeshEnds"/> is where each submesh's indices end. <paramref name="mendSeams"/> also welds
+        /// the vertices of an open mesh that differ only by rounding.</summary>
+        public static NativeMesh Build(int vertexCount, ReadOnlySpan<VertexStream> streams, ReadOnlySpan<int> indices, ReadOnlySpan<int> submeshEnds = default, bool mendSeams = false)
         {
             using var pinned = new VertexStream.Pinned(streams);
             fixed (int* corners = &MemoryMarshal.GetReference(indices), ends = &MemoryMarshal.GetReference(submeshEnds))
             {
                 var source = Call.Sized<MeshbladeMeshSource>();
-                (source.vertex_count, source.stream_count) = ((nuint)vertexCount, pinned.Count);
+                (source.vertex_count, source.stream_count, source.mend_seams) = ((nuint)vertexCount, pinned.Count, mendSeams ? 1u : 0u);
                 (source.index_size, source.index_count, source.submesh_count) = (indices.IsEmpty ? 0u : 4u, (nuint)indices.Length, (nuint)submeshEnds.Length);
                 source.streams = pinned.Streams;
                 source.indices = corners;

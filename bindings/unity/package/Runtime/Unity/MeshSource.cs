@@ -53,7 +53,7 @@ namespace Meshblade
                 indices.AddRange(mesh.GetTriangles(submesh));
                 ends[submesh] = indices.Count;
             }
-            Native = NativeMesh.Build(count, streams.ToArray(), indices.ToArray(), ends);
+            Native = NativeMesh.Build(count, streams.ToArray(), indices.ToArray(), ends, true);
         }
 
         private void ReadUvs(Mesh mesh, List<VertexStream> streams)

@@ -1,12 +1,11 @@
-using System.Collections.Generic;
 using Meshblade.Core;
 using UnityEngine;
 using UnityEngine.Events;
 
 namespace Meshblade
 {
-    /// <summary>The limits and options of all cuts. One is made when it is needed; add one to a scene to set them.</summary>
-    [DefaultExecutionOrder(10000), DisallowMultipleComponent]
+    /// <summary>The limits and options of all cuts. Add one to a scene to set them; with none, there are defaults.</summary>
+    [DisallowMultipleComponent]
     public sealed class MeshbladeScene : MonoBehaviour
     {
         [Header("Limits (0 is none)")]
@@ -24,77 +23,29 @@ namespace Meshblade
         [Tooltip("The speed at which pieces part.")] public float pushSpeed = 0.5f;
         public UnityEvent<SliceResult> onSliced = new UnityEvent<SliceResult>();
 
-        private static MeshbladeScene instance;
-        private readonly Queue<(Shape Shape, Tracker Tracker, int Layers)> waiting = new Queue<(Shape, Tracker, int)>();
-        private Registry registry;
-        private Spawner spawner;
-        private CutJob later, now;
+        private static MeshbladeScene chosen, defaults;
 
-        public static MeshbladeScene Instance
-        {
-            get
-            {
-                if (instance == null) instance = FindAnyObjectByType<MeshbladeScene>();
-                if (instance == null) instance = new GameObject("meshblade").AddComponent<MeshbladeScene>();
-                return instance;
-            }
-        }
-
-        internal Registry Registry => registry ??= new Registry();
-
-        internal Spawner Spawner => spawner ??= new Spawner(Registry);
+        /// <summary>The one that was enabled last, or the defaults.</summary>
+        public static MeshbladeScene Instance => chosen != null ? chosen : defaults != null ? defaults : defaults = Driver.Instance.gameObject.AddComponent<MeshbladeScene>();
 
         /// <summary>Whether a cut is waiting or under way.</summary>
-        public bool IsCutting => waiting.Count > 0 || later?.IsBusy == true;
+        public bool IsCutting => Driver.Instance.IsCutting;
 
         /// <summary>Cuts every Sliceable that a shape in the world reaches, off the main thread and in the order asked.</summary>
-        public void SliceLater(in Shape shape, int layers = -1) => waiting.Enqueue((shape, null, layers));
+        public void SliceLater(in Shape shape, int layers = -1) => Driver.Instance.SliceLater(shape, layers);
 
         /// <summary>Reads a mesh again, after a script has edited it.</summary>
-        public void Refresh(Mesh mesh) => Registry.Forget(mesh);
+        public void Refresh(Mesh mesh) => Driver.Instance.Registry.Forget(mesh);
 
-        internal void SliceLater(Tracker tracker, int layers)
+        internal CutOptions Apply(NativeScene scene, int layers, ulong only)
         {
-            foreach (var other in waiting)
-                if (other.Tracker == tracker) return;
-            if (tracker.Strikes > 0) waiting.Enqueue((default, tracker, layers));
-        }
-
-        internal void SliceNow(Tracked target, in Shape shape, List<GameObject> pieces)
-        {
-            Registry.Follow(target, false);
-            if (target.Object == 0) return;
-            now ??= new CutJob();
-            Registry.Scene.Plan(shape, Prepare(-1, target.Object), now.Cutter);
-            now.Start(Registry, false);
-            if (now.TryFinish()) Spawner.Commit(now, this, pieces);
-        }
-
-        private CutOptions Prepare(int layers, ulong only)
-        {
-            Registry.Scene.SetLimits(new Limits { MaxPieces = maxPieces, MaxTriangles = maxTriangles, MaxTimesCut = maxTimesCut, MaxVertices = maxVertices, MinVolume = minVolume });
+            scene.SetLimits(new Limits { MaxPieces = maxPieces, MaxTriangles = maxTriangles, MaxTimesCut = maxTimesCut, MaxVertices = maxVertices, MinVolume = minVolume });
             var fitted = capUvScale == 0 ? new System.Numerics.Vector4(0, 0, 1, 1) : (System.Numerics.Vector4?)null;
             return new CutOptions { Islands = islands, Weld = weld, CapUvScale = capUvScale, CapUvRect = fitted, Layers = (uint)layers, Only = only };
         }
 
-        private void LateUpdate()
-        {
-            Registry.FollowAll(cutOnlyVisible);
-            later ??= new CutJob();
-            if (later.TryFinish()) Spawner.Commit(later, this);
-            if (later.IsBusy || waiting.Count == 0) return;
-            var (shape, tracker, layers) = waiting.Dequeue();
-            if (layers == 0 || tracker?.IsClosed == true) return;
-            if (tracker != null) Registry.Scene.Plan(tracker, Prepare(layers, 0), later.Cutter);
-            else Registry.Scene.Plan(shape, Prepare(layers, 0), later.Cutter);
-            later.Start(Registry, true);
-        }
+        private void OnEnable() => chosen = this;
 
-        private void OnDestroy()
-        {
-            registry?.Dispose();
-            later?.Cutter.Dispose();
-            now?.Cutter.Dispose();
-        }
+        private void OnDisable() => chosen = chosen == this ? null : chosen;
     }
 }

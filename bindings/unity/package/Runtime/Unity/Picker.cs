@@ -1,3 +1,5 @@
+// Unity 6.6 deprecates the sort mode, which 2022 requires.
+#pragma warning disable CS0618
 using Meshblade.Core;
 using UnityEngine;
 using UnityEngine.Events;
@@ -38,7 +40,7 @@ namespace Meshblade
         public PickHit? Hovered { get; private set; }
 
         /// <summary>Makes a new renderer pickable at once.</summary>
-        public static void Add(Renderer renderer) => MeshbladeScene.Instance.Registry.Follow(MeshbladeScene.Instance.Registry.Track(renderer), MeshbladeScene.Instance.cutOnlyVisible);
+        public static void Add(Renderer renderer) => Driver.Instance.Registry.Follow(Driver.Instance.Registry.Track(renderer), MeshbladeScene.Instance.cutOnlyVisible);
 
         /// <summary>The nearest front face along a ray, of the renderers that are Sliceable, added, or found by a Picker.</summary>
         public static bool Raycast(Ray ray, out PickHit hit, float maxDistance = float.PositiveInfinity, int layers = -1) =>
@@ -57,7 +59,7 @@ namespace Meshblade
 
         private static bool Find(Query query, int layers, out PickHit hit)
         {
-            var registry = MeshbladeScene.Instance.Registry;
+            var registry = Driver.Instance.Registry;
             (query.Layers, hit) = ((uint)layers, default);
             while (layers != 0 && registry.Scene.Pick(query, out var found))
             {

@@ -8,8 +8,9 @@ namespace Meshblade
     /// <summary>GameObjects for loose pieces, each with its own two meshes.</summary>
     internal sealed class PiecePool
     {
-        private const int MostSpare = 64;
+        private const int MostSpare = 64, ComponentsOfAPiece = 6;
 
+        private readonly List<Component> components = new List<Component>();
         private readonly Stack<Sliceable> spare = new Stack<Sliceable>();
 
         /// <summary>It is not yet active.</summary>
@@ -24,7 +25,7 @@ namespace Meshblade
             piece.AddComponent<MeshCollider>().convex = true;
             piece.AddComponent<Rigidbody>();
             var own = piece.AddComponent<Sliceable>();
-            (own.OwnMesh, own.OwnHull) = (new Mesh { name = "Piece" }, new Mesh { name = "Hull" });
+            (own.OwnMesh, own.OwnHull, own.ownsMeshes) = (new Mesh { name = "Piece" }, new Mesh { name = "Hull" }, true);
             return own;
         }
 
@@ -32,8 +33,10 @@ namespace Meshblade
         {
             if (spare.Contains(piece)) return;
             piece.gameObject.SetActive(false);
-            // One that still has children is not as it was made.
-            if (spare.Count < MostSpare && piece.transform.childCount == 0) spare.Push(piece);
+            piece.CancelInvoke();
+            piece.GetComponents(components);
+            // One with children, or with components that a script added, is not as it was made.
+            if (spare.Count < MostSpare && piece.transform.childCount == 0 && components.Count == ComponentsOfAPiece) spare.Push(piece);
             else UnityEngine.Object.Destroy(piece.gameObject);
         }
 
@@ -42,11 +45,12 @@ namespace Meshblade
         {
             var (center, rotation, turn) = (cut.Mass.Center.ToUnity(), parent.rotation, cut.Mass.Rotation);
             piece.transform.SetParent(null, false);
+            UnityEngine.SceneManagement.SceneManager.MoveGameObjectToScene(piece.gameObject, parent.gameObject.scene);
             piece.transform.SetPositionAndRotation(center, rotation);
             piece.transform.localScale = parent.lossyScale;
             // A collider takes a changed mesh only when it is assigned anew.
             var collider = piece.GetComponent<MeshCollider>();
-            collider.sharedMesh = null;
+            (collider.sharedMesh, collider.isTrigger, collider.enabled) = (null, false, true);
             collider.sharedMesh = piece.OwnHull;
             piece.gameObject.SetActive(true);
 
@@ -54,6 +58,8 @@ namespace Meshblade
             // Unity reads a moment of zero as a locked axis.
             float Moment(float own) => Math.Max(Math.Abs(own) * density, 1e-9f);
             (body.isKinematic, body.useGravity) = (false, from == null || from.isKinematic || from.useGravity);
+            // The hulls of concave pieces overlap, and would fly apart.
+            (body.maxDepenetrationVelocity, body.constraints) = (1, RigidbodyConstraints.None);
             (body.mass, body.centerOfMass) = (Math.Max((float)Math.Abs(cut.Mass.Volume) * density, 1e-6f), Vector3.zero);
             body.inertiaTensor = new Vector3(Moment(moments.X), Moment(moments.Y), Moment(moments.Z));
             body.inertiaTensorRotation = Quaternion.Inverse(rotation) * new Quaternion(turn.X, turn.Y, turn.Z, turn.W);

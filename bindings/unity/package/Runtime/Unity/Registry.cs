@@ -37,16 +37,19 @@ namespace Meshblade
             Assign(own, 0, null, default);
         }
 
+        /// <summary>It gets a new object when it is next followed.</summary>
+        public void Reload(Tracked own)
+        {
+            Unload(own);
+            own.Drawn = null;
+        }
+
         /// <summary>Reads a mesh again, after it was edited.</summary>
         public void Forget(Mesh mesh)
         {
             refused.Remove(mesh);
             foreach (var own in byRenderer.Values)
-            {
-                if (!ReferenceEquals(own.Drawn, mesh)) continue;
-                Unload(own);
-                own.Drawn = null;
-            }
+                if (ReferenceEquals(own.Drawn, mesh)) Reload(own);
         }
 
         public void Follow(Tracked own, bool cutsOnlyVisible)
@@ -79,6 +82,8 @@ namespace Meshblade
             {
                 if (own.Renderer.isPartOfStaticBatch) throw new ArgumentException("it is part of a static batch; turn off Batching Static on it");
                 if (!sources.TryGetValue(mesh, out var source)) sources.Add(mesh, source = new MeshSource(mesh));
+                if (own.Skinned != null && own.Skinned.bones.Length < source.BindPoses.Length)
+                    Debug.LogWarning($"meshblade sees \"{own.Renderer.name}\" unposed, since its bones are hidden; turn off Optimize Game Objects in its rig's import settings", own.Renderer);
                 Assign(own, Scene.Insert(source.Native, System.Numerics.Matrix4x4.Identity), source, default);
             }
             catch (Exception error) when (error is ArgumentException || error is MeshbladeException)

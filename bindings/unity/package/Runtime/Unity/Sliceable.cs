@@ -14,10 +14,14 @@ namespace Meshblade
         [Min(0), Tooltip("Mass for each cubic unit, where there is no Rigidbody to share.")] public float density = 1000;
         [Min(0), Tooltip("A budget removes the pieces with the least volume times this.")] public float importance = 1;
         [Tooltip("Otherwise it is only deactivated when it is cut.")] public bool destroyOriginal = true;
+        [Min(0), Tooltip("Seconds until a loose piece is removed. 0 is never.")] public float pieceLifetime;
+        [Tooltip("Pieces share this very event, so its listeners should outlive the object.")]
         public UnityEvent<SliceResult> onSliced = new UnityEvent<SliceResult>();
 
-        internal Mesh OwnMesh, OwnHull;
-        private MeshbladeScene scene;
+        /// <summary>Instantiate copies this, and not the fields below, so a copy can tell that its meshes are another's.</summary>
+        [SerializeField, HideInInspector] internal bool ownsMeshes;
+        [NonSerialized] internal Mesh OwnMesh, OwnHull;
+        [NonSerialized] private Driver scene;
         private Tracked tracked;
 
         /// <summary>It is a loose piece, which will be reused.</summary>
@@ -35,12 +39,14 @@ namespace Meshblade
         public void Despawn()
         {
             if (Join()) scene.Registry.Unload(tracked);
-            MeshbladeScene.Instance.Spawner.Remove(this);
+            Driver.Instance.Spawner.Remove(this);
         }
 
         internal void Inherit(Sliceable parent)
         {
             (capMaterial, density, importance, onSliced, enabled) = (parent.capMaterial, parent.density, parent.importance, parent.onSliced, true);
+            pieceLifetime = parent.pieceLifetime;
+            if (pieceLifetime > 0) Invoke(nameof(Despawn), pieceLifetime);
             gameObject.layer = parent.gameObject.layer;
             if (!CompareTag(parent.tag)) tag = parent.tag;
             name = parent.name;
@@ -50,10 +56,18 @@ namespace Meshblade
         {
             if (scene != null && tracked.Renderer != null) return true;
             if (!TryGetComponent(out Renderer own)) return false;
-            scene = MeshbladeScene.Instance;
+            scene = Driver.Instance;
             tracked = scene.Registry.Track(own);
             tracked.Sliceable = this;
             return true;
+        }
+
+        private void Awake()
+        {
+            if (!ownsMeshes || OwnMesh != null) return;
+            if (TryGetComponent(out SkinnedMeshRenderer skinned)) skinned.sharedMesh = OwnMesh = Instantiate(skinned.sharedMesh);
+            else if (TryGetComponent(out MeshFilter filter) && TryGetComponent(out MeshCollider hull))
+                (filter.sharedMesh, hull.sharedMesh) = (OwnMesh, OwnHull) = (Instantiate(filter.sharedMesh), Instantiate(hull.sharedMesh));
         }
 
         private void OnEnable() => Join();

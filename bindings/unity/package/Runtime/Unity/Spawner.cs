@@ -20,6 +20,9 @@ namespace Meshblade
         /// <summary>Adds the new pieces to <paramref name="all"/>, if there is such a list.</summary>
         public void Commit(CutJob job, MeshbladeScene settings, List<GameObject> all = null)
         {
+            // What has left the game meanwhile loses its object, and so is skipped.
+            for (int k = 0, count = job.Cutter.Summary.Pieces; k < count; k++)
+                if (registry.ByObject.TryGetValue(job.Cutter.GetPiece(k).Parent, out var own) && (own.Sliceable == null || !own.Sliceable.gameObject.activeInHierarchy)) registry.Reload(own);
             registry.Scene.Commit(job.Cutter);
             var (summary, first) = (job.Cutter.Summary, unannounced.Count);
             for (var k = 0; k < summary.Events; k++)
@@ -125,7 +128,7 @@ namespace Meshblade
             var (own, mesh) = (parent.Sliceable, new Mesh { name = parent.Drawn.name });
             arrays.Upload(mesh);
             if (own.OwnMesh != null) UnityEngine.Object.Destroy(own.OwnMesh);
-            parent.Skinned.sharedMesh = own.OwnMesh = mesh;
+            (parent.Skinned.sharedMesh, own.OwnMesh, own.ownsMeshes) = (mesh, mesh, true);
             Paint(parent.Renderer, parent, piece.Mesh.CapSubmesh);
             registry.Assign(parent, piece.Object, parent.Source, default);
             result.pieces.Insert(0, own.gameObject);
@@ -143,6 +146,8 @@ namespace Meshblade
                     var distance = bounds.SqrDistance(child.position) + 1e-3f * (bounds.center - child.position).sqrMagnitude;
                     if (distance < least) (nearest, least) = (piece, distance);
                 }
+                // A moving body takes only convex mesh colliders.
+                foreach (var collider in child.GetComponentsInChildren<MeshCollider>()) collider.convex = true;
                 child.SetParent(nearest.transform, true);
             }
         }

@@ -7,8 +7,8 @@ namespace Meshblade
     [RequireComponent(typeof(Camera))]
     public sealed class SwipeSlicer : MonoBehaviour
     {
-        /// <summary>A mouse reports less often than a fast screen draws, so it has stopped only after this many seconds.</summary>
-        private const float LongestSilence = 0.06f;
+        /// <summary>Mice and physics report less often than a fast screen draws, so they have stopped only after this many seconds.</summary>
+        internal const float LongestSilence = 0.06f;
 
         public LayerMask layers = -1;
         [Min(0), Tooltip("In pixels a second. Slower motion cuts nothing. It is read when this is enabled.")] public float minSpeed = 40;
@@ -24,7 +24,7 @@ namespace Meshblade
 
         private void Update()
         {
-            var ((position, isDown), now, scene) = (PointerState.Read(), Time.unscaledTime, MeshbladeScene.Instance);
+            var ((position, isDown), now, scene) = (PointerState.Read(), Time.unscaledTime, Driver.Instance);
             if (!isDown && !seen.HasValue) return;
             var (view, last) = (GetComponent<Camera>(), seen ??= (position, now));
             var (moved, waited) = ((position - last.Position).magnitude, now - last.Time);

@@ -20,6 +20,7 @@ namespace Meshblade
         /// <summary>The point of the library's mesh that is the renderer's origin.</summary>
         public Vector3 Pivot;
 
+        private MeshSource rigged;
         private Transform[] bones;
         private Numerics.Matrix4x4[] joints;
         private float[] weights;
@@ -54,8 +55,8 @@ namespace Meshblade
 
         private void Pose(NativeScene scene)
         {
-            if (joints?.Length != Source.BindPoses.Length || weights.Length != Source.BlendShapes.Length)
-                (bones, joints, weights) = (Skinned.bones, new Numerics.Matrix4x4[Source.BindPoses.Length], new float[Source.BlendShapes.Length]);
+            if (rigged != Source)
+                (rigged, bones, joints, weights) = (Source, Skinned.bones, new Numerics.Matrix4x4[Source.BindPoses.Length], new float[Source.BlendShapes.Length]);
             var toMesh = Renderer.transform.worldToLocalMatrix;
             for (var k = 0; k < joints.Length; k++)
                 joints[k] = k < bones.Length && bones[k] != null ? (toMesh * bones[k].localToWorldMatrix * Source.BindPoses[k]).ToCore() : Numerics.Matrix4x4.Identity;

@@ -1,0 +1,7 @@
+"""Cast rays at triangle meshes, and cut them into closed, textured pieces."""
+
+from ._files import load, save
+from ._hits import Hits
+from ._mesh import Mesh, Outline, Pieces, pick
+
+__all__ = ["Hits", "Mesh", "Outline", "Pieces", "load", "pick", "save"]

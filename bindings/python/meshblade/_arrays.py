@@ -1,0 +1,53 @@
+"""Checks on what callers pass."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+def numbers(values: ArrayLike, name: str, widths: Sequence[int]) -> NDArray[Any]:
+    """An array of real numbers, whose last axis has one of these lengths."""
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise ValueError(f"{name} is not an array: {error}") from None
+    if array.dtype.kind not in "fiub":
+        raise TypeError(f"{name} must hold real numbers, and not {array.dtype}")
+    if array.ndim == 0 or array.shape[-1] not in widths:
+        wanted = " or ".join(map(str, widths)) if len(widths) < 3 else f"{widths[0]} to {widths[-1]}"
+        raise ValueError(f"{name} must have {wanted} numbers in each row, and its shape is {array.shape}")
+    return array
+
+
+def flat_floats(array: NDArray[Any]) -> NDArray[np.float32]:
+    # What overflows becomes infinite, and is then refused by name.
+    with np.errstate(over="ignore"):
+        return np.require(array, np.float32, "CA").reshape(-1)
+
+
+def flat_indices(faces: ArrayLike) -> NDArray[np.uint32]:
+    array = numbers(faces, "faces", [3]).reshape(-1)
+    with np.errstate(invalid="ignore"):
+        whole = np.require(array, np.uint32, "CA")
+    if whole.dtype != array.dtype and (wrong := np.flatnonzero(whole != array)).size:
+        raise ValueError(f"face {wrong[0] // 3} holds {array[wrong[0]]}, which is not the number of a vertex")
+    return whole
+
+
+def pair(first: ArrayLike, second: ArrayLike, names: tuple[str, str]) -> list[NDArray[np.float64]]:
+    """Copies of two arrays of vectors, broadcast to one shape."""
+    arrays = [numbers(first, names[0], [3]), numbers(second, names[1], [3])]
+    try:
+        return [np.array(own, np.float64, order="C") for own in np.broadcast_arrays(*arrays)]
+    except ValueError:
+        raise ValueError(f"{names[0]} {arrays[0].shape} and {names[1]} {arrays[1].shape} do not match") from None
+
+
+def choice(value: object, choices: Sequence[object], name: str) -> int:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, and not {value!r}")
+    return choices.index(value)

@@ -1,0 +1,32 @@
+"""glTF, GLB, OBJ, STL and PLY."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable
+
+from . import _core
+from ._mesh import Mesh, as_list
+
+
+def load(path: str | os.PathLike[str]) -> list[Mesh]:
+    """A mesh for each glTF node that has one, where it stands in the world; or one for any other file.
+
+    A file that cannot be opened raises OSError, and one that cannot be used ValueError.
+    """
+    open(path, "rb").close()
+    found, notes = _core.load(os.fspath(path))
+    for note in notes:
+        warnings.warn(f"{path}: {note}", stacklevel=2)
+    return [Mesh._wrap(placed, name) for placed, name in found]
+
+
+def save(path: str | os.PathLike[str], meshes: Mesh | Iterable[Mesh]) -> None:
+    """Writes the format that the extension names, whole or not at all.
+
+    Meshes and pieces of one loaded file keep its materials and textures, unless they were transformed. Others are
+    written with their normals, UVs and colours.
+    """
+    os.stat(os.path.dirname(path) or ".")
+    _core.save(os.fspath(path), [(own._placed, own.name) for own in as_list(meshes)])

@@ -1,0 +1,77 @@
+"""The answers to a batch of rays."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._arrays import choice, pair
+
+
+class Hits:
+    """One entry for each ray, in the rays' shape. A miss has an infinite distance, -1 for numbers and NaN for vectors.
+
+    The vectors are worked out when one is first asked for, which casts the rays again.
+    """
+
+    distance: NDArray[np.float64]
+    """In world units, whatever a direction's length."""
+    face: NDArray[np.int32]
+    """The face's number in the uncut mesh, for a piece too. -1 on a cap."""
+    mesh: NDArray[np.int32]
+    """The mesh's place in the list."""
+
+    def __init__(self, meshes: Sequence[_core.Placed], rays: tuple[ArrayLike, ArrayLike], max_distance: float, radius: float, faces: str, threads: int | None) -> None:
+        if not max_distance >= 0 or not radius >= 0 or (threads is not None and threads < 1):
+            raise ValueError("max_distance and radius must not be negative, and threads must be 1 or more")
+        origins, directions = pair(*rays, ("origins", "directions"))
+        self._shape = origins.shape[:-1]
+        self._batch = {
+            "meshes": meshes,
+            "origins": origins.reshape(-1),
+            "directions": directions.reshape(-1),
+            "max_distance": max_distance,
+            "radius": radius,
+            "faces": choice(faces, ["both", "front", "back"], "faces"),
+            "threads": min(threads or os.cpu_count() or 1, 256),
+        }
+        distance, face, mesh = _core.pick(self._batch)
+        self.distance, self.face, self.mesh = distance.reshape(self._shape), face.reshape(self._shape), mesh.reshape(self._shape)
+
+    def __repr__(self) -> str:
+        return f"<Hits: {np.count_nonzero(self.hit)} of {self.distance.size} rays>"
+
+    @cached_property
+    def _rows(self) -> NDArray[np.float64]:
+        return _core.shade(self._batch).reshape(*self._shape, 13)
+
+    @property
+    def hit(self) -> NDArray[np.bool_]:
+        return self.mesh >= 0
+
+    @property
+    def point(self) -> NDArray[np.float64]:
+        return self._rows[..., 0:3]
+
+    @property
+    def normal(self) -> NDArray[np.float64]:
+        """Interpolated; the face's where the mesh has no normals."""
+        return self._rows[..., 3:6]
+
+    @property
+    def face_normal(self) -> NDArray[np.float64]:
+        return self._rows[..., 6:9]
+
+    @property
+    def barycentric(self) -> NDArray[np.float64]:
+        """The shares of the second and third corners of the face, or in a piece of the fragment, that was hit."""
+        return self._rows[..., 9:11]
+
+    @property
+    def uv(self) -> NDArray[np.float64]:
+        return self._rows[..., 11:13]

@@ -1,0 +1,260 @@
+"""Meshes, and what cutting them gives."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._arrays import choice, flat_floats, flat_indices, numbers, pair
+from ._hits import Hits
+
+Side = Literal["front", "back"]
+Faces = Literal["both", "front", "back"]
+Bridge = Literal["short", "never", "always"] | float
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """One curve where a plane meets the surface. A hole follows its outer outline."""
+
+    points: Floats
+    """In order, with the first not repeated."""
+    kind: Literal["outer", "hole", "open"]
+    plane: int
+    bridged: bool
+    """Whether it was closed across a gap in an open mesh."""
+
+
+class Pieces(list["Mesh"]):
+    """A list of meshes, front ones first. For a miss it holds the mesh itself, unless that side is not kept."""
+
+    is_cut: bool
+    outlines: list[Outline]
+    forced_ears: int
+    """Cap triangles that fold, since their outline crosses itself."""
+
+
+class _Arrays(NamedTuple):
+    channels: dict[str, Floats]
+    faces: NDArray[np.uint32]
+    submesh_ends: list[int]
+
+
+class Mesh:
+    """Triangles that are ready to be picked and cut. It never changes, and threads may share it.
+
+    Arrays may have any real dtype, order and stride, and are stored as float32. With no faces, every three vertices
+    are one. UVs count from the bottom left. Colours are RGB or RGBA, from 0 to 1, or from 0 to 255 as uint8.
+    `attributes` holds any other values, up to 16 for each vertex, which cuts interpolate. `mend_seams` also welds the
+    vertices of an open mesh that differ only by rounding.
+    """
+
+    name: str
+    sides: tuple[Side, ...] = ()
+    """For a piece, its side of each plane of its last cut."""
+    _material: object = None
+
+    def __init__(
+        self,
+        vertices: ArrayLike,
+        faces: ArrayLike | None = None,
+        *,
+        normals: ArrayLike | None = None,
+        uvs: ArrayLike | None = None,
+        colors: ArrayLike | None = None,
+        attributes: Mapping[str, ArrayLike] | None = None,
+        mend_seams: bool = False,
+        name: str = "mesh",
+    ) -> None:
+        channels = {"vertices": numbers(vertices, "vertices", [3])}
+        for key, values, widths in [("normals", normals, [3]), ("uvs", uvs, [2]), ("colors", colors, [3, 4])]:
+            if values is not None:
+                own = numbers(values, key, widths)
+                channels[key] = own / 255 if key == "colors" and own.dtype == np.uint8 else own
+        self._custom = {key: np.shape(values)[1:] for key, values in (attributes or {}).items()}
+        for place, (key, values) in enumerate((attributes or {}).items()):
+            channels[str(place)] = numbers(values if self._custom[key] else np.expand_dims(values, -1), key, range(1, 17))
+        flat = [(key, own.shape[-1], flat_floats(own)) for key, own in channels.items()]
+        self._placed, self.name = _core.Placed(flat, None if faces is None else flat_indices(faces), bool(mend_seams)), name
+
+    @staticmethod
+    def _wrap(placed: _core.Placed, name: str, like: Mesh | None = None) -> Mesh:
+        mesh = Mesh.__new__(Mesh)
+        mesh._placed, mesh.name = placed, name
+        mesh._custom, mesh._material = (like._custom, like._material) if like else ({}, None)
+        return mesh
+
+    def __repr__(self) -> str:
+        return f"<Mesh {self.name!r}: {self._placed.face_count()} faces, {'closed' if self.is_closed else 'open'}>"
+
+    @cached_property
+    def _arrays(self) -> _Arrays:
+        names = ["vertices", "normals", "uvs", "colors", *map(str, range(len(self._custom)))]
+        values, faces, ends = self._placed.arrays(names)
+        given = {name: own for name, own in zip(names, values, strict=True) if own is not None}
+        for own in [*given.values(), faces]:
+            own.flags.writeable = False
+        count = len(given["vertices"]) // 3
+        return _Arrays({name: own.reshape(count, -1) for name, own in given.items()}, faces.reshape(-1, 3), ends)
+
+    @property
+    def vertices(self) -> Floats:
+        """Those that its faces use, in their order. A cap has vertices of its own."""
+        return self._arrays.channels["vertices"]
+
+    @property
+    def faces(self) -> NDArray[np.uint32]:
+        """In the order of its tree, and not the order that they were given in."""
+        return self._arrays.faces
+
+    @property
+    def normals(self) -> Floats | None:
+        return self._arrays.channels.get("normals")
+
+    @property
+    def uvs(self) -> Floats | None:
+        return self._arrays.channels.get("uvs")
+
+    @property
+    def colors(self) -> Floats | None:
+        return self._arrays.channels.get("colors")
+
+    @property
+    def attributes(self) -> dict[str, Floats]:
+        """They are zero on caps."""
+        return {key: self._arrays.channels[str(at)].reshape(-1, *shape) for at, (key, shape) in enumerate(self._custom.items())}
+
+    @property
+    def is_cap(self) -> NDArray[np.bool_]:
+        """For each face, whether a cut made it to close the piece."""
+        return np.arange(len(self.faces)) >= self._arrays.submesh_ends[self._placed.cap_submesh() - 1]
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether it has no opening, with equal positions taken as one. Cutting such a mesh gives closed pieces."""
+        return self._placed.is_closed()
+
+    @property
+    def area(self) -> float:
+        return self._placed.area()
+
+    @property
+    def volume(self) -> float:
+        """Negative for a mesh that is inside out, and an estimate for an open one."""
+        return self._placed.mass()[0]
+
+    @property
+    def center_of_mass(self) -> NDArray[np.float64]:
+        return np.array(self._placed.mass()[1])
+
+    @property
+    def inertia(self) -> NDArray[np.float64]:
+        """The tensor about the centre of mass, at density 1."""
+        return np.array(self._placed.mass()[2])
+
+    def hull(self, limit: int = 129) -> Mesh:
+        """Its convex hull with at most `limit` vertices, from 4 to 4,096."""
+        return Mesh._wrap(self._placed.hull(max(limit, 0)), self.name)
+
+    def transformed(self, matrix: ArrayLike) -> Mesh:
+        """The same mesh, placed by a 4 by 4 matrix with the translation in its last column. It copies nothing."""
+        own = numbers(matrix, "matrix", [4])
+        if own.shape != (4, 4):
+            raise ValueError(f"matrix must be 4 by 4, and its shape is {own.shape}")
+        return Mesh._wrap(self._placed.moved(own.T.tolist()), self.name, self)
+
+    def pick(self, origins: ArrayLike, directions: ArrayLike, *, max_distance: float = math.inf, radius: float = 0, faces: Faces = "both", threads: int | None = None) -> Hits:
+        """As `meshblade.pick`, for this mesh alone."""
+        return Hits([self._placed], (origins, directions), max_distance, radius, faces, threads)
+
+    def cut(
+        self,
+        origin: ArrayLike | None = None,
+        normal: ArrayLike | None = None,
+        *,
+        blade: ArrayLike | None = None,
+        islands: bool = False,
+        keep: Side | None = None,
+        cap: bool = True,
+        cap_uv: float | Sequence[float] = (0, 0, 1, 1),
+        weld: float = 0,
+        bridge: Bridge = "short",
+    ) -> Pieces:
+        """Cuts it with a plane, or with up to 128 as rows. The front is where the normal points.
+
+        `blade` takes the place of a plane: 3 or 4 corners of a flat convex polygon, which severs only what it touches.
+        `islands` makes each part that would fall apart a piece of its own; a blade always does. `cap_uv` is a count of
+        repeats for each unit, or the rectangle that each cap is fitted into. `weld` merges what would be left closer
+        together than that. `bridge` says which gaps in an open mesh's outline are closed, or up to what length.
+        """
+        uv = np.atleast_1d(np.asarray(cap_uv, float))
+        settings = {"islands": bool(islands), "cap": bool(cap), "cap_uv": numbers(uv, "cap_uv", [1, 4]).tolist(), "weld": weld}
+        settings["keep_front"] = [None, True, False][choice(keep, [None, "front", "back"], "keep")]
+        return self._cut((origin, normal, blade), bridge, settings)
+
+    def section(self, origin: ArrayLike, normal: ArrayLike, *, bridge: Bridge = "short") -> list[Outline]:
+        """Where one or more planes meet the surface. It builds no pieces."""
+        return self._cut((origin, normal, None), bridge, {"only_section": True}).outlines
+
+    def _cut(self, shape: tuple[ArrayLike | None, ArrayLike | None, ArrayLike | None], bridge: Bridge, settings: Mapping[str, object]) -> Pieces:
+        origin, normal, blade = shape
+        if origin is not None and normal is not None and blade is None:
+            planes, corners = np.stack(pair(origin, normal, ("origin", "normal")), -2).reshape(-1, 2, 3).tolist(), []
+        elif origin is None and normal is None and blade is not None:
+            planes, corners = [], numbers(blade, "blade", [3]).reshape(-1, 3).tolist()
+        else:
+            raise TypeError("give an origin and a normal, or else a blade")
+        gap = [None, 0, math.inf][choice(bridge, ["short", "never", "always"], "bridge")] if isinstance(bridge, str) else bridge
+        defaults = {"islands": False, "cap": True, "cap_uv": [], "keep_front": None, "weld": 0, "only_section": False}
+        found, outlines, is_cut, forced_ears = _core.cut(self._placed, planes, corners, {**defaults, **settings, "bridge": gap})
+        pieces = Pieces(Mesh._wrap(placed, self.name, self) for placed, _ in found)
+        for piece, (_, fronts) in zip(pieces, found, strict=True):
+            piece.sides = tuple("front" if own else "back" for own in fronts)
+        pieces.outlines = [Outline(points.reshape(-1, 3), kind, plane, bridged) for points, kind, plane, bridged in outlines]
+        pieces.is_cut, pieces.forced_ears = is_cut, forced_ears
+        return pieces
+
+    @staticmethod
+    def from_trimesh(source: Any) -> Mesh:
+        """From a `trimesh.Trimesh`, with its UVs and material, or its vertex colours."""
+        if not hasattr(source, "faces"):
+            raise TypeError(f"a {type(source).__name__} is not a Trimesh; for a Scene, use its to_mesh()")
+        colors = source.visual.vertex_colors if source.visual.kind == "vertex" else None
+        mesh = Mesh(source.vertices, source.faces, uvs=getattr(source.visual, "uv", None), colors=colors, name=source.metadata.get("name", "mesh"))
+        mesh._material = getattr(source.visual, "material", None)
+        return mesh
+
+    def to_trimesh(self) -> Any:
+        """A `trimesh.Trimesh`, with UVs or else vertex colours. With neither, equal vertices are merged."""
+        import trimesh
+
+        visual: Any = None
+        if self.uvs is not None:
+            visual = trimesh.visual.TextureVisuals(uv=self.uvs.astype(float), material=self._material)
+        elif self.colors is not None:
+            visual = trimesh.visual.ColorVisuals(vertex_colors=np.rint(self.colors.clip(0, 1) * 255).astype(np.uint8))
+        return trimesh.Trimesh(self.vertices, self.faces, visual=visual, process=visual is None, metadata={"name": self.name})
+
+
+def as_list(meshes: Mesh | Iterable[Mesh]) -> list[Mesh]:
+    found = list(meshes) if isinstance(meshes, Iterable) else [meshes]
+    for own in found:
+        if not isinstance(own, Mesh):
+            raise TypeError(f"a {type(own).__name__} is not a meshblade.Mesh")
+    return found
+
+
+def pick(meshes: Mesh | Iterable[Mesh], origins: ArrayLike, directions: ArrayLike, *, max_distance: float = math.inf, radius: float = 0, faces: Faces = "both", threads: int | None = None) -> Hits:
+    """The nearest hit of each ray. Origins and directions are broadcast together, and `radius` makes rays thick.
+
+    It releases the GIL, and uses every core unless `threads` says otherwise. Results do not depend on that.
+    """
+    return Hits([own._placed for own in as_list(meshes)], (origins, directions), max_distance, radius, faces, threads)

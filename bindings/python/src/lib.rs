@@ -1,0 +1,132 @@
+//! The core, with flat arrays of exact types for arguments. The Python in `../meshblade` is its only caller.
+
+mod cut;
+mod files;
+mod pick;
+
+use std::sync::Arc;
+
+use meshblade::{Attribute, Indices, Mesh, Transform};
+use meshblade_io::Model;
+use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+type Out<'py, T> = Bound<'py, PyArray1<T>>;
+
+fn refused(error: meshblade::Error) -> PyErr {
+    PyValueError::new_err(error.to_string())
+}
+
+fn attribute(name: &str) -> PyResult<Attribute> {
+    Ok(match name {
+        "vertices" => Attribute::Position,
+        "normals" => Attribute::Normal,
+        "uvs" => Attribute::Uv(0),
+        "colors" => Attribute::Color(0),
+        other => Attribute::Custom(other.parse().map_err(|_| PyValueError::new_err("there are over 256 attributes"))?),
+    })
+}
+
+/// A mesh where it stands. All that Python sees of it is in the world.
+#[pyclass(frozen)]
+#[derive(Clone)]
+struct Placed {
+    mesh: Mesh,
+    to_world: Transform,
+    /// The file and the object that it comes from. UVs there count from the top, and Python's from the bottom.
+    origin: Option<(Arc<Model>, usize)>,
+}
+
+impl Placed {
+    fn narrow(&self, points: &[[f32; 3]]) -> Vec<f32> {
+        points.iter().flat_map(|point| self.to_world.point(*point).map(|x| x as f32)).collect()
+    }
+
+    fn own_uv(&self, [u, v]: [f32; 2]) -> [f32; 2] {
+        [u, if self.origin.is_some() { 1.0 - v } else { v }]
+    }
+
+    /// Its attributes by name, its indices, and where each submesh's end.
+    fn flatten(&self, names: &[String]) -> PyResult<(Vec<Option<Vec<f32>>>, Vec<u32>, Vec<usize>)> {
+        let (arrays, is_moved) = (self.mesh.pose().map_or_else(|| self.mesh.to_arrays(), |_| self.mesh.baked().to_arrays()), self.to_world != Transform::IDENTITY);
+        let is_given = |kind| {
+            let has = |(model, at): &(Arc<Model>, usize)| (0..self.mesh.cap_submesh()).any(|submesh| model.objects()[*at].has(submesh, kind));
+            self.origin.as_ref().is_none_or(has)
+        };
+        let values = |kind: Attribute| {
+            let own = arrays.attribute(kind).filter(|_| kind == Attribute::Position || is_given(kind))?;
+            Some(match kind {
+                Attribute::Position if is_moved => self.narrow(own.as_chunks().0),
+                Attribute::Normal if is_moved => own.as_chunks().0.iter().flat_map(|own| self.to_world.normal(*own).map(|x| x as f32)).collect(),
+                Attribute::Uv(_) => own.as_chunks().0.iter().flat_map(|own| self.own_uv(*own)).collect(),
+                _ => own.into(),
+            })
+        };
+        let mut indices = arrays.indices().to_vec();
+        if self.to_world.determinant() < 0.0 {
+            indices.as_chunks_mut::<3>().0.iter_mut().for_each(|corners| corners.swap(1, 2));
+        }
+        let ends = arrays.submeshes().iter().map(|range| range.end / 3).collect();
+        Ok((names.iter().map(|name| attribute(name).map(values)).collect::<PyResult<_>>()?, indices, ends))
+    }
+}
+
+type Flattened<'py> = (Vec<Option<Out<'py, f32>>>, Out<'py, u32>, Vec<usize>);
+
+#[pymethods]
+impl Placed {
+    /// The vertices come first.
+    #[new]
+    fn new(py: Python<'_>, channels: Vec<(String, usize, PyReadonlyArray1<'_, f32>)>, faces: Option<PyReadonlyArray1<'_, u32>>, mend_seams: bool) -> PyResult<Self> {
+        // Copies, since another thread may write to an array once the GIL is released.
+        let channels = channels.iter().map(|(name, width, values)| Ok((attribute(name)?, *width, values.to_vec()?))).collect::<PyResult<Vec<_>>>()?;
+        let faces = faces.map(|own| own.to_vec()).transpose()?;
+        let positions = channels.first().map_or(&[][..], |own| own.2.as_chunks().0);
+        let builder = Mesh::builder(positions, faces.as_ref().map_or(Indices::None, Into::into)).mend_seams(mend_seams);
+        let builder = channels.iter().fold(builder, |builder, (kind, width, values)| builder.attribute(*kind, *width, values));
+        Ok(Self { mesh: py.detach(|| builder.build()).map_err(refused)?, to_world: Transform::IDENTITY, origin: None })
+    }
+
+    fn face_count(&self) -> usize {
+        self.mesh.triangle_count()
+    }
+
+    fn cap_submesh(&self) -> usize {
+        self.mesh.cap_submesh()
+    }
+
+    fn is_closed(&self) -> bool {
+        self.mesh.is_closed()
+    }
+
+    fn area(&self) -> f64 {
+        self.mesh.area(&self.to_world)
+    }
+
+    fn mass(&self) -> (f64, [f64; 3], [[f64; 3]; 3]) {
+        let mass = self.mesh.mass().transformed(&self.to_world);
+        (mass.volume(), mass.center(), mass.inertia())
+    }
+
+    fn moved(&self, columns: [[f64; 4]; 4]) -> PyResult<Self> {
+        let to_world = Transform::from_columns(columns).and_then(|outer| self.to_world.then(&outer)).map_err(refused)?;
+        Ok(Self { to_world, ..self.clone() })
+    }
+
+    fn hull(&self, py: Python<'_>, limit: usize) -> PyResult<Self> {
+        let build = |hull: meshblade::Hull| Mesh::builder(&hull.points, &hull.triangles).build();
+        Ok(Self { mesh: py.detach(|| self.mesh.hull(limit).and_then(build)).map_err(refused)?, to_world: self.to_world, origin: None })
+    }
+
+    fn arrays<'py>(&self, py: Python<'py>, names: Vec<String>) -> PyResult<Flattened<'py>> {
+        let (values, indices, ends) = py.detach(|| self.flatten(&names))?;
+        Ok((values.into_iter().map(|own| own.map(|own| own.into_pyarray(py))).collect(), indices.into_pyarray(py), ends))
+    }
+}
+
+#[pymodule]
+mod _core {
+    #[pymodule_export]
+    use super::{Placed, cut::cut, files::load, files::save, pick::pick, pick::shade};
+}

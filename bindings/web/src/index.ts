@@ -1,0 +1,3 @@
+export { type Cut, Mesh, type Piece } from './mesh.js';
+export { init, memoryBytes } from './runtime.js';
+export type * from './types.js';

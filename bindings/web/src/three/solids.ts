@@ -1,0 +1,58 @@
+// What is cut as one.
+import { type InstancedMesh, type Material, Matrix4, type Mesh as ThreeMesh, type Object3D, type SkinnedMesh } from 'three';
+import { build, type Prepared, prepare } from './cache.js';
+import { cornerCount, stretchesOf } from './geometry.js';
+
+/** A mesh, one instance of one, or siblings that are drawn in one space, as a glTF node's primitives are. */
+export interface Solid {
+  meshes: ThreeMesh[];
+  matrix: Matrix4;
+}
+
+function areAlike(a: ThreeMesh, b: ThreeMesh): boolean {
+  const rig = (own: ThreeMesh) => [own.parent, (own as SkinnedMesh).skeleton, own.morphTargetInfluences?.length, (own as InstancedMesh).instanceMatrix];
+  return a.matrixWorld.equals(b.matrixWorld) && rig(a).every((own, at) => own === rig(b)[at]);
+}
+
+/** Those that are visible. */
+export function solidsOf(object: Object3D): Solid[] {
+  object.updateWorldMatrix(true, false);
+  object.updateMatrixWorld(true);
+  const groups: ThreeMesh[][] = [];
+  object.traverseVisible((own) => {
+    const mesh = own as ThreeMesh;
+    if (!mesh.isMesh || !mesh.geometry.attributes.position || cornerCount(mesh.geometry) < 3 || mesh.matrixWorld.determinant() === 0) return;
+    if ('isBatchedMesh' in mesh) throw new TypeError(`"${mesh.name}" is a BatchedMesh, which cannot be sliced`);
+    if (groups.length > 0 && areAlike(groups.at(-1)![0], mesh)) groups.at(-1)!.push(mesh);
+    else groups.push([mesh]);
+  });
+  return groups.flatMap((meshes) => {
+    const first = meshes[0] as InstancedMesh;
+    if (!first.isInstancedMesh) return [{ meshes, matrix: first.matrixWorld }];
+    const matrices = Array.from({ length: first.count }, (_, at) => new Matrix4().fromArray(first.instanceMatrix.array, 16 * at).premultiply(first.matrixWorld));
+    return matrices.filter((own) => own.determinant() !== 0).map((matrix) => ({ meshes, matrix }));
+  });
+}
+
+/** The mesh belongs to the caller. Nothing, if no triangle is drawn. */
+export function prepareSolid({ meshes }: Solid): Prepared | undefined {
+  const geometries = meshes.map((own) => own.geometry);
+  const stretches = geometries.flatMap((own, at) => stretchesOf(own, at, true));
+  if (stretches.length === 0) return undefined;
+  const isWhole = geometries.length === 1 && stretches[0].start === 0 && stretches.at(-1)!.end > cornerCount(geometries[0]) - 3;
+  try {
+    const prepared = isWhole ? prepare(geometries[0], true) : build(geometries, stretches);
+    if (prepared instanceof Error) throw prepared;
+    return isWhole ? { ...prepared, mesh: prepared.mesh.clone() } : prepared;
+  } catch (cause) {
+    throw new Error(`"${meshes[0].name}" cannot be sliced: ${(cause as Error).message}`, { cause });
+  }
+}
+
+/** For each submesh, with nothing for one that is not drawn. */
+export function materialsOf({ meshes }: Solid, { stretches }: Prepared): (Material | undefined)[] {
+  return stretches.map(({ geometry, materialIndex }) => {
+    const { material } = meshes[geometry];
+    return Array.isArray(material) ? material[materialIndex ?? -1] : material;
+  });
+}
