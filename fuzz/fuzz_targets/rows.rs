@@ -1,5 +1,7 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(meshblade_io::read_rows::<6>(meshblade_fuzz::scratch_file(
-    "rays", bytes
-))));
+use meshblade_fuzz::scratch_file;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    _ = meshblade_io::read_rows(scratch_file("rays", bytes), ["ox", "oy", "oz", "dx", "dy", "dz"]);
+});

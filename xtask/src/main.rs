@@ -51,16 +51,16 @@ fn main() -> ExitCode {
             &suites::ALL.into_iter().filter(|suite| names.is_empty() || names.contains(&suite.0)).collect::<Vec<_>>(),
         ),
         ["lint"] => run_all(&lint::ALL),
-["bench", "web"] => run_all(&[("benchmark", web::bench)]),
-["bench", "python"] => run_all(&[("benchmark", wheel::bench)]),
-["bench", "bevy"] => run_all(&[("benchmark", || shell::run(&mut bevy::with_features("bench")))]),
+        ["bench", "web"] => run_all(&[("benchmark", web::bench)]),
+        ["bench", "python"] => run_all(&[("benchmark", wheel::bench)]),
+        ["bench", "bevy"] => run_all(&[("benchmark", || shell::run(&mut bevy::with_features("bench")))]),
         ["bench", ref rest @ ..] => {
             bench::run_with_peers(rest).map_err(|(Stop::Failed(why) | Stop::Skipped(why))| eprintln!("{why}")).is_ok()
         }
         ["package", "unity"] => run_all(&[("package", upm::package)]),
-["package", "web"] => run_all(&[("package", web::package)]),
-["package", "python"] => run_all(&[("package", wheel::package)]),
-["count"] => run_all(&[("instruction counts", || bench::count(false))]),
+        ["package", "web"] => run_all(&[("package", web::package)]),
+        ["package", "python"] => run_all(&[("package", wheel::package)]),
+        ["count"] => run_all(&[("instruction counts", || bench::count(false))]),
         ["count", "--accept"] => run_all(&[("instruction counts", || bench::count(true))]),
         ["--help" | "-h" | "help"] => {
             println!("{USAGE}\nSuites: {}", known.join(", "));

@@ -19,12 +19,19 @@ pub fn c() -> Outcome {
     let (libraries, program) = (libraries()?, scratch("c")?.join("program"));
     system("c++", "g++")?;
     system("valgrind", "valgrind")?;
-    let builds = [("cc", "-std=c99", "example", "so"), ("cc", "-std=c99", "test", "so"), ("c++", "-std=c++11 -x c++", "test", "a")];
+    let builds = [
+        ("cc", "-std=c99", "example", "so"),
+        ("cc", "-std=c99", "test", "so"),
+        ("c++", "-std=c++11 -x c++", "test", "a"),
+    ];
     for (compiler, language, source, kind) in builds {
-        let flags = format!("{language} -g -Wall -Wextra -Werror -pedantic -Icrates/meshblade-ffi/include crates/meshblade-ffi/c/{source}.c -x none");
+        let flags = format!(
+            "{language} -g -Wall -Wextra -Werror -pedantic -Icrates/meshblade-ffi/include crates/meshblade-ffi/c/{source}.c -x none"
+        );
         let library = libraries.join("libmeshblade_ffi").with_extension(kind);
         run(command(compiler, &flags).arg(library).args(["-lm", "-lpthread", "-ldl", "-o"]).arg(&program))?;
-        run(command("valgrind", "-q --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite,indirect").arg(&program))?;
+        run(command("valgrind", "-q --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite,indirect")
+            .arg(&program))?;
     }
     Ok(())
 }
@@ -35,14 +42,19 @@ pub fn unity() -> Outcome {
     system("mcs", "mono-devel")?;
     let tool = |program: PathBuf, args: &str| {
         let mut own = command(program, args);
-        let switches = ["CLI_TELEMETRY_OPTOUT", "NOLOGO", "SYSTEM_GLOBALIZATION_INVARIANT", "CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE"];
-        own.envs(switches.map(|name| (format!("DOTNET_{name}"), "1"))).env("DOTNET_ROOT", &sdk).env("DOTNET_CLI_HOME", cache());
+        let switches =
+            ["CLI_TELEMETRY_OPTOUT", "NOLOGO", "SYSTEM_GLOBALIZATION_INVARIANT", "CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE"];
+        own.envs(switches.map(|name| (format!("DOTNET_{name}"), "1")))
+            .env("DOTNET_ROOT", &sdk)
+            .env("DOTNET_CLI_HOME", cache());
         own.env("LD_LIBRARY_PATH", &libraries);
         own
     };
     for is_unity_6 in [false, true] {
         let folder = scratch(&format!("unity-{is_unity_6}"))?;
-        let build = format!("build bindings/unity/tests/Suite -c Release -v q --disable-build-servers -p:Unity6={is_unity_6} --artifacts-path");
+        let build = format!(
+            "build bindings/unity/tests/Suite -c Release -v q --disable-build-servers -p:Unity6={is_unity_6} --artifacts-path"
+        );
         run(tool(sdk.join("dotnet"), &build).arg(&folder))?;
         let suite = folder.join("bin/Suite/release/Suite.dll");
         run(tool(sdk.join("dotnet"), "exec --runtimeconfig bindings/unity/tests/runtimeconfig.json").arg(&suite))?;

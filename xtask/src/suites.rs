@@ -1,11 +1,21 @@
 //! The test suites.
 
-use crate::{bevy, native, platforms, web, wheel};
 use crate::shell::{Outcome, Task, cargo, run};
 use crate::tools::node_modules;
+use crate::{bevy, native, platforms, web, wheel};
 
-pub const ALL: [(&str, Task); 10] =
-    [("rust", rust), ("gltf", gltf), ("x86", platforms::x86), ("arm", platforms::arm), ("wasm", platforms::wasm), ("c", native::c), ("unity", native::unity), ("web", web::test), ("python", wheel::test), ("bevy", bevy::test)];
+pub const ALL: [(&str, Task); 10] = [
+    ("rust", rust),
+    ("gltf", gltf),
+    ("x86", platforms::x86),
+    ("arm", platforms::arm),
+    ("wasm", platforms::wasm),
+    ("c", native::c),
+    ("unity", native::unity),
+    ("web", web::test),
+    ("python", wheel::test),
+    ("bevy", bevy::test),
+];
 
 fn rust() -> Outcome {
     run(&mut cargo("test --workspace"))

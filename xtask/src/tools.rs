@@ -73,7 +73,8 @@ const PYTHON: &str = if cfg!(windows) { "Scripts/python.exe" } else { "bin/pytho
 pub fn python_with(folder: &Path, packages: &str) -> Outcome<PathBuf> {
     system("python3", "python3 python3-venv")?;
     run(command("python3", "-m venv").arg(folder))?;
-    run(command(folder.join(PYTHON), &format!("-m pip install -q {packages}")).stdout(std::io::stderr())).map_err(unavailable)?;
+    run(command(folder.join(PYTHON), &format!("-m pip install -q {packages}")).stdout(std::io::stderr()))
+        .map_err(unavailable)?;
     Ok(folder.join(PYTHON))
 }
 
@@ -86,7 +87,10 @@ pub fn python(name: &str, packages: &str) -> Outcome<PathBuf> {
 pub fn crate_tool(program: &str, args: &str) -> Outcome<PathBuf> {
     let fill = |folder: &Path| {
         let mut install = command("cargo", &format!("install -q --debug {args} --root"));
-        run(install.arg(folder).env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_TARGET_DIR", crate::shell::target_dir().join("tools")))
+        run(install
+            .arg(folder)
+            .env("CARGO_PROFILE_DEV_DEBUG", "false")
+            .env("CARGO_TARGET_DIR", crate::shell::target_dir().join("tools")))
     };
     Ok(cached(program, args, fill)?.join("bin").join(program))
 }

@@ -23,9 +23,13 @@ fn meta_path(asset: &Path) -> PathBuf {
 
 /// Scenes refer to scripts by GUID, so a `.meta` file is written once, and then moves with its asset.
 fn write_meta(package: &Path, asset: &Path, importer: &str) -> Outcome {
-    let name = format!("meshblade/{}", asset.strip_prefix(package).unwrap_or(asset).to_string_lossy().replace('\\', "/"));
+    let name =
+        format!("meshblade/{}", asset.strip_prefix(package).unwrap_or(asset).to_string_lossy().replace('\\', "/"));
     let step = |hash: u128, byte: u8| (hash ^ u128::from(byte)).wrapping_mul((1 << 88) + 0x13b).rotate_left(17);
-    Ok(std::fs::write(meta_path(asset), format!("fileFormatVersion: 2\nguid: {:032x}\n{importer}", name.bytes().fold(1, step)))?)
+    Ok(std::fs::write(
+        meta_path(asset),
+        format!("fileFormatVersion: 2\nguid: {:032x}\n{importer}", name.bytes().fold(1, step)),
+    )?)
 }
 
 /// Every file and folder below one, parents first.
@@ -46,16 +50,23 @@ fn assets_without_meta(package: &Path) -> Outcome<Vec<PathBuf>> {
 }
 
 fn add_metas(package: &Path) -> Outcome {
-    assets_without_meta(package)?.iter().try_for_each(|own| write_meta(package, own, if own.is_dir() { "folderAsset: yes\n" } else { "" }))
+    assets_without_meta(package)?
+        .iter()
+        .try_for_each(|own| write_meta(package, own, if own.is_dir() { "folderAsset: yes\n" } else { "" }))
 }
 
 fn plugin_importer([_, _, platform, processor, editor]: [&str; 5]) -> String {
     let entry = |platform: &str, is_on: bool, system: &str| {
-        let settings = format!("settings:\n        CPU: {processor}\n        OS: {system}\n        DefaultValueInitialized: true");
+        let settings =
+            format!("settings:\n        CPU: {processor}\n        OS: {system}\n        DefaultValueInitialized: true");
         format!("  - first:\n      {platform}\n    second:\n      enabled: {}\n      {settings}\n", u8::from(is_on))
     };
     let in_editor = entry("Editor: Editor", !editor.is_empty(), if editor.is_empty() { "AnyOS" } else { editor });
-    format!("PluginImporter:\n  serializedVersion: 2\n  platformData:\n{}{in_editor}{}", entry("Any: ", false, "AnyOS"), entry(platform, true, "AnyOS"))
+    format!(
+        "PluginImporter:\n  serializedVersion: 2\n  platformData:\n{}{in_editor}{}",
+        entry("Any: ", false, "AnyOS"),
+        entry(platform, true, "AnyOS")
+    )
 }
 
 /// Packs each library that `find` has for a target and a file name.
@@ -63,18 +74,26 @@ fn pack(tarball: &Path, find: impl Fn(&str, &str) -> Option<PathBuf>) -> Outcome
     let (source, stage) = (root().join(PACKAGE), scratch("upm")?);
     let package = stage.join("package");
     _ = std::fs::remove_dir_all(&package);
-    let copy = |from: &Path, to: PathBuf| std::fs::create_dir_all(to.parent().unwrap_or(&stage)).and_then(|()| std::fs::copy(from, &to)).map(|_| to);
+    let copy = |from: &Path, to: PathBuf| {
+        std::fs::create_dir_all(to.parent().unwrap_or(&stage)).and_then(|()| std::fs::copy(from, &to)).map(|_| to)
+    };
     for file in entries(&source)?.iter().filter(|own| own.is_file()) {
         copy(file, package.join(file.strip_prefix(&source).unwrap_or(file)))?;
     }
-    for (from, to) in [("LICENSE-MIT", "LICENSE-MIT.md"), ("LICENSE-APACHE", "LICENSE-APACHE.md"), ("docs/unity.md", "README.md")] {
+    for (from, to) in
+        [("LICENSE-MIT", "LICENSE-MIT.md"), ("LICENSE-APACHE", "LICENSE-APACHE.md"), ("docs/unity.md", "README.md")]
+    {
         copy(&root().join(from), package.join(to))?;
     }
     for platform @ [target, name, ..] in PLATFORMS {
         let found = find(target, name);
         eprintln!("{target}: {}", if found.is_some() { "packed" } else { "not at hand" });
         if let Some(library) = found {
-            write_meta(&package, &copy(&library, package.join("Plugins").join(target).join(name))?, &plugin_importer(platform))?;
+            write_meta(
+                &package,
+                &copy(&library, package.join("Plugins").join(target).join(name))?,
+                &plugin_importer(platform),
+            )?;
         }
     }
     add_metas(&package)?;
@@ -99,11 +118,22 @@ pub fn package() -> Outcome {
 /// That every asset has its `.meta` file, in the project and in a tarball with this Linux library.
 pub fn check(library: &Path) -> Outcome {
     if let Some(asset) = assets_without_meta(&root().join(PACKAGE))?.first() {
-        return Err(Stop::Failed(format!("{} has no .meta file; `cargo xtask package unity` writes it", asset.display())));
+        return Err(Stop::Failed(format!(
+            "{} has no .meta file; `cargo xtask package unity` writes it",
+            asset.display()
+        )));
     }
     let tarball = scratch("upm")?.join("check.tgz");
     pack(&tarball, |target, _| target.ends_with("linux-gnu").then(|| library.into()))?;
     let listing = read(command("tar", "-tzf").arg(tarball))?;
-    let wanted = ["package/package.json\n", "package/Plugins.meta\n", "linux-gnu/libmeshblade_ffi.so.meta\n", "Playground/Playground.cs\n"];
-    wanted.iter().find(|own| !listing.contains(**own)).map_or(Ok(()), |own| Err(Stop::Failed(format!("the tarball lacks {own}"))))
+    let wanted = [
+        "package/package.json\n",
+        "package/Plugins.meta\n",
+        "linux-gnu/libmeshblade_ffi.so.meta\n",
+        "Playground/Playground.cs\n",
+    ];
+    wanted
+        .iter()
+        .find(|own| !listing.contains(**own))
+        .map_or(Ok(()), |own| Err(Stop::Failed(format!("the tarball lacks {own}"))))
 }

@@ -17,10 +17,13 @@ fn npm(args: &str) -> Command {
 fn build() -> Outcome {
     system("npm", "nodejs npm")?;
     let bindgen = crate_tool("wasm-bindgen", "wasm-bindgen-cli@0.2.130 --no-default-features --bin wasm-bindgen")?;
-    let (mut cargo, folder) = old_cargo(&format!("build --release --locked --target wasm32-unknown-unknown --manifest-path {MANIFEST}"))?;
+    let (mut cargo, folder) =
+        old_cargo(&format!("build --release --locked --target wasm32-unknown-unknown --manifest-path {MANIFEST}"))?;
     run(cargo.env("RUSTFLAGS", "-C target-feature=+simd128"))?;
     _ = std::fs::remove_dir_all(root().join(FOLDER).join("dist"));
-    let flags = format!("--target web --omit-default-module-path --remove-name-section --out-name raw --out-dir {FOLDER}/dist/wasm");
+    let flags = format!(
+        "--target web --omit-default-module-path --remove-name-section --out-name raw --out-dir {FOLDER}/dist/wasm"
+    );
     run(command(bindgen, &flags).arg(folder.join("wasm32-unknown-unknown/release/meshblade_wasm.wasm")))?;
     run(&mut npm("install --silent"))?;
     run(&mut npm("run --silent build"))
@@ -43,6 +46,9 @@ pub fn bench() -> Outcome {
 pub fn package() -> Outcome {
     build()?;
     run(npm("pack --silent --pack-destination").arg(crate::shell::target_dir()))?;
-    eprintln!("the tarball is in {}, and the demo's static files are in {FOLDER}/demo/dist", crate::shell::target_dir().display());
+    eprintln!(
+        "the tarball is in {}, and the demo's static files are in {FOLDER}/demo/dist",
+        crate::shell::target_dir().display()
+    );
     Ok(())
 }

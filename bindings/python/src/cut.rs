@@ -1,6 +1,8 @@
 use std::cell::RefCell;
 
-use meshblade::{Blade, Bridge, Cap, CapUv, CutOptions, Cutter, Outcome, OutlineKind, Outlines, Pieces, Plane, Shape, Side, Sides};
+use meshblade::{
+    Blade, Bridge, Cap, CapUv, CutOptions, Cutter, Outcome, OutlineKind, Outlines, Pieces, Plane, Shape, Side, Sides,
+};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
@@ -48,9 +50,18 @@ type Answer<'py> = (Vec<(Placed, Vec<bool>)>, Vec<(Out<'py, f32>, &'static str, 
 
 /// By planes, each a point and a normal, or else by a blade's corners. A miss gives the mesh itself.
 #[pyfunction]
-pub fn cut<'py>(py: Python<'py>, own: &Placed, planes: Vec<[[f64; 3]; 2]>, corners: Vec<[f64; 3]>, settings: Settings) -> PyResult<Answer<'py>> {
+pub fn cut<'py>(
+    py: Python<'py>,
+    own: &Placed,
+    planes: Vec<[[f64; 3]; 2]>,
+    corners: Vec<[f64; 3]>,
+    settings: Settings,
+) -> PyResult<Answer<'py>> {
     let work = |cutter: &mut Cutter| {
-        let planes = planes.iter().map(|[point, normal]| Plane::from_point_normal(*point, *normal)).collect::<Result<Vec<_>, _>>()?;
+        let planes = planes
+            .iter()
+            .map(|[point, normal]| Plane::from_point_normal(*point, *normal))
+            .collect::<Result<Vec<_>, _>>()?;
         let shape = if corners.is_empty() { Shape::planes(&planes)? } else { Blade::new(&corners)?.into() };
         let (options, mut pieces, mut outlines) = (settings.options(), Pieces::new(), Outlines::new());
         if settings.only_section {
@@ -58,10 +69,17 @@ pub fn cut<'py>(py: Python<'py>, own: &Placed, planes: Vec<[[f64; 3]; 2]>, corne
             return Ok((Vec::new(), outlines, false, 0));
         }
         let outcome = cutter.cut_placed(&own.mesh, &own.to_world, &shape, &options, &mut pieces)?;
-        let entry = |mesh, sides: Sides| (Placed { mesh, ..own.clone() }, sides.iter().map(|side| side == Side::Front).collect());
+        let entry = |mesh, sides: Sides| {
+            (Placed { mesh, ..own.clone() }, sides.iter().map(|side| side == Side::Front).collect())
+        };
         let mut found: Vec<_> = pieces.drain().map(|piece| entry(piece.mesh, piece.sides)).collect();
         if let Outcome::Missed(sides) = outcome {
-            found.extend(options.keep.is_none_or(|keep| sides.iter().all(|side| side == keep)).then(|| entry(own.mesh.clone(), sides)));
+            found.extend(
+                options
+                    .keep
+                    .is_none_or(|keep| sides.iter().all(|side| side == keep))
+                    .then(|| entry(own.mesh.clone(), sides)),
+            );
         }
         Ok((found, pieces.outlines().clone(), outcome == Outcome::Cut, pieces.report().forced_ears))
     };
@@ -71,6 +89,8 @@ pub fn cut<'py>(py: Python<'py>, own: &Placed, planes: Vec<[[f64; 3]; 2]>, corne
         OutlineKind::Hole => "hole",
         _ => "open",
     };
-    let outlines = outlines.iter().map(|line| (own.narrow(line.points).into_pyarray(py), name(line.kind), line.plane, line.bridged));
+    let outlines = outlines
+        .iter()
+        .map(|line| (own.narrow(line.points).into_pyarray(py), name(line.kind), line.plane, line.bridged));
     Ok((pieces, outlines.collect(), is_cut, forced_ears))
 }

@@ -19,7 +19,10 @@ type Loaded = (Vec<(Placed, String)>, Vec<String>);
 pub fn load(py: Python<'_>, path: PathBuf) -> PyResult<Loaded> {
     let model = Arc::new(py.detach(|| Model::read(path)).map_err(unusable)?);
     let objects = model.objects().iter().enumerate().map(|(at, own)| {
-        (Placed { mesh: own.mesh().clone(), to_world: *own.transform(), origin: Some((model.clone(), at)) }, own.name().into())
+        (
+            Placed { mesh: own.mesh().clone(), to_world: *own.transform(), origin: Some((model.clone(), at)) },
+            own.name().into(),
+        )
     });
     Ok((objects.collect(), model.warnings().into()))
 }
@@ -45,7 +48,8 @@ pub fn save(py: Python<'_>, path: PathBuf, meshes: Vec<(Bound<'_, Placed>, Strin
     py.detach(|| {
         let file = meshes.first().and_then(|own| own.0.origin.as_ref()).map(|own| &own.0);
         let part = |(own, _): &(&Placed, _)| {
-            let (model, at) = own.origin.as_ref().filter(|origin| file.is_some_and(|file| Arc::ptr_eq(file, &origin.0)))?;
+            let (model, at) =
+                own.origin.as_ref().filter(|origin| file.is_some_and(|file| Arc::ptr_eq(file, &origin.0)))?;
             (own.to_world == *model.objects()[*at].transform()).then(|| Part::new(*at, own.mesh.clone()))
         };
         if let Some((file, parts)) = file.zip(meshes.iter().map(part).collect::<Option<Vec<_>>>()) {

@@ -49,16 +49,23 @@ impl Placed {
 
     /// Its attributes by name, its indices, and where each submesh's end.
     fn flatten(&self, names: &[String]) -> PyResult<(Vec<Option<Vec<f32>>>, Vec<u32>, Vec<usize>)> {
-        let (arrays, is_moved) = (self.mesh.pose().map_or_else(|| self.mesh.to_arrays(), |_| self.mesh.baked().to_arrays()), self.to_world != Transform::IDENTITY);
+        let (arrays, is_moved) = (
+            self.mesh.pose().map_or_else(|| self.mesh.to_arrays(), |_| self.mesh.baked().to_arrays()),
+            self.to_world != Transform::IDENTITY,
+        );
         let is_given = |kind| {
-            let has = |(model, at): &(Arc<Model>, usize)| (0..self.mesh.cap_submesh()).any(|submesh| model.objects()[*at].has(submesh, kind));
+            let has = |(model, at): &(Arc<Model>, usize)| {
+                (0..self.mesh.cap_submesh()).any(|submesh| model.objects()[*at].has(submesh, kind))
+            };
             self.origin.as_ref().is_none_or(has)
         };
         let values = |kind: Attribute| {
             let own = arrays.attribute(kind).filter(|_| kind == Attribute::Position || is_given(kind))?;
             Some(match kind {
                 Attribute::Position if is_moved => self.narrow(own.as_chunks().0),
-                Attribute::Normal if is_moved => own.as_chunks().0.iter().flat_map(|own| self.to_world.normal(*own).map(|x| x as f32)).collect(),
+                Attribute::Normal if is_moved => {
+                    own.as_chunks().0.iter().flat_map(|own| self.to_world.normal(*own).map(|x| x as f32)).collect()
+                }
                 Attribute::Uv(_) => own.as_chunks().0.iter().flat_map(|own| self.own_uv(*own)).collect(),
                 _ => own.into(),
             })
@@ -78,13 +85,22 @@ type Flattened<'py> = (Vec<Option<Out<'py, f32>>>, Out<'py, u32>, Vec<usize>);
 impl Placed {
     /// The vertices come first.
     #[new]
-    fn new(py: Python<'_>, channels: Vec<(String, usize, PyReadonlyArray1<'_, f32>)>, faces: Option<PyReadonlyArray1<'_, u32>>, mend_seams: bool) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        channels: Vec<(String, usize, PyReadonlyArray1<'_, f32>)>,
+        faces: Option<PyReadonlyArray1<'_, u32>>,
+        mend_seams: bool,
+    ) -> PyResult<Self> {
         // Copies, since another thread may write to an array once the GIL is released.
-        let channels = channels.iter().map(|(name, width, values)| Ok((attribute(name)?, *width, values.to_vec()?))).collect::<PyResult<Vec<_>>>()?;
+        let channels = channels
+            .iter()
+            .map(|(name, width, values)| Ok((attribute(name)?, *width, values.to_vec()?)))
+            .collect::<PyResult<Vec<_>>>()?;
         let faces = faces.map(|own| own.to_vec()).transpose()?;
         let positions = channels.first().map_or(&[][..], |own| own.2.as_chunks().0);
         let builder = Mesh::builder(positions, faces.as_ref().map_or(Indices::None, Into::into)).mend_seams(mend_seams);
-        let builder = channels.iter().fold(builder, |builder, (kind, width, values)| builder.attribute(*kind, *width, values));
+        let builder =
+            channels.iter().fold(builder, |builder, (kind, width, values)| builder.attribute(*kind, *width, values));
         Ok(Self { mesh: py.detach(|| builder.build()).map_err(refused)?, to_world: Transform::IDENTITY, origin: None })
     }
 
@@ -110,18 +126,27 @@ impl Placed {
     }
 
     fn moved(&self, columns: [[f64; 4]; 4]) -> PyResult<Self> {
-        let to_world = Transform::from_columns(columns).and_then(|outer| self.to_world.then(&outer)).map_err(refused)?;
+        let to_world =
+            Transform::from_columns(columns).and_then(|outer| self.to_world.then(&outer)).map_err(refused)?;
         Ok(Self { to_world, ..self.clone() })
     }
 
     fn hull(&self, py: Python<'_>, limit: usize) -> PyResult<Self> {
         let build = |hull: meshblade::Hull| Mesh::builder(&hull.points, &hull.triangles).build();
-        Ok(Self { mesh: py.detach(|| self.mesh.hull(limit).and_then(build)).map_err(refused)?, to_world: self.to_world, origin: None })
+        Ok(Self {
+            mesh: py.detach(|| self.mesh.hull(limit).and_then(build)).map_err(refused)?,
+            to_world: self.to_world,
+            origin: None,
+        })
     }
 
     fn arrays<'py>(&self, py: Python<'py>, names: Vec<String>) -> PyResult<Flattened<'py>> {
         let (values, indices, ends) = py.detach(|| self.flatten(&names))?;
-        Ok((values.into_iter().map(|own| own.map(|own| own.into_pyarray(py))).collect(), indices.into_pyarray(py), ends))
+        Ok((
+            values.into_iter().map(|own| own.map(|own| own.into_pyarray(py))).collect(),
+            indices.into_pyarray(py),
+            ends,
+        ))
     }
 }
 

@@ -26,21 +26,28 @@ pub struct Batch<'py> {
 type Found<'a> = Option<(Hit<'a>, f64, usize, &'a Placed)>;
 
 impl Batch<'_> {
-    fn run<T: Copy + Default + Send>(&self, py: Python<'_>, describe: impl Fn(Found<'_>) -> T + Sync) -> PyResult<Vec<T>> {
-        let (origins, directions) = (self.origins.as_slice()?.as_chunks::<3>().0, self.directions.as_slice()?.as_chunks::<3>().0);
+    fn run<T: Copy + Default + Send>(
+        &self,
+        py: Python<'_>,
+        describe: impl Fn(Found<'_>) -> T + Sync,
+    ) -> PyResult<Vec<T>> {
+        let (origins, directions) =
+            (self.origins.as_slice()?.as_chunks::<3>().0, self.directions.as_slice()?.as_chunks::<3>().0);
         let (meshes, mut scene): (Vec<_>, _) = (self.meshes.iter().map(Bound::get).collect(), Scene::new());
         let alone = meshes.first().filter(|own| meshes.len() == 1 && own.to_world == Transform::IDENTITY);
         for (own, at) in meshes.iter().zip(0..).filter(|_| alone.is_none()) {
             let id = scene.insert(own.mesh.clone(), own.to_world).map_err(refused)?;
             scene.get_mut(id).map_err(refused)?.tag = at;
         }
-        let (Self { max_distance, radius, threads, .. }, faces) = (self, [Faces::Both, Faces::Front, Faces::Back][self.faces % 3]);
+        let (Self { max_distance, radius, threads, .. }, faces) =
+            (self, [Faces::Both, Faces::Front, Faces::Back][self.faces % 3]);
         let pick = |at: usize| {
             let [x, y, z] = directions[at];
             let length = (x * x + y * y + z * z).sqrt();
             let ray = Ray::new(origins[at], [x, y, z])?;
             let ray = if max_distance.is_finite() { ray.between(0.0, max_distance / length)? } else { ray };
-            let query = if *radius == 0.0 { Query::from(ray) } else { Query::from(ray).thick(*radius, 0.0)? }.faces(faces);
+            let query =
+                if *radius == 0.0 { Query::from(ray) } else { Query::from(ray).thick(*radius, 0.0)? }.faces(faces);
             let found = match alone {
                 Some(own) => own.mesh.pick(query).map(|hit| (hit, 0)),
                 None => scene.pick(query).and_then(|own| Some((own.hit, scene.get(own.object).ok()?.tag as usize))),
@@ -51,15 +58,21 @@ impl Batch<'_> {
         let share = out.len().div_ceil((*threads).max(1)).max(LEAST_SHARE);
         let fill = |(number, out): (usize, &mut [T])| {
             let named = |at, error: meshblade::Error| PyValueError::new_err(format!("ray {at}: {error}"));
-            out.iter_mut().zip(number * share..).try_for_each(|(place, at)| pick(at).map(|own| *place = own).map_err(|error| named(at, error)))
+            out.iter_mut()
+                .zip(number * share..)
+                .try_for_each(|(place, at)| pick(at).map(|own| *place = own).map_err(|error| named(at, error)))
         };
         py.detach(|| {
             std::thread::scope(|scope| {
                 let mut shares = out.chunks_mut(share).enumerate();
                 let first = shares.next();
-                let others = shares.map(|own| std::thread::Builder::new().spawn_scoped(scope, || fill(own))).collect::<Result<Vec<_>, _>>()?;
+                let others = shares
+                    .map(|own| std::thread::Builder::new().spawn_scoped(scope, || fill(own)))
+                    .collect::<Result<Vec<_>, _>>()?;
                 first.map_or(Ok(()), fill)?;
-                others.into_iter().try_for_each(|own| own.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                others
+                    .into_iter()
+                    .try_for_each(|own| own.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             })
         })?;
         Ok(out)
@@ -70,7 +83,9 @@ impl Batch<'_> {
 #[pyfunction]
 pub fn pick<'py>(py: Python<'py>, batch: Batch<'py>) -> PyResult<(Out<'py, f64>, Out<'py, i32>, Out<'py, i32>)> {
     let describe = |found: Found<'_>| {
-        found.map_or((f64::INFINITY, -1, -1), |(hit, distance, mesh, _)| (distance, hit.triangle().map_or(-1, |own| own as i32), mesh as i32))
+        found.map_or((f64::INFINITY, -1, -1), |(hit, distance, mesh, _)| {
+            (distance, hit.triangle().map_or(-1, |own| own as i32), mesh as i32)
+        })
     };
     let (distances, triangles, meshes): (Vec<_>, Vec<_>, Vec<_>) = batch.run(py, describe)?.into_iter().collect();
     Ok((distances.into_pyarray(py), triangles.into_pyarray(py), meshes.into_pyarray(py)))
@@ -83,7 +98,8 @@ pub fn shade<'py>(py: Python<'py>, batch: Batch<'py>) -> PyResult<Out<'py, f64>>
         let mut row = [f64::NAN; 13];
         if let Some((hit, _, _, own)) = found {
             let uv = hit.uv(0).map_or([f64::NAN; 2], |uv| own.own_uv(uv).map(f64::from));
-            let numbers = [hit.point(), hit.normal(), hit.face_normal()].into_iter().flatten().chain(hit.barycentric()).chain(uv);
+            let numbers =
+                [hit.point(), hit.normal(), hit.face_normal()].into_iter().flatten().chain(hit.barycentric()).chain(uv);
             row.iter_mut().zip(numbers).for_each(|(place, number)| *place = number);
         }
         row

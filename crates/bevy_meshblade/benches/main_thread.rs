@@ -17,7 +17,14 @@ struct Watch(Instant, Duration);
 
 fn app(triangles: usize) -> (App, Mesh3d) {
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default(), bevy::mesh::MeshPlugin, bevy::camera::CameraPlugin, MeshbladePlugin::default()));
+    app.add_plugins((
+        MinimalPlugins,
+        TransformPlugin,
+        AssetPlugin::default(),
+        bevy::mesh::MeshPlugin,
+        bevy::camera::CameraPlugin,
+        MeshbladePlugin::default(),
+    ));
     let soup = bumpy_sphere(triangles, 0.05);
     let (normals, uvs) = soup.attributes();
     let mesh = Mesh::new(default(), default())
@@ -67,11 +74,17 @@ fn cuts() {
         let watch = world.resource_mut::<Watch>().into_inner();
         watch.1 += watch.0.elapsed();
     };
-    let settled = start.after(TransformSystems::Propagate).after(bevy::camera::visibility::VisibilitySystems::MarkNewlyHiddenEntitiesInvisible);
+    let settled = start
+        .after(TransformSystems::Propagate)
+        .after(bevy::camera::visibility::VisibilitySystems::MarkNewlyHiddenEntitiesInvisible);
     app.add_systems(PreUpdate, (start.before(MeshbladeSystems::Spawn), stop.after(MeshbladeSystems::Spawn)))
         .add_systems(PostUpdate, (settled.before(MeshbladeSystems::Follow), stop.after(MeshbladeSystems::Follow)));
     let mut round = |_| {
-        let prop = app.insert_resource(Watch(Instant::now(), Duration::ZERO)).world_mut().spawn((mesh.clone(), Sliceable::default())).id();
+        let prop = app
+            .insert_resource(Watch(Instant::now(), Duration::ZERO))
+            .world_mut()
+            .spawn((mesh.clone(), Sliceable::default()))
+            .id();
         app.world_mut().write_message(Slice::plane(Vec3::splat(0.02), Vec3::new(0.8, 0.5, 0.3)).only(prop));
         while app.world().get_entity(prop).is_ok() {
             std::thread::sleep(Duration::from_millis(16));
@@ -84,7 +97,11 @@ fn cuts() {
     // The first round builds the mesh.
     let rounds: Vec<_> = (0..=ROUNDS).map(&mut round).skip(1).collect();
     let column = |value: fn(&[f64; 2]) -> f64| spread(rounds.iter().map(value).collect(), 2);
-    println!("cut, 50k triangles: {} ms in the frame; {} ms on the task pool", column(|own| own[0]), column(|own| own[1]));
+    println!(
+        "cut, 50k triangles: {} ms in the frame; {} ms on the task pool",
+        column(|own| own[0]),
+        column(|own| own[1])
+    );
     println!("  the frame's share: {}", column(|own| own[0] / (own[0] + own[1])));
 }
 

@@ -1,12 +1,14 @@
 //! Bodies for pieces.
 
 use avian3d::prelude::*;
+use bevy::ecs::entity::EntityHashMap;
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use meshblade::{Motion, NewPiece};
 
 use crate::SlicedPiece;
 use crate::convert::narrow;
-use crate::index::Index;
+use crate::index::{Index, descendants};
 
 /// Enough for a piece to roll as it looks, and few enough for hundreds to be stepped.
 const HULL_POINTS: usize = 48;
@@ -17,31 +19,70 @@ pub fn collider(mesh: &meshblade::Mesh, mass: &meshblade::Mass, scale: Vec3) -> 
     Collider::convex_hull(points.iter().map(|point| (Vec3::from(*point) - narrow(mass.center())) * scale).collect())
 }
 
+/// Whether an entity is only a collider that stood in for the shape of its parent.
+pub fn is_stand_in(world: &World, entity: Entity) -> bool {
+    let own = world.entity(entity);
+    own.contains::<Collider>() && !(own.contains::<Sensor>() || own.contains::<Mesh3d>() || own.contains::<Children>())
+}
+
+/// A node that has lost its meshes must not stay as an unseen obstacle.
+pub fn strip(world: &mut World, node: Entity) {
+    for entity in descendants(world, node) {
+        world
+            .get_entity_mut(entity)
+            .into_iter()
+            .filter(|own| !own.contains::<Sensor>())
+            .for_each(|mut own| _ = own.remove::<(RigidBody, Collider)>());
+    }
+}
+
 /// What the pieces of a solid inherit from the rigid body that it was part of.
-pub struct Body {
+#[derive(Clone, Copy)]
+struct Body {
     entity: Option<Entity>,
     density: f32,
     motion: Motion,
 }
 
+/// By the nodes of the solids that one job cut.
+pub struct Bodies(EntityHashMap<Body>);
+
 fn copy<C: Component + Clone>(world: &mut World, from: Entity, to: Entity) {
     world.get::<C>(from).cloned().into_iter().for_each(|own| _ = world.entity_mut(to).insert(own));
 }
 
+impl Bodies {
+    pub fn of<'a>(world: &mut World, index: &Index, cuts: impl Iterator<Item = (Entity, &'a [NewPiece])>) -> Self {
+        let mut by_body: HashMap<Option<Entity>, (Vec<Entity>, f64)> = HashMap::new();
+        for (node, pieces) in cuts {
+            let mut line = std::iter::successors(Some(node), |own| world.get(*own).map(ChildOf::parent));
+            let (nodes, volume) = by_body.entry(line.find(|own| world.get::<RigidBody>(*own).is_some())).or_default();
+            nodes.push(node);
+            *volume += pieces.iter().map(|piece| piece.mass.volume().abs()).sum::<f64>();
+        }
+        let for_each_node = |(entity, (nodes, volume)): (_, (Vec<_>, _))| {
+            nodes.into_iter().zip(std::iter::repeat(Body::of(world, index, entity, volume)))
+        };
+        Self(by_body.into_iter().flat_map(for_each_node).collect())
+    }
+
+    pub fn share(&self, world: &mut World, node: Entity, piece: &SlicedPiece, collider: Collider, push_speed: f32) {
+        self.0[&node].share(world, piece, collider, push_speed);
+    }
+}
+
 impl Body {
     /// A body that has other solids keeps their share of its mass.
-    pub fn of(world: &mut World, index: &Index, node: Entity, pieces: &[NewPiece]) -> Self {
-        let mut line = std::iter::successors(Some(node), |own| world.get(*own).map(ChildOf::parent));
-        let entity = line.find(|own| world.get::<RigidBody>(*own).is_some());
-        let mut body = Self { entity, density: 1.0, motion: Motion { center: [0.0; 3], linear: [0.0; 3], angular: [0.0; 3] } };
+    fn of(world: &mut World, index: &Index, entity: Option<Entity>, cut_volume: f64) -> Self {
+        let mut body =
+            Self { entity, density: 1.0, motion: Motion { center: [0.0; 3], linear: [0.0; 3], angular: [0.0; 3] } };
         let Some(entity) = entity else { return body };
         let others = index.objects_below(world, entity).into_iter().filter_map(|id| index.scene.get(id).ok());
         let left: f64 = others.map(|own| own.mesh().mass().transformed(own.mesh_to_world()).volume().abs()).sum();
-        let volume = left + pieces.iter().map(|piece| piece.mass.volume().abs()).sum::<f64>();
-
         let mut own = world.entity_mut(entity);
         let mass = own.get::<Mass>().map(|own| own.0).or(own.get::<ComputedMass>().map(|own| own.value()));
-        if let Some(density) = mass.map(|mass| mass / volume as f32).filter(|density| density.is_normal()) {
+        if let Some(density) = mass.map(|mass| mass / (left + cut_volume) as f32).filter(|density| density.is_normal())
+        {
             body.density = density;
             if left > 0.0 {
                 own.insert(Mass(density * left as f32));
@@ -49,22 +90,37 @@ impl Body {
         }
         let (_, rotation, origin) = own.get().unwrap_or(&GlobalTransform::IDENTITY).to_scale_rotation_translation();
         let center = origin + rotation * own.get::<ComputedCenterOfMass>().map_or(Vec3::ZERO, |own| own.0);
-        let (linear, angular) = (own.get::<LinearVelocity>().map(|own| own.0), own.get::<AngularVelocity>().map(|own| own.0));
-        [body.motion.center, body.motion.linear, body.motion.angular] = [Some(center), linear, angular].map(|own| own.unwrap_or_default().as_dvec3().to_array());
+        let (linear, angular) =
+            (own.get::<LinearVelocity>().map(|own| own.0), own.get::<AngularVelocity>().map(|own| own.0));
+        [body.motion.center, body.motion.linear, body.motion.angular] =
+            [Some(center), linear, angular].map(|own| own.unwrap_or_default().as_dvec3().to_array());
         body
     }
 
-    pub fn share(&self, world: &mut World, piece: &SlicedPiece, collider: Collider, push_speed: f32) {
-        let motion = self.motion.inherited(piece.mass.center()).pushed(piece.push.as_dvec3().to_array(), push_speed.into());
+    fn share(&self, world: &mut World, piece: &SlicedPiece, collider: Collider, push_speed: f32) {
+        let motion =
+            self.motion.inherited(piece.mass.center()).pushed(piece.push.as_dvec3().to_array(), push_speed.into());
         let ((moments, axes), mut entity) = (piece.mass.principal(), world.entity_mut(piece.entity));
         let rotation = entity.get::<Transform>().map_or(Quat::IDENTITY, |own| own.rotation);
         let local_frame = (rotation.inverse() * Quat::from_array(axes.map(|x| x as f32))).normalize();
         entity.insert((
-            (RigidBody::Dynamic, collider, LinearVelocity(narrow(motion.linear)), AngularVelocity(narrow(motion.angular))),
+            (
+                RigidBody::Dynamic,
+                collider,
+                LinearVelocity(narrow(motion.linear)),
+                AngularVelocity(narrow(motion.angular)),
+            ),
             (Mass(self.density * piece.mass.volume().abs() as f32), CenterOfMass::ZERO),
             AngularInertia { principal: narrow(moments).abs() * self.density, local_frame },
         ));
-        let copiers = [copy::<Friction>, copy::<Restitution>, copy::<CollisionLayers>, copy::<GravityScale>, copy::<LinearDamping>, copy::<AngularDamping>];
+        let copiers = [
+            copy::<Friction>,
+            copy::<Restitution>,
+            copy::<CollisionLayers>,
+            copy::<GravityScale>,
+            copy::<LinearDamping>,
+            copy::<AngularDamping>,
+        ];
         self.entity.into_iter().for_each(|body| copiers.iter().for_each(|copy| copy(world, body, piece.entity)));
     }
 }

@@ -40,7 +40,8 @@ fn mask(material: &StandardMaterial, images: &Assets<Image>) -> Option<AlphaMask
         ImageSampler::Default => [Wrap::Clamp; 2],
     };
     let [x, y, shift] = material.uv_transform.to_cols_array_2d();
-    let mask = AlphaMask::new(alpha, width as usize, height as usize, cutoff / material.base_color.alpha().max(1e-6)).ok()?;
+    let mask =
+        AlphaMask::new(alpha, width as usize, height as usize, cutoff / material.base_color.alpha().max(1e-6)).ok()?;
     Some(mask.wrap(u, v).mapping(material.base_color_channel.clone() as u8, [0, 1].map(|k| [x[k], y[k], shift[k]])))
 }
 
@@ -60,7 +61,9 @@ pub fn update(
     let mut changed: HashSet<_> = material_events.read().filter_map(subject).collect();
     let repainted: HashSet<_> = image_events.read().filter_map(subject).collect();
     if !repainted.is_empty() {
-        let is_repainted = |own: &StandardMaterial| own.base_color_texture.as_ref().is_some_and(|image| repainted.contains(&image.id()));
+        let is_repainted = |own: &StandardMaterial| {
+            own.base_color_texture.as_ref().is_some_and(|image| repainted.contains(&image.id()))
+        };
         changed.extend(materials.iter().filter(|own| is_repainted(own.1)).map(|own| own.0));
     }
     for id in changed {

@@ -69,10 +69,13 @@ impl MeshPicker<'_, '_> {
     fn drawn(&self, query: &meshblade::Query, hit: &SceneHit<'_>) -> Option<MeshHit> {
         let entity = self.index.solid_of(hit.object)?.part_for(hit.submesh())?;
         let (visibility, material) = self.parts.get(entity).ok()?;
-        let cull = material.and_then(|own| self.materials.as_ref()?.get(own)).map_or(Some(Face::Back), |own| own.cull_mode);
+        let cull =
+            material.and_then(|own| self.materials.as_ref()?.get(own)).map_or(Some(Face::Back), |own| own.cull_mode);
         let (triangle, direction) = (hit.triangle(), narrow(query.ray().direction()));
-        let is_mirrored = triangle.is_some() && self.index.scene.get(hit.object).ok()?.mesh_to_world().determinant() < 0.0;
-        let face = if (narrow(hit.face_normal()).dot(direction) < 0.0) != is_mirrored { Face::Front } else { Face::Back };
+        let is_mirrored =
+            triangle.is_some() && self.index.scene.get(hit.object).ok()?.mesh_to_world().determinant() < 0.0;
+        let face =
+            if (narrow(hit.face_normal()).dot(direction) < 0.0) != is_mirrored { Face::Front } else { Face::Back };
         let is_solid = || material.and_then(|own| self.masks.0.get(&own.id())).is_none_or(|mask| mask.is_solid(hit));
         (visibility.get() && cull != Some(face) && is_solid()).then(|| MeshHit {
             entity,
@@ -107,9 +110,14 @@ pub fn send_hits(
         hits.sort_by(|a, b| a.entity.cmp(&b.entity).then(a.distance.total_cmp(&b.distance)));
         hits.dedup_by_key(|hit| hit.entity);
         hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-        let data = |hit: &MeshHit| HitData::new_with_extra(id.camera, hit.distance, Some(hit.point), Some(hit.normal), *hit);
+        let data =
+            |hit: &MeshHit| HitData::new_with_extra(id.camera, hit.distance, Some(hit.point), Some(hit.normal), *hit);
         if !hits.is_empty() {
-            out.write(PointerHits::new(id.pointer, hits.iter().map(|hit| (hit.entity, data(hit))).collect(), camera.order as f32));
+            out.write(PointerHits::new(
+                id.pointer,
+                hits.iter().map(|hit| (hit.entity, data(hit))).collect(),
+                camera.order as f32,
+            ));
         }
     }
 }

@@ -39,7 +39,12 @@ impl Blade {
 #[derive(Component, Default)]
 pub(crate) struct Swing(Option<(f32, Tracker)>);
 
-pub(crate) fn follow_blades(mut blades: Query<(&Blade, &GlobalTransform, &mut Swing)>, index: Res<Index>, time: Res<Time>, mut queue: ResMut<Queue>) {
+pub(crate) fn follow_blades(
+    mut blades: Query<(&Blade, &GlobalTransform, &mut Swing)>,
+    index: Res<Index>,
+    time: Res<Time>,
+    mut queue: ResMut<Queue>,
+) {
     for (blade, transform, mut swing) in &mut blades {
         if swing.0.as_ref().is_none_or(|own| own.0 != blade.min_speed) {
             swing.0 = Tracker::new(blade.min_speed.into()).ok().map(|tracker| (blade.min_speed, tracker));
@@ -80,7 +85,8 @@ pub(crate) struct Stroke {
 fn view(slicer: &SwipeSlicer, camera: &Camera, transform: &GlobalTransform) -> Option<(meshblade::Camera, Vec2)> {
     let (viewport, view) = (camera.logical_viewport_rect()?, transform.to_matrix().as_dmat4().inverse());
     let [view, projection] = [view, camera.clip_from_view().as_dmat4()].map(|matrix| matrix.to_cols_array_2d());
-    let own = meshblade::Camera::from_matrices(view, projection, DepthRange::OneToZero, viewport.size().to_array()).ok()?;
+    let own =
+        meshblade::Camera::from_matrices(view, projection, DepthRange::OneToZero, viewport.size().to_array()).ok()?;
     Some((if slicer.reach.is_finite() { own.with_range(0.0, slicer.reach.into()).ok()? } else { own }, viewport.min))
 }
 
@@ -96,7 +102,9 @@ pub(crate) fn follow_swipes(
         for (entity, slicer, camera, target, _) in cameras.iter().filter(|own| own.2.is_active) {
             let (key, position) = ((entity, input.pointer_id), input.location.position);
             match (input.action, strokes.get_mut(&key)) {
-                (PointerAction::Press(button), None) if button == slicer.button && input.location.is_in_viewport(camera, target, &window) => {
+                (PointerAction::Press(button), None)
+                    if button == slicer.button && input.location.is_in_viewport(camera, target, &window) =>
+                {
                     let seen = (position, now - time.delta_secs_f64());
                     let stroke = |tracker| (key, Stroke { tracker, seen, position, is_begun: false, is_over: false });
                     strokes.extend(Tracker::new(slicer.min_speed.into()).map(stroke));
@@ -109,10 +117,14 @@ pub(crate) fn follow_swipes(
         }
     }
     strokes.retain(|(entity, _), stroke| {
-        let Some((view, corner)) = cameras.get(*entity).ok().and_then(|own| view(own.1, own.2, own.4)) else { return false };
+        let Some((view, corner)) = cameras.get(*entity).ok().and_then(|own| view(own.1, own.2, own.4)) else {
+            return false;
+        };
         let (moved, waited) = (stroke.position.distance(stroke.seen.0), now - stroke.seen.1);
         let mut feed = |position: Vec2, seconds| {
-            queue.add_strikes(stroke.tracker.finger(&index.scene, &view, (position - corner).to_array(), seconds).unwrap_or_default());
+            queue.add_strikes(
+                stroke.tracker.finger(&index.scene, &view, (position - corner).to_array(), seconds).unwrap_or_default(),
+            );
         };
         if !stroke.is_begun && moved >= LEAST_STROKE {
             feed(stroke.seen.0, 0.0);

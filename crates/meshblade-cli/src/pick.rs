@@ -17,7 +17,7 @@ fn queries(workspace: &Workspace<'_>, args: &Pick) -> Result<Vec<Query>, Failure
                 values::unit_ray(row)
                     .map_err(|cause| Failure::File(format!("{}: line {line}: {cause}", path.display())))
             };
-            meshblade_io::read_rows(path)?
+            meshblade_io::read_rows(path, ["ox", "oy", "oz", "dx", "dy", "dz"])?
                 .into_iter()
                 .map(|row| Ok(thick(ray(row)?)?))
                 .collect::<Result<_, Failure>>()?

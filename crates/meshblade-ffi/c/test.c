@@ -176,6 +176,7 @@ static void scenes(MeshbladeMesh cube, MeshbladeCutter cutter) {
     OK(meshblade_scene_create(&scene));
     OK(meshblade_scene_insert(scene, cube, place, &back));
     OK(meshblade_scene_insert(scene, cube, NULL, &front));
+    FAILS(meshblade_release(back), MESHBLADE_STALE_HANDLE, "live");
     NEW(MeshbladeRay, ray);
     MeshbladeHit hits[4];
     size_t count;
@@ -207,7 +208,7 @@ static void scenes(MeshbladeMesh cube, MeshbladeCutter cutter) {
     FAILS(meshblade_scene_remove(scene, front), MESHBLADE_STALE_HANDLE, "removed or cut");
     FAILS(meshblade_scene_commit(scene, cutter), MESHBLADE_INVALID, "no cut planned");
 
-    MeshbladeLimits limits = {sizeof limits, 0, 0, 2, 0, 0.3, NULL};
+    MeshbladeLimits limits = {sizeof limits, 0, 0, NULL, 2, 0, 0.3};
     MeshbladeTracker tracker;
     OK(meshblade_scene_set_limits(scene, &limits));
     OK(meshblade_scene_set_state(scene, half.object, 1, 1, INFINITY));

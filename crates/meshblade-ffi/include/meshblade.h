@@ -267,6 +267,8 @@ typedef struct MeshbladeMeshSource {
   // Where each submesh's indices end. With none there is one submesh.
   const uint32_t *submesh_ends;
   size_t submesh_count;
+  // 1 also welds the vertices of an open mesh that differ only by rounding, as along a generated sphere's seam.
+  size_t mend_seams;
 } MeshbladeMeshSource;
 
 // Joints and morph weights, or replaced positions. With none of them it is the rest pose.
@@ -319,7 +321,9 @@ typedef struct MeshbladeRay {
   double radius;
   double growth;
   // In a scene, hits only objects on one of these layers. 0 is all.
-  uint64_t layers;
+  uint32_t layers;
+  // It must be 0.
+  uint32_t reserved;
 } MeshbladeRay;
 
 // In the ray's space. A miss is all zeros.
@@ -395,14 +399,14 @@ typedef struct MeshbladeLimits {
   // What has been cut this often is not cut again.
   uint32_t max_times_cut;
   // What has more vertices is not cut.
-  uint32_t max_vertices;
+  uint64_t max_vertices;
+  // What this camera cannot see is not cut, and is retired first.
+  const struct MeshbladeCamera *visible_from;
   // The least important pieces are retired to keep to these two. Objects that you inserted never are.
-  uint32_t max_pieces;
+  uint64_t max_pieces;
   uint64_t max_triangles;
   // A piece with less volume in the world is dropped.
   double min_volume;
-  // What this camera cannot see is not cut, and is retired first.
-  const struct MeshbladeCamera *visible_from;
 } MeshbladeLimits;
 
 #define MESHBLADE_OK 0

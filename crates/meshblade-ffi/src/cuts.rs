@@ -63,7 +63,9 @@ pub unsafe extern "C" fn meshblade_mesh_cut(
         with_cutter(cutter, |own| {
             own.begin();
             own.cutter.cut_placed(&mesh, &to_world, &shape, &options, &mut own.pieces)?;
-            own.pieces.iter().for_each(|piece| own.results.add_piece(0, piece, &piece.mesh.mass().transformed(&to_world)));
+            own.pieces
+                .iter()
+                .for_each(|piece| own.results.add_piece(0, piece, &piece.mesh.mass().transformed(&to_world)));
             own.results.add_findings(0, own.pieces.outlines(), own.pieces.report());
             Ok(())
         })
@@ -80,7 +82,9 @@ pub unsafe extern "C" fn meshblade_scene_plan(
 ) -> MeshbladeStatus {
     guard(|| {
         let (shape, options) = (crate::shapes::shape(shape)?, read_or_default(options, "options")?);
-        let plan = |scene: &mut Scene| Ok(scene.plan_where(&shape, &options.convert()?, |id, _| [0, id.to_bits()].contains(&options.only))?);
+        let plan = |scene: &mut Scene| {
+            Ok(scene.plan_where(&shape, &options.convert()?, |id, _| [0, id.to_bits()].contains(&options.only))?)
+        };
         with_cutter(cutter, |own| own.plan(scene, plan))
     })
 }
@@ -108,7 +112,11 @@ pub unsafe extern "C" fn meshblade_scene_plan_strikes(
 /// Does the planned cut, while the scene goes on. Its pieces can then be read and exported, before the commit.
 #[unsafe(no_mangle)]
 pub extern "C" fn meshblade_cutter_run(cutter: MeshbladeCutter) -> MeshbladeStatus {
-    guard(|| with_cutter(cutter, |own| own.planned.is_some().then(|| own.run()).ok_or_else(|| invalid("the cutter has no planned cut"))))
+    guard(|| {
+        with_cutter(cutter, |own| {
+            own.planned.is_some().then(|| own.run()).ok_or_else(|| invalid("the cutter has no planned cut"))
+        })
+    })
 }
 
 /// Replaces the objects that were cut with their pieces, and applies the limits. It runs the cut if nothing has yet.
@@ -118,7 +126,10 @@ pub extern "C" fn meshblade_scene_commit(scene: MeshbladeScene, cutter: Meshblad
     let commit = |own: &mut Workshop| {
         own.run();
         with_scene_mut(scene, |objects| {
-            let job = own.finished.take_if(|_| own.scene == scene).ok_or_else(|| invalid("the cutter has no cut planned for this scene"))?;
+            let job = own
+                .finished
+                .take_if(|_| own.scene == scene)
+                .ok_or_else(|| invalid("the cutter has no cut planned for this scene"))?;
             objects.commit(job, &mut own.changes);
             own.results.add_changes(objects, &own.changes);
             Ok(())

@@ -6,7 +6,7 @@ use std::ffi::c_void;
 use meshblade::Exporter;
 
 use crate::handles::{self, MeshbladeMesh};
-use crate::pointers::{Growing, read, room, slice, slice_mut, write};
+use crate::pointers::{growing, read, room, slice, slice_mut, write};
 use crate::status::{MeshbladeStatus, guard, invalid};
 use crate::streams::MeshbladeStream;
 
@@ -18,7 +18,7 @@ pub struct MeshbladeSizes {
     pub index_count: u32,
     pub submesh_count: u32,
 }
-impl Growing for MeshbladeSizes {}
+growing!(MeshbladeSizes, submesh_count: u32);
 
 /// The buffers that an export fills. Any may be left out.
 #[repr(C)]
@@ -38,7 +38,7 @@ pub struct MeshbladeExport {
     /// Positions are written relative to this point, such as the centre of mass.
     pub pivot: [f64; 3],
 }
-impl Growing for MeshbladeExport {}
+growing!(MeshbladeExport, pivot: [f64; 3]);
 
 thread_local! {
     static SCRATCH: RefCell<(Exporter, Vec<f32>)> = RefCell::default();
@@ -57,7 +57,10 @@ pub unsafe extern "C" fn meshblade_mesh_sizes(mesh: MeshbladeMesh, sizes: *mut M
 
 /// Writes a mesh's arrays. A posed mesh gives its rest shape with its skin and morphs; bake it for the posed shape.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_mesh_export(mesh: MeshbladeMesh, buffers: *const MeshbladeExport) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_mesh_export(
+    mesh: MeshbladeMesh,
+    buffers: *const MeshbladeExport,
+) -> MeshbladeStatus {
     guard(|| {
         let (mesh, to) = (handles::mesh(mesh)?, read(buffers, "buffers")?);
         SCRATCH.with_borrow_mut(|(exporter, values)| {

@@ -27,6 +27,9 @@ pub(crate) enum Entry {
     Tracker(Arc<Mutex<Swing>>),
 }
 
+/// Objects count their slots' uses from zero, so an object is never taken for a handle.
+const FIRST_USE: u32 = 1 << 31;
+
 struct Table {
     slots: Vec<(u32, Option<Entry>)>,
     free: Vec<u32>,
@@ -37,7 +40,7 @@ static TABLE: RwLock<Table> = RwLock::new(Table { slots: Vec::new(), free: Vec::
 pub(crate) fn add(entry: Entry) -> u64 {
     let mut table = TABLE.write().unwrap_or_else(PoisonError::into_inner);
     let at = table.free.pop().unwrap_or_else(|| {
-        table.slots.push((0, None));
+        table.slots.push((FIRST_USE, None));
         table.slots.len() as u32 - 1
     });
     let slot = &mut table.slots[at as usize];

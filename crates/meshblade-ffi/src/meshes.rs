@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use meshblade::{Attribute, Indices, Mesh, Pose};
 
 use crate::handles::{self, Entry, MeshbladeMesh};
-use crate::pointers::{Growing, place, read, slice, write};
+use crate::pointers::{growing, place, read, slice, write};
 use crate::status::{MeshbladeStatus, Step, guard, invalid};
 use crate::streams::MeshbladeStream;
 
@@ -27,7 +27,7 @@ pub struct MeshbladeMeshSource {
     /// 1 also welds the vertices of an open mesh that differ only by rounding, as along a generated sphere's seam.
     pub mend_seams: usize,
 }
-impl Growing for MeshbladeMeshSource {}
+growing!(MeshbladeMeshSource, mend_seams: usize);
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ pub struct MeshbladeMeshInfo {
     pub min: [f64; 3],
     pub max: [f64; 3],
 }
-impl Growing for MeshbladeMeshInfo {}
+growing!(MeshbladeMeshInfo, max: [f64; 3]);
 
 /// Joints and morph weights, or replaced positions. With none of them it is the rest pose.
 #[repr(C)]
@@ -59,7 +59,7 @@ pub struct MeshbladePose {
     pub positions: *const f32,
     pub position_count: usize,
 }
-impl Growing for MeshbladePose {}
+growing!(MeshbladePose, position_count: usize);
 
 pub(crate) unsafe fn pose(pose: *const MeshbladePose) -> Step<Pose> {
     let own = read(pose, "pose")?;
@@ -81,7 +81,9 @@ pub(crate) unsafe fn hand_out(out: *mut MeshbladeMesh, make: impl FnOnce() -> St
 
 unsafe fn build(source: MeshbladeMeshSource) -> Step<Mesh> {
     let streams = slice(source.streams, source.stream_count, "streams")?.iter();
-    let arrays = streams.map(|own| Ok((own.kind()?, own.width as usize, own.read(source.vertex_count)?))).collect::<Step<Vec<_>>>()?;
+    let arrays = streams
+        .map(|own| Ok((own.kind()?, own.width as usize, own.read(source.vertex_count)?)))
+        .collect::<Step<Vec<_>>>()?;
     let positions = arrays.iter().find(|own| own.0 == Attribute::Position && own.1 == 3);
     let positions = positions.ok_or_else(|| invalid("a mesh needs a stream of positions, with a width of 3"))?;
     let indices = match source.index_size {
@@ -91,17 +93,23 @@ unsafe fn build(source: MeshbladeMeshSource) -> Step<Mesh> {
         _ => return Err(invalid("`index_size` must be 2 or 4, or 0 with no indices")),
     };
     let ends = slice(source.submesh_ends, source.submesh_count, "submesh_ends")?;
-    let triangles = |(end, start): (&u32, &u32)| Some(end.checked_sub(*start).filter(|count| count % 3 == 0)? as usize / 3);
+    let triangles =
+        |(end, start): (&u32, &u32)| Some(end.checked_sub(*start).filter(|count| count % 3 == 0)? as usize / 3);
     let counts: Option<Vec<_>> = ends.iter().zip([&0].into_iter().chain(ends)).map(triangles).collect();
     let counts = counts.ok_or_else(|| invalid("`submesh_ends` must rise, by whole triangles"))?;
     let builder = Mesh::builder(positions.2.as_chunks().0, indices).mend_seams(source.mend_seams != 0);
-    let builder = arrays.iter().fold(builder, |builder, (attribute, width, values)| builder.attribute(*attribute, *width, values));
+    let builder = arrays
+        .iter()
+        .fold(builder, |builder, (attribute, width, values)| builder.attribute(*attribute, *width, values));
     Ok(if counts.is_empty() { builder } else { builder.submeshes(&counts) }.build()?)
 }
 
 /// Checks and copies the arrays, and builds the tree. Release the mesh when you are done with it.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_mesh_create(source: *const MeshbladeMeshSource, out: *mut MeshbladeMesh) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_mesh_create(
+    source: *const MeshbladeMeshSource,
+    out: *mut MeshbladeMesh,
+) -> MeshbladeStatus {
     hand_out(out, || build(read(source, "source")?))
 }
 
@@ -113,7 +121,11 @@ pub unsafe extern "C" fn meshblade_mesh_retain(mesh: MeshbladeMesh, out: *mut Me
 
 /// The same mesh in a pose, which picks, cuts, mass and hulls follow. No vertex is skinned until a query reaches it.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_mesh_posed(mesh: MeshbladeMesh, pose: *const MeshbladePose, out: *mut MeshbladeMesh) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_mesh_posed(
+    mesh: MeshbladeMesh,
+    pose: *const MeshbladePose,
+    out: *mut MeshbladeMesh,
+) -> MeshbladeStatus {
     hand_out(out, || Ok(handles::mesh(mesh)?.posed(&self::pose(pose)?)?))
 }
 
@@ -144,7 +156,12 @@ pub unsafe extern "C" fn meshblade_mesh_info(mesh: MeshbladeMesh, info: *mut Mes
 
 /// Each joint's share of the surface, by joint number. `count` is always set, and `shares` may be null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_mesh_joint_shares(mesh: MeshbladeMesh, shares: *mut f64, capacity: usize, count: *mut usize) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_mesh_joint_shares(
+    mesh: MeshbladeMesh,
+    shares: *mut f64,
+    capacity: usize,
+    count: *mut usize,
+) -> MeshbladeStatus {
     guard(|| {
         let found = handles::mesh(mesh)?.joint_shares();
         let mut all = vec![0.0; found.iter().map(|own| own.0 + 1).max().unwrap_or(0)];

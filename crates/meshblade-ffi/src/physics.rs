@@ -27,7 +27,11 @@ impl From<&Mass> for MeshbladeMass {
 
 /// Its mass as posed, and as placed by a matrix with any scale.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_mesh_mass(mesh: MeshbladeMesh, matrix: *const f64, mass: *mut MeshbladeMass) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_mesh_mass(
+    mesh: MeshbladeMesh,
+    matrix: *const f64,
+    mass: *mut MeshbladeMass,
+) -> MeshbladeStatus {
     guard(|| {
         *place(mass, "mass")? = (&handles::mesh(mesh)?.mass().transformed(&transform(matrix)?)).into();
         Ok(())
@@ -48,6 +52,10 @@ pub unsafe extern "C" fn meshblade_mesh_hull(
     guard(|| {
         let hull = handles::mesh(mesh)?.hull(limit)?;
         fill(&hull.points, points.cast(), limit, point_count, "points")?;
-        if indices.is_null() { Ok(()) } else { fill(hull.triangles.as_flattened(), indices, 6 * limit, index_count, "indices") }
+        if indices.is_null() && index_count.is_null() {
+            Ok(())
+        } else {
+            fill(hull.triangles.as_flattened(), indices, 6 * limit, index_count, "indices")
+        }
     })
 }

@@ -3,7 +3,7 @@
 use meshblade::{Faces, Hit, Query, Ray};
 
 use crate::handles::{self, MeshbladeMesh, MeshbladeObject, MeshbladeScene, with_scene};
-use crate::pointers::{Growing, place, read, room, size_in, write, write_sized, zeroed};
+use crate::pointers::{growing, place, read, room, size_in, write, write_sized, zeroed};
 use crate::shapes::{MeshbladeCamera, all_if_zero};
 use crate::status::{MeshbladeStatus, Step, choose, guard};
 
@@ -23,9 +23,11 @@ pub struct MeshbladeRay {
     pub radius: f64,
     pub growth: f64,
     /// In a scene, hits only objects on one of these layers. 0 is all.
-    pub layers: u64,
+    pub layers: u32,
+    /// It must be 0.
+    pub reserved: u32,
 }
-impl Growing for MeshbladeRay {}
+growing!(MeshbladeRay, reserved: u32);
 
 /// In the ray's space. A miss is all zeros.
 #[repr(C)]
@@ -46,13 +48,15 @@ pub struct MeshbladeHit {
     /// UV set 0.
     pub uv: [f32; 2],
 }
-impl Growing for MeshbladeHit {}
+growing!(MeshbladeHit, uv: [f32; 2]);
 
 unsafe fn query(ray: *const MeshbladeRay) -> Step<Query> {
     let own = read(ray, "ray")?;
-    let ray = Ray::new(own.origin, own.direction)?.between(own.min_t, if own.max_t == 0.0 { f64::INFINITY } else { own.max_t })?;
+    let ray = Ray::new(own.origin, own.direction)?
+        .between(own.min_t, if own.max_t == 0.0 { f64::INFINITY } else { own.max_t })?;
+    choose(&[()], own.reserved, "value of `reserved`")?;
     let faces = choose(&[Faces::Both, Faces::Front, Faces::Back], own.faces, "choice of faces")?;
-    Ok(Query::from(ray).faces(faces).layers(all_if_zero(own.layers as u32)).thick(own.radius, own.growth)?)
+    Ok(Query::from(ray).faces(faces).layers(all_if_zero(own.layers)).thick(own.radius, own.growth)?)
 }
 
 fn describe(hit: &Hit<'_>, object: MeshbladeObject) -> MeshbladeHit {
@@ -73,7 +77,13 @@ fn describe(hit: &Hit<'_>, object: MeshbladeObject) -> MeshbladeHit {
 
 /// The ray through a pixel, as thick as a circle of `radius` pixels, and with a unit direction.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_camera_ray(camera: *const MeshbladeCamera, x: f64, y: f64, radius: f64, ray: *mut MeshbladeRay) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_camera_ray(
+    camera: *const MeshbladeCamera,
+    x: f64,
+    y: f64,
+    radius: f64,
+    ray: *mut MeshbladeRay,
+) -> MeshbladeStatus {
     guard(|| {
         let query = crate::shapes::camera(camera)?.finger([x, y], radius)?;
         let (own, [radius, growth]) = (query.ray(), query.thickness());
@@ -84,13 +94,21 @@ pub unsafe extern "C" fn meshblade_camera_ray(camera: *const MeshbladeCamera, x:
 
 /// The nearest hit, in the mesh's own space. A miss is no error.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_mesh_pick(mesh: MeshbladeMesh, ray: *const MeshbladeRay, hit: *mut MeshbladeHit) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_mesh_pick(
+    mesh: MeshbladeMesh,
+    ray: *const MeshbladeRay,
+    hit: *mut MeshbladeHit,
+) -> MeshbladeStatus {
     guard(|| write(hit, handles::mesh(mesh)?.pick(query(ray)?).map_or_else(zeroed, |own| describe(&own, 0)), "hit"))
 }
 
 /// The nearest hit, in the world. A miss is no error.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_scene_pick(scene: MeshbladeScene, ray: *const MeshbladeRay, hit: *mut MeshbladeHit) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_scene_pick(
+    scene: MeshbladeScene,
+    ray: *const MeshbladeRay,
+    hit: *mut MeshbladeHit,
+) -> MeshbladeStatus {
     let describe = |own: meshblade::SceneHit<'_>| describe(&own, own.object.to_bits());
     guard(|| with_scene(scene, |scene| write(hit, scene.pick(query(ray)?).map_or_else(zeroed, describe), "hit")))
 }

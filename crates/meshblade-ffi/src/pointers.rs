@@ -12,9 +12,21 @@ const LARGEST_STRUCT: usize = 4096;
 
 /// A struct that starts with its size as a `u32`, and for which any bytes are a value.
 pub trait Growing: Copy {
-    /// Its size in the first release that had it. A struct that grows must state this.
-    const FIRST_SIZE: usize = size_of::<Self>();
+    /// Its size in the first release that had it.
+    const FIRST_SIZE: usize;
 }
+
+/// Names a struct's last field in the first release that had it, and stays as it is when fields are added.
+/// A struct must not end in padding, on any platform, or an older caller's would be read as a later field.
+macro_rules! growing {
+    ($name:ty, $field:ident: $kind:ty) => {
+        impl $crate::pointers::Growing for $name {
+            const FIRST_SIZE: usize = std::mem::offset_of!($name, $field) + size_of::<$kind>();
+        }
+        const _: () = assert!(<$name as $crate::pointers::Growing>::FIRST_SIZE.is_multiple_of(align_of::<$name>()));
+    };
+}
+pub(crate) use growing;
 
 fn check<T>(pointer: *const T, count: usize, name: &str) -> Step {
     if pointer.is_null() {

@@ -6,7 +6,7 @@ use meshblade::{Changes, Mass, Mesh, OutlineKind, Outlines, Piece, Reason, Repor
 
 use crate::handles::{self, Entry, MeshbladeCutter, MeshbladeMesh, MeshbladeObject, with_cutter};
 use crate::physics::MeshbladeMass;
-use crate::pointers::{Growing, fill, write, zeroed};
+use crate::pointers::{fill, growing, write, zeroed};
 use crate::status::{MeshbladeStatus, Step, guard, invalid};
 
 #[repr(C)]
@@ -23,7 +23,7 @@ pub struct MeshbladeSummary {
     /// Cap triangles that fold, since their outline crosses itself. The piece is closed all the same.
     pub forced_ears: u32,
 }
-impl Growing for MeshbladeSummary {}
+growing!(MeshbladeSummary, forced_ears: u32);
 
 /// Why an object was not cut, or a piece was dropped or retired: the limit of that name.
 pub const MESHBLADE_REASON_TIMES_CUT: u32 = 1;
@@ -54,7 +54,7 @@ pub struct MeshbladePiece {
     /// In the shape's space; but for a piece of a scene that is not in it, in the mesh's.
     pub mass: MeshbladeMass,
 }
-impl Growing for MeshbladePiece {}
+growing!(MeshbladePiece, mass: MeshbladeMass);
 
 /// The object was cut, and has left the scene.
 pub const MESHBLADE_EVENT_CUT: u32 = 0;
@@ -71,7 +71,7 @@ pub struct MeshbladeEvent {
     pub reason: u16,
     pub object: MeshbladeObject,
 }
-impl Growing for MeshbladeEvent {}
+growing!(MeshbladeEvent, object: MeshbladeObject);
 
 pub const MESHBLADE_OUTLINE_OUTER: u32 = 0;
 /// A hole in the last outer outline before it.
@@ -90,7 +90,7 @@ pub struct MeshbladeOutline {
     pub object: MeshbladeObject,
     pub point_count: u64,
 }
-impl Growing for MeshbladeOutline {}
+growing!(MeshbladeOutline, point_count: u64);
 
 #[derive(Default)]
 pub(crate) struct Results {
@@ -130,8 +130,15 @@ impl Results {
 
     pub fn add_piece(&mut self, parent: MeshbladeObject, piece: &Piece, mass: &Mass) {
         let (mesh, mut fronts) = (handles::add(Entry::Mesh(piece.mesh.clone())), [0; 2]);
-        piece.sides.iter().enumerate().for_each(|(at, side)| fronts[at / 64] |= u64::from(side == Side::Front) << (at % 64));
-        self.pieces.push((MeshbladePiece { mesh, parent, fronts, push: piece.push(), mass: mass.into(), ..zeroed() }, piece.mesh.clone()));
+        piece
+            .sides
+            .iter()
+            .enumerate()
+            .for_each(|(at, side)| fronts[at / 64] |= u64::from(side == Side::Front) << (at % 64));
+        self.pieces.push((
+            MeshbladePiece { mesh, parent, fronts, push: piece.push(), mass: mass.into(), ..zeroed() },
+            piece.mesh.clone(),
+        ));
     }
 
     pub fn add_findings(&mut self, object: MeshbladeObject, outlines: &Outlines, report: Report) {
@@ -142,9 +149,13 @@ impl Results {
                 OutlineKind::Hole => MESHBLADE_OUTLINE_HOLE,
                 _ => MESHBLADE_OUTLINE_OPEN,
             };
-            let (is_bridged, plane, point_count, start) = (own.bridged.into(), own.plane as u32, own.points.len() as u64, self.points.len());
+            let (is_bridged, plane, point_count, start) =
+                (own.bridged.into(), own.plane as u32, own.points.len() as u64, self.points.len());
             self.points.extend(own.points);
-            self.outlines.push((MeshbladeOutline { size: 0, kind, is_bridged, plane, object, point_count }, start..self.points.len()));
+            self.outlines.push((
+                MeshbladeOutline { size: 0, kind, is_bridged, plane, object, point_count },
+                start..self.points.len(),
+            ));
         }
     }
 
@@ -153,16 +164,28 @@ impl Results {
         let mut entered = changes.pieces().iter().peekable();
         for (piece, mesh) in &mut self.pieces {
             match entered.next_if(|new| scene.get(new.object).is_ok_and(|own| own.mesh().is_same(mesh))) {
-                Some(new) => (piece.object, piece.push, piece.mass) = (new.object.to_bits(), new.push, (&new.mass).into()),
-                None => piece.reason = code(changes.dropped().iter().find(|own| own.1.is_same(mesh)).map_or(Reason::Stale, |own| own.2)),
+                Some(new) => {
+                    (piece.object, piece.push, piece.mass) = (new.object.to_bits(), new.push, (&new.mass).into())
+                }
+                None => {
+                    piece.reason = code(
+                        changes.dropped().iter().find(|own| own.1.is_same(mesh)).map_or(Reason::Stale, |own| own.2),
+                    )
+                }
             }
         }
-        let event = |kind: u32, object, reason: u32| MeshbladeEvent { size: 0, kind: kind as u16, reason: reason as u16, object };
+        let event = |kind: u32, object, reason: u32| MeshbladeEvent {
+            size: 0,
+            kind: kind as u16,
+            reason: reason as u16,
+            object,
+        };
         for cut in changes.cuts() {
             self.events.push(event(MESHBLADE_EVENT_CUT, cut.object.to_bits(), 0));
             self.add_findings(cut.object.to_bits(), cut.outlines, cut.report);
         }
-        for (kind, list) in [(MESHBLADE_EVENT_SKIPPED, changes.skipped()), (MESHBLADE_EVENT_RETIRED, changes.retired())] {
+        for (kind, list) in [(MESHBLADE_EVENT_SKIPPED, changes.skipped()), (MESHBLADE_EVENT_RETIRED, changes.retired())]
+        {
             self.events.extend(list.iter().map(|own| event(kind, own.0.to_bits(), code(own.1))));
         }
     }
@@ -178,30 +201,53 @@ fn item<'a, T>(list: &'a [T], index: usize, name: &str) -> Step<&'a T> {
 
 /// How much the last cut gave, and what was wrong with its meshes. A scene's events and outlines come with the commit.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_cutter_summary(cutter: MeshbladeCutter, summary: *mut MeshbladeSummary) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_cutter_summary(
+    cutter: MeshbladeCutter,
+    summary: *mut MeshbladeSummary,
+) -> MeshbladeStatus {
     look(cutter, |own| {
-        let [piece_count, event_count, outline_count] = [own.pieces.len(), own.events.len(), own.outlines.len()].map(|own| own as u32);
-        let [capped, bridged, open, forced_ears] = [own.report.capped, own.report.bridged, own.report.open, own.report.forced_ears].map(|own| own as u32);
-        write(summary, MeshbladeSummary { size: 0, piece_count, event_count, outline_count, capped, bridged, open, forced_ears }, "summary")
+        let [piece_count, event_count, outline_count] =
+            [own.pieces.len(), own.events.len(), own.outlines.len()].map(|own| own as u32);
+        let [capped, bridged, open, forced_ears] =
+            [own.report.capped, own.report.bridged, own.report.open, own.report.forced_ears].map(|own| own as u32);
+        write(
+            summary,
+            MeshbladeSummary { size: 0, piece_count, event_count, outline_count, capped, bridged, open, forced_ears },
+            "summary",
+        )
     })
 }
 
 /// One of the last cut's pieces. Those of one object are next to one another, front ones first.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_cutter_piece(cutter: MeshbladeCutter, index: usize, piece: *mut MeshbladePiece) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_cutter_piece(
+    cutter: MeshbladeCutter,
+    index: usize,
+    piece: *mut MeshbladePiece,
+) -> MeshbladeStatus {
     look(cutter, |own| write(piece, item(&own.pieces, index, "piece")?.0, "piece"))
 }
 
 /// One thing that the last commit did to an object.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_cutter_event(cutter: MeshbladeCutter, index: usize, out: *mut MeshbladeEvent) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_cutter_event(
+    cutter: MeshbladeCutter,
+    index: usize,
+    out: *mut MeshbladeEvent,
+) -> MeshbladeStatus {
     look(cutter, |own| write(out, *item(&own.events, index, "event")?, "out"))
 }
 
 /// One of the last cut's outlines. `points` is null, or has room for `capacity` points of three numbers. They are in
 /// the mesh's space, with material on the left when seen from the plane's front.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_cutter_outline(cutter: MeshbladeCutter, index: usize, outline: *mut MeshbladeOutline, points: *mut f32, capacity: usize) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_cutter_outline(
+    cutter: MeshbladeCutter,
+    index: usize,
+    outline: *mut MeshbladeOutline,
+    points: *mut f32,
+    capacity: usize,
+) -> MeshbladeStatus {
     look(cutter, |own| {
         let (found, range) = item(&own.outlines, index, "outline")?;
         write(outline, *found, "outline")?;

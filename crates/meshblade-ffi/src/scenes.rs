@@ -4,7 +4,7 @@ use meshblade::{Limits, ObjectId, Scene};
 
 use crate::handles::{self, Entry, MeshbladeMesh, MeshbladeObject, MeshbladeScene, with_scene, with_scene_mut};
 use crate::meshes::{MeshbladePose, hand_out};
-use crate::pointers::{Growing, place, read, transform};
+use crate::pointers::{growing, place, read, transform};
 use crate::shapes::{MeshbladeCamera, camera};
 use crate::status::{MeshbladeStatus, Step, guard, invalid};
 
@@ -16,18 +16,22 @@ pub struct MeshbladeLimits {
     /// What has been cut this often is not cut again.
     pub max_times_cut: u32,
     /// What has more vertices is not cut.
-    pub max_vertices: u32,
+    pub max_vertices: u64,
+    /// What this camera cannot see is not cut, and is retired first.
+    pub visible_from: *const MeshbladeCamera,
     /// The least important pieces are retired to keep to these two. Objects that you inserted never are.
-    pub max_pieces: u32,
+    pub max_pieces: u64,
     pub max_triangles: u64,
     /// A piece with less volume in the world is dropped.
     pub min_volume: f64,
-    /// What this camera cannot see is not cut, and is retired first.
-    pub visible_from: *const MeshbladeCamera,
 }
-impl Growing for MeshbladeLimits {}
+growing!(MeshbladeLimits, min_volume: f64);
 
-fn change(scene: MeshbladeScene, object: MeshbladeObject, work: impl FnOnce(&mut Scene, ObjectId) -> Step) -> MeshbladeStatus {
+fn change(
+    scene: MeshbladeScene,
+    object: MeshbladeObject,
+    work: impl FnOnce(&mut Scene, ObjectId) -> Step,
+) -> MeshbladeStatus {
     guard(|| with_scene_mut(scene, |scene| work(scene, ObjectId::from_bits(object))))
 }
 
@@ -39,7 +43,12 @@ pub unsafe extern "C" fn meshblade_scene_create(out: *mut MeshbladeScene) -> Mes
 
 /// Adds an object that is visible and on layer mask 1. The scene shares the mesh, so you may release yours.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_scene_insert(scene: MeshbladeScene, mesh: MeshbladeMesh, matrix: *const f64, out: *mut MeshbladeObject) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_scene_insert(
+    scene: MeshbladeScene,
+    mesh: MeshbladeMesh,
+    matrix: *const f64,
+    out: *mut MeshbladeObject,
+) -> MeshbladeStatus {
     guard(|| {
         let (out, mesh, transform) = (place(out, "out")?, handles::mesh(mesh)?, transform(matrix)?);
         *out = with_scene_mut(scene, |scene| Ok(scene.insert(mesh, transform)?.to_bits()))?;
@@ -55,26 +64,44 @@ pub extern "C" fn meshblade_scene_remove(scene: MeshbladeScene, object: Meshblad
 
 /// Moves an object. A piece's mesh is in its parent's space, so the matrix places that space.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_scene_set_transform(scene: MeshbladeScene, object: MeshbladeObject, matrix: *const f64) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_scene_set_transform(
+    scene: MeshbladeScene,
+    object: MeshbladeObject,
+    matrix: *const f64,
+) -> MeshbladeStatus {
     change(scene, object, |scene, id| Ok(scene.set_transform(id, transform(matrix)?)?))
 }
 
 /// Poses an object. It costs one box for each joint.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_scene_set_pose(scene: MeshbladeScene, object: MeshbladeObject, pose: *const MeshbladePose) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_scene_set_pose(
+    scene: MeshbladeScene,
+    object: MeshbladeObject,
+    pose: *const MeshbladePose,
+) -> MeshbladeStatus {
     change(scene, object, |scene, id| Ok(scene.set_pose(id, &crate::meshes::pose(pose)?)?))
 }
 
 /// Gives an object another mesh, such as its own once baked.
 #[unsafe(no_mangle)]
-pub extern "C" fn meshblade_scene_set_mesh(scene: MeshbladeScene, object: MeshbladeObject, mesh: MeshbladeMesh) -> MeshbladeStatus {
+pub extern "C" fn meshblade_scene_set_mesh(
+    scene: MeshbladeScene,
+    object: MeshbladeObject,
+    mesh: MeshbladeMesh,
+) -> MeshbladeStatus {
     change(scene, object, |scene, id| Ok(scene.set_mesh(id, handles::mesh(mesh)?)?))
 }
 
 /// Sets what an object's pieces inherit. What is not visible is never cut, and is retired first. A budget retires the
 /// pieces with the least volume times importance, which starts at 1; infinity keeps a piece for good.
 #[unsafe(no_mangle)]
-pub extern "C" fn meshblade_scene_set_state(scene: MeshbladeScene, object: MeshbladeObject, layers: u32, is_visible: u32, importance: f32) -> MeshbladeStatus {
+pub extern "C" fn meshblade_scene_set_state(
+    scene: MeshbladeScene,
+    object: MeshbladeObject,
+    layers: u32,
+    is_visible: u32,
+    importance: f32,
+) -> MeshbladeStatus {
     change(scene, object, |scene, id| {
         let own = scene.get_mut(id)?;
         (own.layers, own.visible, own.importance) = (layers, is_visible != 0, importance);
@@ -84,20 +111,31 @@ pub extern "C" fn meshblade_scene_set_state(scene: MeshbladeScene, object: Meshb
 
 /// A new handle to an object's mesh, as posed.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_scene_mesh(scene: MeshbladeScene, object: MeshbladeObject, out: *mut MeshbladeMesh) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_scene_mesh(
+    scene: MeshbladeScene,
+    object: MeshbladeObject,
+    out: *mut MeshbladeMesh,
+) -> MeshbladeStatus {
     hand_out(out, || with_scene(scene, |scene| Ok(scene.get(ObjectId::from_bits(object))?.mesh().clone())))
 }
 
 /// They apply from the next cut.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_scene_set_limits(scene: MeshbladeScene, limits: *const MeshbladeLimits) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_scene_set_limits(
+    scene: MeshbladeScene,
+    limits: *const MeshbladeLimits,
+) -> MeshbladeStatus {
     guard(|| {
         let (own, mut limits) = (read(limits, "limits")?, Limits::default());
         let most = |limit: u64| usize::try_from(limit).ok().filter(|limit| *limit > 0);
         limits.max_times_cut = Some(own.max_times_cut).filter(|limit| *limit > 0);
-        [limits.max_vertices, limits.max_pieces, limits.max_triangles] = [own.max_vertices.into(), own.max_pieces.into(), own.max_triangles].map(most);
-        limits.min_volume = Some(own.min_volume).filter(|own| *own >= 0.0).ok_or_else(|| invalid("`min_volume` is negative, or NaN"))?;
-        limits.visible_from = (!own.visible_from.is_null()).then(|| camera(own.visible_from)).transpose()?.map(|own| own.frustum());
+        [limits.max_vertices, limits.max_pieces, limits.max_triangles] =
+            [own.max_vertices, own.max_pieces, own.max_triangles].map(most);
+        limits.min_volume = Some(own.min_volume)
+            .filter(|own| *own >= 0.0)
+            .ok_or_else(|| invalid("`min_volume` is negative, or NaN"))?;
+        limits.visible_from =
+            (!own.visible_from.is_null()).then(|| camera(own.visible_from)).transpose()?.map(|own| own.frustum());
         with_scene_mut(scene, |scene| {
             *scene.limits_mut() = limits;
             Ok(())

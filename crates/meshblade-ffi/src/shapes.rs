@@ -1,9 +1,11 @@
 //! Cameras, what cuts, and how.
 
+#![allow(dead_code, reason = "some constants are only for the header")]
+
 use meshblade::{Blade, Bridge, Camera, Cap, CapUv, CutOptions, DepthRange, Plane, Shape, Side};
 
 use crate::handles::MeshbladeObject;
-use crate::pointers::{Growing, columns, read, slice};
+use crate::pointers::{columns, growing, read, slice};
 use crate::status::{Step, choose, invalid};
 
 /// The depths that a projection gives to its near and far planes: OpenGL and Unity, Direct3D and Vulkan, or reversed.
@@ -25,11 +27,12 @@ pub struct MeshbladeCamera {
     /// How deep its rays and swipes reach. 0 is the projection's far plane.
     pub reach: f64,
 }
-impl Growing for MeshbladeCamera {}
+growing!(MeshbladeCamera, reach: f64);
 
 pub(crate) unsafe fn camera(camera: *const MeshbladeCamera) -> Step<Camera> {
     let own = read(camera, "camera")?;
-    let depth = choose(&[DepthRange::MinusOneToOne, DepthRange::ZeroToOne, DepthRange::OneToZero], own.depth, "depth range")?;
+    let depth =
+        choose(&[DepthRange::MinusOneToOne, DepthRange::ZeroToOne, DepthRange::OneToZero], own.depth, "depth range")?;
     let camera = Camera::from_matrices(columns(&own.view), columns(&own.projection), depth, [own.width, own.height])?;
     Ok(if own.reach == 0.0 { camera } else { camera.with_range(0.0, own.reach)? })
 }
@@ -50,13 +53,15 @@ pub struct MeshbladeShape {
     pub number_count: usize,
     pub camera: *const MeshbladeCamera,
 }
-impl Growing for MeshbladeShape {}
+growing!(MeshbladeShape, camera: *const MeshbladeCamera);
 
 pub(crate) unsafe fn shape(shape: *const MeshbladeShape) -> Step<Shape> {
     let (own, plane) = (read(shape, "shape")?, |&[a, b, c, d]: &[f64; 4]| Plane::new([a, b, c], d));
     Ok(match (own.kind, slice(own.numbers, own.number_count, "numbers")?) {
         (MESHBLADE_PLANES, &[a, b, c, d]) => plane(&[a, b, c, d])?.into(),
-        (MESHBLADE_PLANES, all) if all.len() % 4 == 0 => Shape::planes(&all.as_chunks().0.iter().map(plane).collect::<Result<Vec<_>, _>>()?)?,
+        (MESHBLADE_PLANES, all) if all.len() % 4 == 0 => {
+            Shape::planes(&all.as_chunks().0.iter().map(plane).collect::<Result<Vec<_>, _>>()?)?
+        }
         (MESHBLADE_BLADE, all) if all.len() % 3 == 0 => Blade::new(all.as_chunks().0)?.into(),
         (MESHBLADE_SWIPE, &[x0, y0, x1, y1]) => camera(own.camera)?.swipe([x0, y0], [x1, y1]),
         (kind, all) => return Err(invalid(format!("no shape of kind {kind} has {} numbers", all.len()))),
@@ -110,7 +115,7 @@ pub struct MeshbladeOptions {
     pub cap_uv_rect: [f32; 4],
     pub cap_color: [f32; 4],
 }
-impl Growing for MeshbladeOptions {}
+growing!(MeshbladeOptions, cap_color: [f32; 4]);
 
 impl MeshbladeOptions {
     pub(crate) fn convert(&self) -> Step<CutOptions> {
@@ -118,8 +123,13 @@ impl MeshbladeOptions {
         if self.flags >= 2 * MESHBLADE_SET_CAP_UV_RECT || self.cap_submesh > u16::MAX.into() {
             return Err(invalid("the options have an unknown flag, or a cap submesh beyond 65,535"));
         }
-        let ([u0, v0, u1, v1], scale) = (self.cap_uv_rect, if self.cap_uv_scale == 0.0 { 1.0 } else { self.cap_uv_scale });
-        cap.uv = if has(MESHBLADE_SET_CAP_UV_RECT) { CapUv::Fit { min: [u0, v0], max: [u1, v1] } } else { CapUv::Scale(scale) };
+        let ([u0, v0, u1, v1], scale) =
+            (self.cap_uv_rect, if self.cap_uv_scale == 0.0 { 1.0 } else { self.cap_uv_scale });
+        cap.uv = if has(MESHBLADE_SET_CAP_UV_RECT) {
+            CapUv::Fit { min: [u0, v0], max: [u1, v1] }
+        } else {
+            CapUv::Scale(scale)
+        };
         cap.submesh = has(MESHBLADE_SET_CAP_SUBMESH).then_some(self.cap_submesh as u16);
         cap.color = if has(MESHBLADE_SET_CAP_COLOR) { self.cap_color } else { cap.color };
         options.cap = (!has(MESHBLADE_NO_CAP)).then_some(cap);

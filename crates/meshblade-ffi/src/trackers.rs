@@ -45,7 +45,13 @@ pub unsafe extern "C" fn meshblade_tracker_create(min_speed: f64, out: *mut Mesh
 
 /// The sword's edge, this many seconds after the last call: six numbers, its base and then its tip.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_tracker_sword(tracker: MeshbladeTracker, scene: MeshbladeScene, edge: *const f64, seconds: f64, strike_count: *mut usize) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_tracker_sword(
+    tracker: MeshbladeTracker,
+    scene: MeshbladeScene,
+    edge: *const f64,
+    seconds: f64,
+    strike_count: *mut usize,
+) -> MeshbladeStatus {
     advance(tracker, scene, strike_count, |tracker, scene| {
         let ends = slice(edge.cast::<[f64; 3]>(), 2, "edge")?;
         Ok(tracker.sword(scene, ends[0], ends[1], seconds)?)
@@ -63,11 +69,17 @@ pub unsafe extern "C" fn meshblade_tracker_finger(
     seconds: f64,
     strike_count: *mut usize,
 ) -> MeshbladeStatus {
-    advance(tracker, scene, strike_count, |tracker, scene| Ok(tracker.finger(scene, &crate::shapes::camera(camera)?, [x, y], seconds)?))
+    advance(tracker, scene, strike_count, |tracker, scene| {
+        Ok(tracker.finger(scene, &crate::shapes::camera(camera)?, [x, y], seconds)?)
+    })
 }
 
 /// Ends the swing, as when the finger lifts or the sword is moved by a teleport.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_tracker_lift(tracker: MeshbladeTracker, scene: MeshbladeScene, strike_count: *mut usize) -> MeshbladeStatus {
+pub unsafe extern "C" fn meshblade_tracker_lift(
+    tracker: MeshbladeTracker,
+    scene: MeshbladeScene,
+    strike_count: *mut usize,
+) -> MeshbladeStatus {
     advance(tracker, scene, strike_count, |tracker, scene| Ok(tracker.lift(scene)))
 }

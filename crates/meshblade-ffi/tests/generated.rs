@@ -25,7 +25,8 @@ fn the_csharp_declarations_are_current() {
     let fresh = tempfile::NamedTempFile::new().unwrap();
     let mut sources: Vec<_> = Path::new(CRATE).join("src").read_dir().unwrap().map(|own| own.unwrap().path()).collect();
     sources.sort();
-    let builder = sources.into_iter().fold(csbindgen::Builder::default(), |builder, own| builder.input_extern_file(own));
+    let builder =
+        sources.into_iter().fold(csbindgen::Builder::default(), |builder, own| builder.input_extern_file(own));
     builder
         .csharp_namespace("Meshblade.Interop")
         .csharp_class_name("Native")

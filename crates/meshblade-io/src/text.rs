@@ -1,13 +1,12 @@
 //! Text as people save it: any usual encoding, any line ending, and numbers from any locale.
 
 use std::borrow::Cow;
-use std::path::Path;
 use std::str::FromStr;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use crate::error::{Error, Result, Step, quoted};
+use crate::error::{Step, quoted};
 
 /// The encoding of text that is UTF-16, with a byte order mark or without.
 pub fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
@@ -56,33 +55,6 @@ pub fn position<'a>(words: &mut impl Iterator<Item = &'a str>) -> Step<[f32; 3]>
         Some(number::<f32>(word)?).filter(|x| x.is_finite()).ok_or_else(|| format!("a position holds {}", quoted(word)))
     };
     Ok([next()?, next()?, next()?])
-}
-
-/// Reads a text file with `N` numbers on each line, such as rays, and gives each row with its line number.
-///
-/// Numbers are parted by commas, semicolons, tabs or spaces, and may have decimal commas unless commas part them.
-/// Blank lines, `#` comments and a header line are skipped.
-pub fn read_rows<const N: usize>(path: impl AsRef<Path>) -> Result<Vec<(usize, [f64; N])>> {
-    let path = path.as_ref();
-    let bytes = std::fs::read(path).map_err(|cause| Error::new(path, cause))?;
-    let (text, mut rows, mut may_be_header) = (decode(&bytes), Vec::new(), true);
-    for (at, line) in lines(&text) {
-        let line = line.split('#').next().unwrap_or("").trim();
-        let split = |commas: bool| -> Vec<_> {
-            let parts = line.split(|c: char| c.is_whitespace() || c == ';' || c == '"' || (commas && c == ','));
-            parts.filter(|word| !word.is_empty()).collect()
-        };
-        let words = Some(split(false)).filter(|words| words.len() == N).unwrap_or_else(|| split(true));
-        let numbers: Vec<Step<f64>> = words.iter().map(|word| number(word)).collect();
-        if words.is_empty() || (std::mem::take(&mut may_be_header) && numbers.iter().all(Step::is_err)) {
-            continue;
-        }
-        let row = numbers.into_iter().collect::<Step<Vec<_>>>().and_then(|numbers| {
-            <[f64; N]>::try_from(numbers).map_err(|found| format!("it has {} numbers, and needs {N}", found.len()))
-        });
-        rows.push((at, row.map_err(|cause| Error::new(path, format!("line {at}: {cause}")))?));
-    }
-    Ok(rows)
 }
 
 /// A fault in a last line that has no end is most often a download that stopped.

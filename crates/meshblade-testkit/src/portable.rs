@@ -23,9 +23,13 @@ fn line(name: &str, numbers: &[impl Into<f64> + Copy]) -> String {
 /// What `portable.txt` must hold.
 pub fn text() -> String {
     let (soup, mut random) = (torus_knot(400), Random::new(9));
-    let (positions, uvs): (Vec<_>, Vec<_>) = soup.positions.iter().map(|own| (coarse(*own), coarse([own[0], own[2]]))).unzip();
+    let (positions, uvs): (Vec<_>, Vec<_>) =
+        soup.positions.iter().map(|own| (coarse(*own), coarse([own[0], own[2]]))).unzip();
     let mut mesh = Mesh::builder(&positions, &soup.triangles).uvs(0, &uvs).build().unwrap();
-    let rays: Vec<_> = (0..40).map(|_| random.ray_into(&mesh.bounds())).map(|own| [own.origin(), own.direction()].map(coarse)).collect();
+    let rays: Vec<_> = (0..40)
+        .map(|_| random.ray_into(&mesh.bounds()))
+        .map(|own| [own.origin(), own.direction()].map(coarse))
+        .collect();
     let planes: Vec<_> = (0..8).map(|_| random.direction()).map(|[a, b, c]| coarse([a, b, c, 1.0])).collect();
     let (mut hash, mut pieces) = (2_166_136_261u32, Pieces::new());
     let mut add = |word: u32| hash = (hash ^ word).wrapping_mul(16_777_619);
@@ -34,7 +38,9 @@ pub fn text() -> String {
             add((hit.t() as f32).to_bits());
             add(hit.triangle().map_or(u32::MAX, |number| number as u32));
         }
-        Cutter::new().cut(&mesh, &Plane::new([a, b, c], d).unwrap().into(), &CutOptions::default(), &mut pieces).unwrap();
+        Cutter::new()
+            .cut(&mesh, &Plane::new([a, b, c], d).unwrap().into(), &CutOptions::default(), &mut pieces)
+            .unwrap();
         for piece in &pieces {
             let arrays = piece.mesh.to_arrays();
             let floats = arrays.positions().as_flattened().iter().chain(arrays.uvs(0).unwrap().as_flattened());
@@ -43,7 +49,15 @@ pub fn text() -> String {
         }
     }
     assert!(mesh.times_cut() >= 4);
-    let arrays = [line("positions", positions.as_flattened()), line("uvs", uvs.as_flattened()), line("indices", soup.triangles.as_flattened())];
-    let work = [line("planes", planes.as_flattened()), line("rays", rays.as_flattened().as_flattened()), line("hash", &[hash])];
+    let arrays = [
+        line("positions", positions.as_flattened()),
+        line("uvs", uvs.as_flattened()),
+        line("indices", soup.triangles.as_flattened()),
+    ];
+    let work = [
+        line("planes", planes.as_flattened()),
+        line("rays", rays.as_flattened().as_flattened()),
+        line("hash", &[hash]),
+    ];
     format!("{RULE}{}{}", arrays.concat(), work.concat())
 }

@@ -1,6 +1,8 @@
 use std::cell::RefCell;
 
-use meshblade::{Blade, Bridge, Camera, Cap, CapUv, CutOptions, Cutter, DepthRange, OutlineKind, Pieces, Plane, Shape, Side};
+use meshblade::{
+    Blade, Bridge, Camera, Cap, CapUv, CutOptions, Cutter, DepthRange, OutlineKind, Pieces, Plane, Shape, Side,
+};
 use wasm_bindgen::prelude::*;
 
 use crate::{Outcome, RawMesh, columns, transform};
@@ -27,15 +29,19 @@ fn shape(kind: u32, numbers: &[f64]) -> Outcome<Shape> {
 }
 
 fn options(numbers: &[f64]) -> Outcome<CutOptions> {
-    let &[islands, has_cap, through_only, keep, weld, contact, bridge, ref uv @ ..] = numbers else { return Err(JsError::new("too few options")) };
+    let &[islands, has_cap, through_only, keep, weld, contact, bridge, ref uv @ ..] = numbers else {
+        return Err(JsError::new("too few options"));
+    };
     let (mut options, mut cap) = (CutOptions::default(), Cap::default());
     cap.uv = match *uv {
         [scale] => CapUv::Scale(scale),
         [u0, v0, u1, v1] => CapUv::Fit { min: [u0 as f32, v0 as f32], max: [u1 as f32, v1 as f32] },
         _ => return Err(JsError::new("capUv is one number, or four")),
     };
-    (options.islands, options.through_only, options.cap) = (islands != 0.0, through_only != 0.0, (has_cap != 0.0).then_some(cap));
-    (options.keep, options.weld, options.contact) = ([None, Some(Side::Front), Some(Side::Back)][keep as usize % 3], weld, contact);
+    (options.islands, options.through_only, options.cap) =
+        (islands != 0.0, through_only != 0.0, (has_cap != 0.0).then_some(cap));
+    (options.keep, options.weld, options.contact) =
+        ([None, Some(Side::Front), Some(Side::Back)][keep as usize % 3], weld, contact);
     options.bridge = match bridge {
         f64::NEG_INFINITY => Bridge::Short,
         0.0 => Bridge::Never,
@@ -51,7 +57,8 @@ pub struct RawPieces(Pieces);
 #[wasm_bindgen]
 impl RawMesh {
     pub fn cut(&self, matrix: &[f64], kind: u32, numbers: &[f64], settings: &[f64]) -> Outcome<RawPieces> {
-        let (to_world, shape, options, mut pieces) = (transform(matrix)?, shape(kind, numbers)?, options(settings)?, Pieces::new());
+        let (to_world, shape, options, mut pieces) =
+            (transform(matrix)?, shape(kind, numbers)?, options(settings)?, Pieces::new());
         CUTTER.with_borrow_mut(|cutter| cutter.cut_placed(&self.0, &to_world, &shape, &options, &mut pieces))?;
         Ok(RawPieces(pieces))
     }
@@ -62,7 +69,14 @@ impl RawPieces {
     /// The counts of pieces and outlines, and the report.
     pub fn summary(&self) -> Vec<usize> {
         let report = self.0.report();
-        vec![self.0.len(), self.0.outlines().iter().len(), report.capped, report.bridged, report.open, report.forced_ears]
+        vec![
+            self.0.len(),
+            self.0.outlines().iter().len(),
+            report.capped,
+            report.bridged,
+            report.open,
+            report.forced_ears,
+        ]
     }
 
     pub fn mesh(&self, at: usize) -> RawMesh {
@@ -71,7 +85,11 @@ impl RawPieces {
 
     /// Its push, and then 1 for each plane that it is in front of, or 0.
     pub fn place(&self, at: usize) -> Vec<f64> {
-        self.0[at].push().into_iter().chain(self.0[at].sides.iter().map(|side| f64::from(side == Side::Front))).collect()
+        self.0[at]
+            .push()
+            .into_iter()
+            .chain(self.0[at].sides.iter().map(|side| f64::from(side == Side::Front)))
+            .collect()
     }
 
     /// For each outline its kind, its count of points, and their numbers.

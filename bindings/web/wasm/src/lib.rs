@@ -13,12 +13,29 @@ type Outcome<T> = Result<T, JsError>;
 fn attribute(kind: u32, index: u16) -> Outcome<Attribute> {
     use Attribute::*;
     let set = index as u8;
-    let kinds = [Position, Normal, Tangent, Uv(set), Color(set), Custom(set), Joints, Weights, MorphPosition(index), MorphNormal(index)];
+    let kinds = [
+        Position,
+        Normal,
+        Tangent,
+        Uv(set),
+        Color(set),
+        Custom(set),
+        Joints,
+        Weights,
+        MorphPosition(index),
+        MorphNormal(index),
+    ];
     kinds.get(kind as usize).copied().ok_or_else(|| JsError::new("unknown attribute"))
 }
 
 fn columns(matrix: &[f64]) -> Outcome<[[f64; 4]; 4]> {
-    matrix.as_chunks().0.try_into().ok().filter(|_| matrix.len() == 16).ok_or_else(|| JsError::new("a matrix has 16 numbers"))
+    matrix
+        .as_chunks()
+        .0
+        .try_into()
+        .ok()
+        .filter(|_| matrix.len() == 16)
+        .ok_or_else(|| JsError::new("a matrix has 16 numbers"))
 }
 
 /// The identity, if it is empty.
@@ -49,8 +66,10 @@ impl RawBuilder {
 
     pub fn build(&self, indices: Option<Vec<u32>>, submeshes: &[usize], mend_seams: bool) -> Outcome<RawMesh> {
         let positions = self.0.first().map_or(&[][..], |own| own.2.as_chunks().0);
-        let builder = Mesh::builder(positions, indices.as_ref().map_or(Indices::None, Into::into)).mend_seams(mend_seams);
-        let builder = self.0.iter().fold(builder, |builder, (kind, width, values)| builder.attribute(*kind, *width, values));
+        let builder =
+            Mesh::builder(positions, indices.as_ref().map_or(Indices::None, Into::into)).mend_seams(mend_seams);
+        let builder =
+            self.0.iter().fold(builder, |builder, (kind, width, values)| builder.attribute(*kind, *width, values));
         Ok(RawMesh(if submeshes.is_empty() { builder } else { builder.submeshes(submeshes) }.build()?))
     }
 }

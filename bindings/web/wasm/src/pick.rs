@@ -25,7 +25,9 @@ fn describe(hit: &Hit<'_>, flags: u32, out: &mut Vec<f64>) {
     let ([u, v], [x, y, z]) = (hit.barycentric(), hit.face_normal());
     out.extend([hit.t(), triangle.map_or(-1.0, |number| number as f64), u, v, x, y, z]);
     if flags & BARE == 0 {
-        out.extend([hit.submesh() as f64].into_iter().chain(hit.normal()).chain(hit.uv(0).unwrap_or_default().map(f64::from)));
+        out.extend(
+            [hit.submesh() as f64].into_iter().chain(hit.normal()).chain(hit.uv(0).unwrap_or_default().map(f64::from)),
+        );
     }
     out[0] += 1.0;
 }
@@ -34,7 +36,19 @@ fn describe(hit: &Hit<'_>, flags: u32, out: &mut Vec<f64>) {
 impl RawMesh {
     /// The low bits of `flags` choose both, front or back faces. Returns the buffer's address, or 0 for a bad ray.
     #[allow(clippy::too_many_arguments, reason = "plain numbers cross to wasm fastest")]
-    pub fn pick(&self, x: f64, y: f64, z: f64, dx: f64, dy: f64, dz: f64, near: f64, far: f64, radius: f64, flags: u32) -> usize {
+    pub fn pick(
+        &self,
+        x: f64,
+        y: f64,
+        z: f64,
+        dx: f64,
+        dy: f64,
+        dz: f64,
+        near: f64,
+        far: f64,
+        radius: f64,
+        flags: u32,
+    ) -> usize {
         let ray = Ray::new([x, y, z], [dx, dy, dz]).and_then(|ray| ray.between(near, far));
         let Ok(query) = ray.and_then(|ray| Query::from(ray).thick(radius, 0.0)) else { return 0 };
         let query = query.faces([Faces::Both, Faces::Front, Faces::Back, Faces::Both][flags as usize % 4]);

@@ -33,11 +33,15 @@ pub fn plugin(app: &mut App) {
 fn limb(from: Vec3, to: Vec3, radius: f32, joint: u16) -> Mesh {
     let mesh = Capsule3d::new(radius, from.distance(to)).mesh().rings(12).build();
     let heights = mesh.attribute(Mesh::ATTRIBUTE_POSITION).and_then(|own| own.as_float3()).unwrap_or_default();
-    let weights: Vec<_> = heights.iter().map(|own| (own[1] * 2.5 + 0.5).clamp(0.0, 1.0)).map(|far| [1.0 - far, far, 0.0, 0.0]).collect();
+    let weights: Vec<_> =
+        heights.iter().map(|own| (own[1] * 2.5 + 0.5).clamp(0.0, 1.0)).map(|far| [1.0 - far, far, 0.0, 0.0]).collect();
     let turn = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize());
-    mesh.with_inserted_attribute(Mesh::ATTRIBUTE_JOINT_INDEX, VertexAttributeValues::Uint16x4(vec![[joint, joint + 1, 0, 0]; weights.len()]))
-        .with_inserted_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT, weights)
-        .transformed_by(Transform::from_translation(from.midpoint(to)).with_rotation(turn))
+    mesh.with_inserted_attribute(
+        Mesh::ATTRIBUTE_JOINT_INDEX,
+        VertexAttributeValues::Uint16x4(vec![[joint, joint + 1, 0, 0]; weights.len()]),
+    )
+    .with_inserted_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT, weights)
+    .transformed_by(Transform::from_translation(from.midpoint(to)).with_rotation(turn))
 }
 
 fn spawn(
@@ -62,7 +66,8 @@ fn spawn(
     let mut body = limbs.remove(0);
     limbs.iter().try_for_each(|limb| body.merge(limb))?;
     let binds: Vec<_> = joints.iter().map(|joint| Mat4::from_translation(-joint.1)).collect();
-    let skin = SkinnedMesh { inverse_bindposes: bind_poses.add(binds), joints: joints.iter().map(|joint| joint.0).collect() };
+    let skin =
+        SkinnedMesh { inverse_bindposes: bind_poses.add(binds), joints: joints.iter().map(|joint| joint.0).collect() };
     let dough = materials.add(StandardMaterial { perceptual_roughness: 0.45, ..Color::srgb(1.0, 0.72, 0.2).into() });
     commands.spawn((Mesh3d(meshes.add(body)), MeshMaterial3d(dough), skin, NoFrustumCulling, ChildOf(root)));
     Ok(())

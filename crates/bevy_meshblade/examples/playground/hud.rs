@@ -18,7 +18,8 @@ fn set_up(mut commands: Commands) {
     let style = (TextFont { font_size: FontSize::Px(17.0), ..default() }, Pickable::IGNORE);
     let corner = Node { position_type: PositionType::Absolute, left: px(16), ..default() };
     commands.spawn((Counts, Text::default(), Node { top: px(12), ..corner.clone() }, style.clone()));
-    let keys = "Drag to slice   Click to pick   Space: toss fruit   R: lay the table   S: screenshot   Drop a glTF here";
+    let keys =
+        "Drag to slice   Click to pick   Space: toss fruit   R: lay the table   S: screenshot   Drop a glTF here";
     commands.spawn((Text::new(keys), Node { bottom: px(12), ..corner }, style));
 }
 
@@ -36,7 +37,8 @@ fn count(
     }
     let corners = |mesh: &Mesh| mesh.indices().map_or_else(|| mesh.count_vertices(), |indices| indices.len());
     let triangles = parts.iter().filter_map(|part| meshes.get(part)).map(corners).sum::<usize>() / 3;
-    text.0 = format!("{} pieces\n{triangles} triangles\nlast cut {:.2} ms", pieces.count(), last_cut.as_secs_f64() * 1e3);
+    text.0 =
+        format!("{} pieces\n{triangles} triangles\nlast cut {:.2} ms", pieces.count(), last_cut.as_secs_f64() * 1e3);
     if let Some((name, hit)) = &click.0 {
         let place = hit.triangle.map_or("a cut face".into(), |number| format!("triangle {number}"));
         text.0 += &format!("\n\n{name}, {place}\nat {:.2}\nuv {:.2}", hit.point, hit.uv);

@@ -44,11 +44,20 @@ fn main() -> AppExit {
         .run()
 }
 
-fn build_stage(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<StandardMaterial>>) {
+fn build_stage(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+) {
     let view = Transform::from_xyz(0.0, 3.0, 8.0).looking_at(Vec3::new(0.0, 1.3, 0.0), Vec3::Y);
     commands.spawn((Camera3d::default(), Tonemapping::None, view, SwipeSlicer::default()));
     commands.spawn((
-        DirectionalLight { illuminance: 2600.0, shadow_maps_enabled: true, color: Color::srgb(1.0, 0.96, 0.9), ..default() },
+        DirectionalLight {
+            illuminance: 2600.0,
+            shadow_maps_enabled: true,
+            color: Color::srgb(1.0, 0.96, 0.9),
+            ..default()
+        },
         CascadeShadowConfigBuilder { num_cascades: 1, maximum_distance: 18.0, ..default() }.build(),
         Transform::from_xyz(-3.0, 7.0, 5.0).looking_at(Vec3::ZERO, Vec3::Y),
     ));
@@ -56,12 +65,26 @@ fn build_stage(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut mat
     commands.spawn((rim, Transform::from_xyz(5.0, 3.0, -4.0).looking_at(Vec3::ZERO, Vec3::Y)));
     commands.spawn((
         Mesh3d(meshes.add(Cylinder::new(5.6, 1.0).mesh().resolution(96))),
-        MeshMaterial3d(materials.add(StandardMaterial { perceptual_roughness: 0.9, ..Color::srgb(0.33, 0.38, 0.47).into() })),
-        (Transform::from_xyz(0.0, -0.5, -0.8), RigidBody::Static, Collider::cylinder(5.6, 1.0), Pickable::IGNORE, Table),
+        MeshMaterial3d(
+            materials.add(StandardMaterial { perceptual_roughness: 0.9, ..Color::srgb(0.33, 0.38, 0.47).into() }),
+        ),
+        (
+            Transform::from_xyz(0.0, -0.5, -0.8),
+            RigidBody::Static,
+            Collider::cylinder(5.6, 1.0),
+            Pickable::IGNORE,
+            Table,
+        ),
     ));
 }
 
-fn read_keys(mut commands: Commands, keys: Res<ButtonInput<KeyCode>>, mut mode: ResMut<Mode>, (mut gravity, table): (ResMut<Gravity>, Single<Entity, With<Table>>), things: Query<Entity, (With<Sliceable>, Without<ChildOf>)>) {
+fn read_keys(
+    mut commands: Commands,
+    keys: Res<ButtonInput<KeyCode>>,
+    mut mode: ResMut<Mode>,
+    (mut gravity, table): (ResMut<Gravity>, Single<Entity, With<Table>>),
+    things: Query<Entity, (With<Sliceable>, Without<ChildOf>)>,
+) {
     if keys.any_just_pressed([KeyCode::Space, KeyCode::KeyR]) {
         things.iter().for_each(|thing| commands.entity(thing).despawn());
         *mode = if keys.just_pressed(KeyCode::Space) && *mode == Mode::Table { Mode::Toss } else { Mode::Table };

@@ -32,7 +32,9 @@ struct Unfitted {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Models>().add_systems(Startup, load_first).add_systems(Update, (load_dropped, lay_out, toss).after(crate::read_keys));
+    app.init_resource::<Models>()
+        .add_systems(Startup, load_first)
+        .add_systems(Update, (load_dropped, lay_out, toss).after(crate::read_keys));
     app.add_systems(PostUpdate, fit.after(TransformSystems::Propagate));
 }
 
@@ -79,10 +81,18 @@ impl Spawner<'_, '_> {
         let gltf = self.gltfs.get(&model.gltf).filter(|_| self.server.is_loaded_with_dependencies(&model.gltf))?;
         let mut sliceable = Sliceable::default().dropping_limbs();
         let cap = gltf.named_materials.get("cap").and_then(Handle::path);
-        sliceable.cap_material = cap.and_then(|cap| Some(self.server.load(cap.clone().with_label(format!("{}/std", cap.label()?)))));
+        sliceable.cap_material =
+            cap.and_then(|cap| Some(self.server.load(cap.clone().with_label(format!("{}/std", cap.label()?)))));
         let scene = WorldAssetRoot(gltf.default_scene.as_ref().or(gltf.scenes.first())?.clone());
-        let clip = gltf.animations.first().map(|clip| AnimationGraph::from_clip(clip.clone())).map(|own| (self.graphs.add(own.0), own.1));
-        let start = move |ready: On<WorldInstanceReady>, mut commands: Commands, children: Query<&Children>, mut players: Query<&mut AnimationPlayer>| {
+        let clip = gltf
+            .animations
+            .first()
+            .map(|clip| AnimationGraph::from_clip(clip.clone()))
+            .map(|own| (self.graphs.add(own.0), own.1));
+        let start = move |ready: On<WorldInstanceReady>,
+                          mut commands: Commands,
+                          children: Query<&Children>,
+                          mut players: Query<&mut AnimationPlayer>| {
             for child in children.iter_descendants(ready.entity) {
                 let (Ok(mut player), Some((graph, node))) = (players.get_mut(child), &clip) else { continue };
                 player.play(*node).repeat();
@@ -101,7 +111,8 @@ fn lay_out(mut spawner: Spawner, mut models: ResMut<Models>, mode: Res<Mode>) {
         model.is_laid_out &= !mode.is_changed();
         if !model.is_laid_out && *mode == Mode::Table {
             let root = spawner.spawn(model, Unfitted { size: model.size, stands: true });
-            model.is_laid_out = root.map(|mut root| _ = root.insert(Transform::from_translation(model.place))).is_some();
+            model.is_laid_out =
+                root.map(|mut root| _ = root.insert(Transform::from_translation(model.place))).is_some();
         }
     }
 }
@@ -133,18 +144,26 @@ fn fit(
     for (entity, wanted, in_world, mut transform, parent) in &mut scenes {
         let (mut points, mut is_rigid) = (Vec::new(), true);
         for (mesh, bounds, own, is_skinned) in parts.iter_many(children.iter_descendants(entity)) {
-            let (to_scene, ends) = (in_world.affine().inverse() * own.affine(), [bounds.min().to_array(), bounds.max().to_array()]);
+            let (to_scene, ends) =
+                (in_world.affine().inverse() * own.affine(), [bounds.min().to_array(), bounds.max().to_array()]);
             // A skinned mesh's box follows its pose, and its vertices do not.
-            let vertices = meshes.get(mesh).filter(|_| !is_skinned).and_then(|own| own.attribute(Mesh::ATTRIBUTE_POSITION)?.as_float3());
+            let vertices = meshes
+                .get(mesh)
+                .filter(|_| !is_skinned)
+                .and_then(|own| own.attribute(Mesh::ATTRIBUTE_POSITION)?.as_float3());
             points.extend(vertices.unwrap_or(&ends).iter().map(|point| to_scene.transform_point3((*point).into())));
             is_rigid &= !is_skinned;
         }
-        let Some((low, high)) = points.iter().map(|own| (*own, *own)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else { continue };
+        let Some((low, high)) = points.iter().map(|own| (*own, *own)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        else {
+            continue;
+        };
         let (scale, middle) = (wanted.size / (high - low).max_element(), low.midpoint(high));
         let origin = if wanted.stands { middle.with_y(low.y) } else { middle };
         *transform = Transform::from_translation(-origin * scale).with_scale(Vec3::splat(scale));
         if is_rigid && wanted.stands {
-            let some = points.iter().step_by(points.len().div_ceil(3000)).map(|point| transform.transform_point(*point));
+            let some =
+                points.iter().step_by(points.len().div_ceil(3000)).map(|point| transform.transform_point(*point));
             let body = (RigidBody::Static, AngularDamping(1.2), Friction::new(0.8));
             commands.entity(parent.0).try_insert((body, Collider::convex_hull(some.collect()).unwrap_or_default()));
         }

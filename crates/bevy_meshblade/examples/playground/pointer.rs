@@ -20,12 +20,26 @@ struct Glow;
 pub struct LastClick(pub Option<(String, MeshHit)>);
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<LastClick>().add_observer(mark).add_systems(Startup, set_up).add_systems(Update, (glow, draw_mark, draw_trail, draw_outlines));
+    app.init_resource::<LastClick>()
+        .add_observer(mark)
+        .add_systems(Startup, set_up)
+        .add_systems(Update, (glow, draw_mark, draw_trail, draw_outlines));
 }
 
-fn set_up(mut commands: Commands, mut materials: ResMut<Assets<StandardMaterial>>, mut gizmos: ResMut<GizmoConfigStore>) {
+fn set_up(
+    mut commands: Commands,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+    mut gizmos: ResMut<GizmoConfigStore>,
+) {
     let light = StandardMaterial { unlit: true, alpha_mode: AlphaMode::Add, ..Color::srgb(0.2, 0.19, 0.14).into() };
-    commands.spawn((Glow, MeshMaterial3d(materials.add(light)), Transform::default(), Pickable::IGNORE, NotShadowCaster, NoFrustumCulling));
+    commands.spawn((
+        Glow,
+        MeshMaterial3d(materials.add(light)),
+        Transform::default(),
+        Pickable::IGNORE,
+        NotShadowCaster,
+        NoFrustumCulling,
+    ));
     let config = gizmos.config_mut::<DefaultGizmoConfigGroup>().0;
     (config.line.width, config.depth_bias) = (4.0, -0.02);
 }
@@ -74,13 +88,22 @@ fn draw_trail(
     let ray = held.and_then(|own| camera.0.viewport_to_world(camera.1, own.0.location()?.position).ok());
     trail.extend(ray.map(|ray| (ray.get_point(1.0), now)));
     trail.retain(|point| now - point.1 < FADE);
-    gizmos.linestrip_gradient(trail.iter().map(|(point, born)| (*point, Color::srgba(0.8, 0.95, 1.0, 1.0 - (now - born) / FADE))));
+    gizmos.linestrip_gradient(
+        trail.iter().map(|(point, born)| (*point, Color::srgba(0.8, 0.95, 1.0, 1.0 - (now - born) / FADE))),
+    );
 }
 
-fn draw_outlines(mut cuts: MessageReader<Sliced>, time: Res<Time>, mut gizmos: Gizmos, mut flashes: Local<Vec<(Vec<Vec3>, f32)>>) {
+fn draw_outlines(
+    mut cuts: MessageReader<Sliced>,
+    time: Res<Time>,
+    mut gizmos: Gizmos,
+    mut flashes: Local<Vec<(Vec<Vec3>, f32)>>,
+) {
     let now = time.elapsed_secs();
     for cut in cuts.read() {
-        let placed = |points: &[[f32; 3]]| points.iter().chain(points.first()).map(|own| cut.mesh_to_world.transform_point((*own).into())).collect();
+        let placed = |points: &[[f32; 3]]| {
+            points.iter().chain(points.first()).map(|own| cut.mesh_to_world.transform_point((*own).into())).collect()
+        };
         flashes.extend(cut.outlines.iter().map(|outline| (placed(outline.points), now)));
     }
     flashes.retain(|flash| now - flash.1 < FADE);

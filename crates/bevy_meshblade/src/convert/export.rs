@@ -42,11 +42,15 @@ pub fn export(arrays: &Arrays, format: &Format, is_mirrored: bool) -> Vec<Drawn>
         for (name, attribute) in &format.attributes[submesh.min(cap)] {
             let Some(values) = arrays.attribute(*attribute) else { continue };
             let values = match name.format {
-                VertexFormat::Float32 => VertexAttributeValues::Float32(gather::<1>(values, &vertices).into_flattened()),
+                VertexFormat::Float32 => {
+                    VertexAttributeValues::Float32(gather::<1>(values, &vertices).into_flattened())
+                }
                 VertexFormat::Float32x2 => VertexAttributeValues::Float32x2(gather(values, &vertices)),
                 VertexFormat::Float32x3 => VertexAttributeValues::Float32x3(gather(values, &vertices)),
                 VertexFormat::Float32x4 => VertexAttributeValues::Float32x4(gather(values, &vertices)),
-                _ => VertexAttributeValues::Uint16x4(gather(values, &vertices).iter().map(|own| own.map(|x| x as u16)).collect()),
+                _ => VertexAttributeValues::Uint16x4(
+                    gather(values, &vertices).iter().map(|own| own.map(|x| x as u16)).collect(),
+                ),
             };
             mesh.insert_attribute(*name, values);
         }
@@ -61,12 +65,17 @@ pub fn export(arrays: &Arrays, format: &Format, is_mirrored: bool) -> Vec<Drawn>
 }
 
 fn add_morphs(mesh: &mut Mesh, arrays: &Arrays, count: u16, vertices: &[u32]) {
-    let kinds = |target| [Attribute::MorphPosition(target), Attribute::MorphNormal(target), Attribute::MorphTangent(target)];
+    let kinds =
+        |target| [Attribute::MorphPosition(target), Attribute::MorphNormal(target), Attribute::MorphTangent(target)];
     let targets: Vec<_> = (0..count).map(|target| kinds(target).map(|kind| arrays.attribute(kind))).collect();
     if targets.as_flattened().iter().any(Option::is_some) {
         let deltas = |target: &[Option<&[f32]>; 3], vertex: u32| {
-            MorphAttributes::from(target.map(|own| own.map_or(Vec3::ZERO, |own| Vec3::from_slice(&own[3 * vertex as usize..]))))
+            MorphAttributes::from(
+                target.map(|own| own.map_or(Vec3::ZERO, |own| Vec3::from_slice(&own[3 * vertex as usize..]))),
+            )
         };
-        mesh.set_morph_targets(targets.iter().flat_map(|target| vertices.iter().map(|vertex| deltas(target, *vertex))).collect());
+        mesh.set_morph_targets(
+            targets.iter().flat_map(|target| vertices.iter().map(|vertex| deltas(target, *vertex))).collect(),
+        );
     }
 }

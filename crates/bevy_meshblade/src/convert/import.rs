@@ -51,7 +51,9 @@ fn triangle_list(mesh: &Mesh, vertices: usize) -> Result<Vec<u32>, Unusable> {
     let is_vertex = |index: &u32| (*index as usize) < vertices;
     match mesh.primitive_topology() {
         PrimitiveTopology::TriangleList if indices.iter().all(is_vertex) => Ok(indices[..indices.len() / 3 * 3].into()),
-        PrimitiveTopology::TriangleList => Err("an index names a vertex that it does not have; mend its indices".into()),
+        PrimitiveTopology::TriangleList => {
+            Err("an index names a vertex that it does not have; mend its indices".into())
+        }
         PrimitiveTopology::TriangleStrip => {
             // The largest index restarts a strip.
             let corners = indices.split(|index| !is_vertex(index)).flat_map(|strip| strip.windows(3).enumerate());
@@ -88,9 +90,11 @@ impl Gathered {
         }
         let targets = mesh.morph_targets().map_or(&[][..], Vec::as_slice).chunks_exact(count.max(1));
         for (deltas, target) in targets.zip(0..u16::MAX) {
-            let kinds = [Attribute::MorphPosition(target), Attribute::MorphNormal(target), Attribute::MorphTangent(target)];
+            let kinds =
+                [Attribute::MorphPosition(target), Attribute::MorphNormal(target), Attribute::MorphTangent(target)];
             for (k, attribute) in kinds.into_iter().enumerate() {
-                let values: Vec<_> = deltas.iter().flat_map(|own| [own.position, own.normal, own.tangent][k].to_array()).collect();
+                let values: Vec<_> =
+                    deltas.iter().flat_map(|own| [own.position, own.normal, own.tangent][k].to_array()).collect();
                 if values.iter().any(|x| *x != 0.0) {
                     self.append(attribute, 3, &values);
                 }
@@ -129,11 +133,18 @@ impl Gathered {
         self.append(Attribute::Uv(0), 2, &[]);
         self.channels.iter_mut().for_each(|(_, width, values)| values.resize(self.vertex_count * *width, 0.0));
         self.channels.sort_by_key(|channel| channel.0);
-        let is_on_caps = |own: &&(_, Attribute)| own.1 != Attribute::Color(0) && self.channels.iter().any(|channel| channel.0 == own.1);
+        let is_on_caps = |own: &&(_, Attribute)| {
+            own.1 != Attribute::Color(0) && self.channels.iter().any(|channel| channel.0 == own.1)
+        };
         self.format.attributes.push(KNOWN.iter().filter(is_on_caps).copied().collect());
 
-        let builder = meshblade::Mesh::builder(self.channels[0].2.as_chunks().0, &self.indices).submeshes(&self.submeshes).mend_seams(true);
-        let builder = self.channels.iter().fold(builder, |builder, (attribute, width, values)| builder.attribute(*attribute, *width, values));
+        let builder = meshblade::Mesh::builder(self.channels[0].2.as_chunks().0, &self.indices)
+            .submeshes(&self.submeshes)
+            .mend_seams(true);
+        let builder = self
+            .channels
+            .iter()
+            .fold(builder, |builder, (attribute, width, values)| builder.attribute(*attribute, *width, values));
         let mesh = builder.build().map_err(|cause| format!("{cause}; mend the mesh, or add Pickable::IGNORE"))?;
         // The first call finds the integrals, which would otherwise fall to the main thread.
         mesh.mass();

@@ -10,7 +10,9 @@ use crate::sliceable::Sliceable;
 
 /// The middle of what is drawn below an entity, or else its origin.
 fn whereabouts(world: &World, entity: Entity) -> Vec3 {
-    let middle = |own: &Entity| Some(world.get::<GlobalTransform>(*own)?.transform_point(world.get::<Aabb>(*own)?.center.into()));
+    let middle = |own: &Entity| {
+        Some(world.get::<GlobalTransform>(*own)?.transform_point(world.get::<Aabb>(*own)?.center.into()))
+    };
     let middles: Vec<_> = descendants(world, entity).iter().filter_map(middle).collect();
     let origin = world.get::<GlobalTransform>(entity).map_or(Vec3::ZERO, GlobalTransform::translation);
     if middles.is_empty() { origin } else { middles.iter().sum::<Vec3>() / middles.len() as f32 }
@@ -22,18 +24,29 @@ pub fn hand_over(world: &mut World, index: &Index, solid: &Solid, shape: &Shape,
     let children = holders.filter_map(|holder| world.get::<Children>(holder)).flat_map(|children| children.iter());
     for child in children.filter(|child| solid.parts.iter().all(|part| part.entity != *child)).collect::<Vec<_>>() {
         let Some(&in_world) = world.get::<GlobalTransform>(child) else { continue };
+        #[cfg(feature = "avian3d")]
+        if crate::avian::is_stand_in(world, child) {
+            continue;
+        }
         let point = whereabouts(world, child);
         let remoteness = |(piece, _): &&(NewPiece, Entity)| {
             let sides = shape.as_planes().iter().zip(piece.sides.iter());
-            let wrong_sides = sides.filter(|(plane, side)| plane.side(point.to_array(), 0.0).is_some_and(|own| own != *side)).count();
-            let nearest = index.scene.get(piece.object).map(|own| own.bounds()).map_or(Vec3::INFINITY, |own| point.clamp(narrow(own.min), narrow(own.max)));
+            let wrong_sides =
+                sides.filter(|(plane, side)| plane.side(point.to_array(), 0.0).is_some_and(|own| own != *side)).count();
+            let nearest = index
+                .scene
+                .get(piece.object)
+                .map(|own| own.bounds())
+                .map_or(Vec3::INFINITY, |own| point.clamp(narrow(own.min), narrow(own.max)));
             (wrong_sides, point.distance(nearest).to_bits(), point.distance(narrow(piece.mass.center())).to_bits())
         };
         let Some(&(_, piece)) = pieces.iter().min_by_key(remoteness) else { return };
         // What could be cut through an ancestor can still be.
         let below = descendants(world, child);
-        let mut owners = below.iter().filter(|own| world.entity(**own).contains::<Mesh3d>()).filter_map(|own| owner_in(world, *own));
-        let inherited = owners.find(|owner| !below.contains(owner)).and_then(|owner| world.get::<Sliceable>(owner)).cloned();
+        let mut owners =
+            below.iter().filter(|own| world.entity(**own).contains::<Mesh3d>()).filter_map(|own| owner_in(world, *own));
+        let inherited =
+            owners.find(|owner| !below.contains(owner)).and_then(|owner| world.get::<Sliceable>(owner)).cloned();
         let local = in_world.reparented_to(world.get(piece).unwrap_or(&GlobalTransform::IDENTITY));
         let mut child = world.entity_mut(child);
         child.insert((ChildOf(piece), local));

@@ -9,7 +9,7 @@ use meshblade::{Outlines, Plane, Reason, Report, Shape};
 #[must_use]
 pub struct Slice {
     pub(super) shape: meshblade::Result<Shape>,
-    pub(super) only: Option<Entity>,
+    pub(super) only: Option<Vec<Entity>>,
 }
 
 impl Slice {
@@ -23,9 +23,9 @@ impl Slice {
         Self { shape: Ok(shape.into()), only: None }
     }
 
-    /// Cuts only this entity and what is below it.
+    /// Cuts only this entity and what is below it, or the pieces that earlier cuts in the queue make of them.
     pub fn only(self, entity: Entity) -> Self {
-        Self { only: Some(entity), ..self }
+        Self { only: Some(vec![entity]), ..self }
     }
 }
 

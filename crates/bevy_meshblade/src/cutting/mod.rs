@@ -1,5 +1,6 @@
 //! Cuts: they are asked for, wait their turn, run on the task pool, and become entities.
 
+mod aftermath;
 mod children;
 mod messages;
 mod parts;
@@ -12,7 +13,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use meshblade::{Cap, CapUv, CutOptions, Limits};
 
-pub use messages::{Slice, Sliced, SlicedPiece, Limited};
+pub use messages::{Limited, Slice, Sliced, SlicedPiece};
 pub use parts::CopyToPieces;
 pub use queue::{Queue, finish, start};
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy::camera::visibility::{DynamicSkinnedMeshBounds, NoAutoAabb, NoFrustumCulling, RenderLayers};
+use bevy::camera::visibility::{DynamicSkinnedMeshBounds, NoAutoAabb, NoFrustumCulling, RenderLayers, VisibilityClass};
 use bevy::light::{NotShadowCaster, NotShadowReceiver};
 use bevy::mesh::morph::MeshMorphWeights;
 use bevy::mesh::skinning::SkinnedMesh;
@@ -34,8 +34,15 @@ fn copy_marker<C: Component + Default>(world: &mut World, source: Option<Entity>
     set(world, entity, source.and_then(|source| world.get::<C>(source)).map(|_| C::default()));
 }
 
-const FOR_ALL: [Copier; 5] = [copy::<RenderLayers>, copy::<Pickable>, copy_marker::<NotShadowCaster>, copy_marker::<NotShadowReceiver>, copy_marker::<NoFrustumCulling>];
-const FOR_ANIMATED: [Copier; 3] = [copy::<SkinnedMesh>, copy::<MeshMorphWeights>, copy_marker::<DynamicSkinnedMeshBounds>];
+const FOR_ALL: [Copier; 5] = [
+    copy::<RenderLayers>,
+    copy::<Pickable>,
+    copy_marker::<NotShadowCaster>,
+    copy_marker::<NotShadowReceiver>,
+    copy_marker::<NoFrustumCulling>,
+];
+const FOR_ANIMATED: [Copier; 3] =
+    [copy::<SkinnedMesh>, copy::<MeshMorphWeights>, copy_marker::<DynamicSkinnedMeshBounds>];
 
 /// Extends [`App`].
 pub trait CopyToPieces {
@@ -68,12 +75,22 @@ pub struct Fitting<'a> {
 
 impl Parts {
     /// `source` drew this submesh of the parent. For a new cap, it is any of the parent's parts.
-    pub fn spawn(&mut self, world: &mut World, index: &mut Index, drawn: Drawn, (source, is_new_cap): (Entity, bool), fitting: &Fitting<'_>) -> Part {
+    pub fn spawn(
+        &mut self,
+        world: &mut World,
+        index: &mut Index,
+        drawn: Drawn,
+        (source, is_new_cap): (Entity, bool),
+        fitting: &Fitting<'_>,
+    ) -> Part {
         self.spare.retain(|spare| world.get_entity(spare.0).is_ok());
-        let (entity, old) = self.spare.pop().map_or_else(|| (world.spawn(PiecePart).id(), None), |own| (own.0, Some(own.1)));
+        let (entity, old) =
+            self.spare.pop().map_or_else(|| (world.spawn(PiecePart).id(), None), |own| (own.0, Some(own.1)));
         let (has_morphs, mut assets) = (drawn.mesh.has_morph_targets(), world.resource_mut::<Assets<Mesh>>());
         // An asset that the game still holds must keep what it has.
-        let handle = match old.filter(|old| matches!(old, Handle::Strong(own) if Arc::strong_count(own) == 1) && assets.contains(old)) {
+        let handle = match old
+            .filter(|old| matches!(old, Handle::Strong(own) if Arc::strong_count(own) == 1) && assets.contains(old))
+        {
             Some(handle) => {
                 _ = assets.insert(&handle, drawn.mesh);
                 index.refill(handle.id());
@@ -82,7 +99,14 @@ impl Parts {
             None => assets.add(drawn.mesh),
         };
         let (asset, place) = (handle.id(), (fitting.transform, fitting.in_world, ChildOf(fitting.piece)));
-        world.entity_mut(entity).insert((Mesh3d(handle), drawn.bounds, NoAutoAabb, InheritedVisibility::VISIBLE, place));
+        world.entity_mut(entity).insert((
+            Mesh3d(handle),
+            drawn.bounds,
+            NoAutoAabb,
+            Visibility::Inherited,
+            InheritedVisibility::VISIBLE,
+            place,
+        ));
 
         let (animated, surface) = (fitting.is_animated.then_some(source), (!is_new_cap).then_some(source));
         FOR_ALL.iter().for_each(|copy| copy(world, Some(source), entity));
@@ -113,7 +137,13 @@ impl Parts {
         let Ok(mut part) = world.get_entity_mut(entity) else { return };
         match (part.contains::<PiecePart>() && self.spare.len() < MOST_SPARE).then(|| part.take::<Mesh3d>()).flatten() {
             Some(Mesh3d(handle)) => {
-                part.despawn_related::<Children>().remove::<(ChildOf, MeshMaterial3d<StandardMaterial>, SkinnedMesh)>();
+                // Bevy adds to the class whenever a mesh is added, and would list the part once more for each use.
+                part.despawn_related::<Children>().remove::<(
+                    ChildOf,
+                    MeshMaterial3d<StandardMaterial>,
+                    SkinnedMesh,
+                    VisibilityClass,
+                )>();
                 self.spare.push((entity, handle));
             }
             None => part.despawn(),

@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use bevy::tasks::{AsyncComputeTaskPool, Task, futures::check_ready};
 use meshblade::{Job, Object, ObjectId, Strike};
 
+use super::aftermath::{Aftermath, Succession};
 use super::work::{Done, Order, Workshop};
 use super::{Slice, SliceSettings, spawn};
 use crate::index::{Index, SLICED, owner_in};
@@ -32,6 +33,23 @@ impl Queue {
 }
 
 impl Request {
+    /// What was meant for a solid is now meant for its pieces.
+    fn pass_on(&mut self, Succession { object, line, pieces }: &Succession) {
+        match self {
+            Self::Strikes(strikes) => {
+                let Some(mut strike) = strikes.iter().find(|strike| strike.object == *object).cloned() else { return };
+                for piece in pieces {
+                    strike.object = piece.0;
+                    strikes.push(strike.clone());
+                }
+            }
+            Self::Slice(Slice { only: Some(roots), .. }) if roots.iter().any(|root| line.contains(root)) => {
+                roots.extend(pieces.iter().map(|piece| piece.1))
+            }
+            Self::Slice(_) => {}
+        }
+    }
+
     fn plan(&self, world: &World, index: &mut Index, settings: &SliceSettings) -> meshblade::Result<Job> {
         let mut options = settings.options;
         (options.layers, options.center_pivots) = (SLICED, false);
@@ -39,7 +57,9 @@ impl Request {
         match self {
             Self::Strikes(strikes) => index.scene.plan_strikes(strikes, &options),
             Self::Slice(Slice { shape, only }) => {
-                let chosen = only.map(|root| index.objects_below(world, root));
+                let chosen: Option<Vec<_>> = only
+                    .as_ref()
+                    .map(|roots| roots.iter().flat_map(|root| index.objects_below(world, *root)).collect());
                 let accept = |id, _: &Object| chosen.as_ref().is_none_or(|chosen| chosen.contains(&id));
                 index.scene.plan_where(&shape.clone()?, &options, accept)
             }
@@ -79,9 +99,12 @@ pub fn start(world: &mut World, mut cursor: Local<bevy::ecs::message::MessageCur
             match request.plan(world, index, settings) {
                 Ok(job) if job.objects().any(|id| queue.running.iter().any(|other| other.0.contains(&id))) => break,
                 Ok(job) => {
-                    let orders: HashMap<_, _> = job.objects().filter_map(|id| Some((id, request.order(world, index, id)?))).collect();
+                    let orders: HashMap<_, _> =
+                        job.objects().filter_map(|id| Some((id, request.order(world, index, id)?))).collect();
                     let (objects, workshop) = (job.objects().collect(), queue.idle.pop().unwrap_or_default());
-                    queue.running.push_back((objects, AsyncComputeTaskPool::get().spawn(async { workshop.run(job, orders) })));
+                    queue
+                        .running
+                        .push_back((objects, AsyncComputeTaskPool::get().spawn(async { workshop.run(job, orders) })));
                 }
                 Err(cause) => warn!("A cut was left out: {cause}"),
             }
@@ -93,12 +116,15 @@ pub fn start(world: &mut World, mut cursor: Local<bevy::ecs::message::MessageCur
 pub fn finish(world: &mut World) {
     let (begun, budget) = (Instant::now(), world.resource::<SliceSettings>().budget);
     while let Some(done) = world.resource_mut::<Queue>().running.front_mut().and_then(|own| check_ready(&mut own.1)) {
-        let mut aftermath = spawn::Aftermath::default();
+        let mut aftermath = Aftermath::default();
         with_queue(world, |world, queue, index, settings| {
             queue.running.pop_front();
             queue.idle.push(spawn::commit(world, index, settings, done, &mut aftermath));
+            aftermath
+                .successions
+                .iter()
+                .for_each(|own| queue.waiting.iter_mut().for_each(|request| request.pass_on(own)));
         });
-        // Observers may use the index, so they run once it is back in the world.
         aftermath.apply(world);
         if begun.elapsed() >= budget {
             break;

@@ -61,14 +61,22 @@ impl Workshop {
         let mut made = Vec::new();
         for (parent, piece, &mass) in job.pieces() {
             let Some(order) = orders.get(&parent) else { continue };
-            let largest = || job.pieces().filter(|own| own.0 == parent).max_by(|a, b| a.2.volume().abs().total_cmp(&b.2.volume().abs()));
-            let is_limb = order.sliceable.drops_limbs && piece.mesh.pose().is_some() && largest().is_some_and(|own| !own.1.mesh.is_same(&piece.mesh));
+            let largest = || {
+                job.pieces()
+                    .filter(|own| own.0 == parent)
+                    .max_by(|a, b| a.2.volume().abs().total_cmp(&b.2.volume().abs()))
+            };
+            let is_limb = order.sliceable.drops_limbs
+                && piece.mesh.pose().is_some()
+                && largest().is_some_and(|own| !own.1.mesh.is_same(&piece.mesh));
             let baked = is_limb.then(|| piece.mesh.baked());
             self.exporter.prepare(baked.as_ref().unwrap_or(&piece.mesh)).fill(&mut self.arrays);
             made.push(Made {
                 drawn: export(&self.arrays, &order.format, order.scale.element_product() < 0.0),
                 #[cfg(feature = "avian3d")]
-                collider: (is_limb || piece.mesh.pose().is_none()).then(|| crate::avian::collider(&piece.mesh, &mass, order.scale)).flatten(),
+                collider: (is_limb || piece.mesh.pose().is_none())
+                    .then(|| crate::avian::collider(&piece.mesh, &mass, order.scale))
+                    .flatten(),
                 mesh: piece.mesh.clone(),
                 baked,
                 mass,

@@ -35,7 +35,11 @@ impl Build {
         let added = meshes.iter().enumerate().try_for_each(|(at, mesh)| gathered.add(mesh).map_err(|why| (at, why)));
         let is_small = added.is_err() || gathered.triangle_count() <= SMALL;
         let build = move || added.and_then(|()| gathered.build().map_err(|why| (0, why)));
-        let state = if is_small { State::Done(build()) } else { State::Running(AsyncComputeTaskPool::get().spawn(async { build() })) };
+        let state = if is_small {
+            State::Done(build())
+        } else {
+            State::Running(AsyncComputeTaskPool::get().spawn(async { build() }))
+        };
         Some(Self { state, is_outdated: false })
     }
 
@@ -54,12 +58,14 @@ pub fn build(
     names: Query<NameOrEntity>,
     mut warned: Local<HashSet<AssetId<Mesh>>>,
 ) {
-    let Index { scene, solids, keys_by_object, waiting, unplaced, builds, refilled, .. } = &mut *index;
+    let Index { scene, solids, keys_by_asset, keys_by_object, waiting, unplaced, builds, refilled, .. } = &mut *index;
     let (mut edited, mut gone) = (HashSet::new(), HashSet::new());
     for event in events.read() {
         match event {
             AssetEvent::Modified { id } if !refilled.remove(id) => _ = edited.insert(*id),
-            AssetEvent::Removed { id } | AssetEvent::Unused { id } => _ = (gone.insert(*id), warned.remove(id), refilled.remove(id)),
+            AssetEvent::Removed { id } | AssetEvent::Unused { id } => {
+                _ = (gone.insert(*id), warned.remove(id), refilled.remove(id))
+            }
             _ => {}
         }
     }
@@ -69,11 +75,14 @@ pub fn build(
             let is_useless = build.is_outdated && matches!(build.state, State::Done(_));
             !is_useless && !key.iter().any(|id| gone.contains(id))
         });
-        for (key, solid) in solids.iter_mut() {
-            let has = |ids: &HashSet<_>| solid.parts.iter().any(|part| ids.contains(&part.asset));
-            waiting.extend((has(&edited) || has(&gone)).then_some(*key));
-            if has(&gone) {
-                solid.built.take().into_iter().for_each(|built| _ = (scene.remove(built.0), keys_by_object.remove(&built.0)));
+        waiting.extend(edited.iter().chain(&gone).filter_map(|id| keys_by_asset.get(id)).flatten());
+        for key in gone.iter().filter_map(|id| keys_by_asset.get(id)).flatten() {
+            if let Some(solid) = solids.get_mut(key) {
+                solid
+                    .built
+                    .take()
+                    .into_iter()
+                    .for_each(|built| _ = (scene.remove(built.0), keys_by_object.remove(&built.0)));
             }
         }
     }
@@ -91,7 +100,10 @@ pub fn build(
         match built {
             Ok(Some((mesh, format))) => {
                 let Ok(id) = scene.insert(mesh.clone(), meshblade::Transform::IDENTITY) else { return false };
-                scene.get_mut(id).into_iter().for_each(|object| object.layers = PICKED | if solid.is_sliceable { SLICED } else { 0 });
+                scene
+                    .get_mut(id)
+                    .into_iter()
+                    .for_each(|object| object.layers = PICKED | if solid.is_sliceable { SLICED } else { 0 });
                 solid.parts.iter_mut().enumerate().for_each(|(at, part)| part.submesh = at);
                 solid.built = Some((id, format.clone()));
                 keys_by_object.insert(id, *key);
@@ -99,7 +111,11 @@ pub fn build(
             }
             Err((at, why)) if warned.insert(ids[*at]) => {
                 let entity = solid.parts[*at].entity;
-                let name = names.get(entity).ok().and_then(|own| own.name).map_or(String::new(), |name| format!(" ({:?})", name.as_str()));
+                let name = names
+                    .get(entity)
+                    .ok()
+                    .and_then(|own| own.name)
+                    .map_or(String::new(), |name| format!(" ({:?})", name.as_str()));
                 warn!("The mesh of entity {entity}{name} cannot be picked or cut: {why}");
             }
             _ => {}

@@ -9,7 +9,11 @@ use super::{Index, Part, Solid};
 use crate::sliceable::{Piece, PiecePart, Sliceable};
 
 /// The entity whose [`Sliceable`] covers a mesh.
-fn owner(mesh: Entity, parent: impl Fn(Entity) -> Option<Entity>, marks: impl Fn(Entity) -> [bool; 4]) -> Option<Entity> {
+fn owner(
+    mesh: Entity,
+    parent: impl Fn(Entity) -> Option<Entity>,
+    marks: impl Fn(Entity) -> [bool; 4],
+) -> Option<Entity> {
     let is_piece_part = marks(mesh)[3];
     std::iter::successors(Some(mesh), |entity| parent(*entity)).enumerate().find_map(|(depth, entity)| {
         let [is_sliceable, has_mesh, is_piece, _] = marks(entity);
@@ -20,11 +24,20 @@ fn owner(mesh: Entity, parent: impl Fn(Entity) -> Option<Entity>, marks: impl Fn
 }
 
 fn marks(entity: EntityRef<'_>) -> [bool; 4] {
-    [entity.contains::<Sliceable>(), entity.contains::<Mesh3d>(), entity.contains::<Piece>(), entity.contains::<PiecePart>()]
+    [
+        entity.contains::<Sliceable>(),
+        entity.contains::<Mesh3d>(),
+        entity.contains::<Piece>(),
+        entity.contains::<PiecePart>(),
+    ]
 }
 
 pub fn owner_in(world: &World, mesh: Entity) -> Option<Entity> {
-    owner(mesh, |entity| world.get(entity).map(ChildOf::parent), |entity| world.get_entity(entity).map(marks).unwrap_or_default())
+    owner(
+        mesh,
+        |entity| world.get(entity).map(ChildOf::parent),
+        |entity| world.get_entity(entity).map(marks).unwrap_or_default(),
+    )
 }
 
 #[derive(SystemParam)]
@@ -32,7 +45,8 @@ pub struct Hierarchy<'w, 's> {
     parents: Query<'w, 's, &'static ChildOf>,
     children: Query<'w, 's, &'static Children>,
     marks: Query<'w, 's, (Has<Sliceable>, Has<Mesh3d>, Has<Piece>, Has<PiecePart>)>,
-    meshes: Query<'w, 's, (&'static Mesh3d, &'static Transform, Option<&'static SkinnedMesh>, Option<&'static Pickable>)>,
+    meshes:
+        Query<'w, 's, (&'static Mesh3d, &'static Transform, Option<&'static SkinnedMesh>, Option<&'static Pickable>)>,
 }
 
 impl Hierarchy<'_, '_> {
@@ -48,8 +62,10 @@ impl Hierarchy<'_, '_> {
     fn primitives(&self, node: Entity, owner: Entity) -> Option<Vec<Entity>> {
         let space = |entity: &Entity| self.meshes.get(*entity).ok().map(|own| (own.1, own.2.map(|skin| &skin.joints)));
         let children = self.children.get(node).ok().filter(|_| !self.meshes.contains(node))?;
-        let all: Vec<_> = children.iter().filter(|own| self.meshes.contains(*own) && self.owner(*own) == Some(owner)).collect();
-        all.iter().all(|own| space(own) == space(&all[0])).then_some(all)
+        let mut all =
+            children.iter().filter(|own| self.meshes.contains(*own) && self.owner(*own) == Some(owner)).peekable();
+        let first = space(all.peek()?);
+        all.map(|own| (space(&own) == first).then_some(own)).collect()
     }
 
     /// `None` for what is neither picked nor cut.
@@ -59,7 +75,8 @@ impl Hierarchy<'_, '_> {
             return None;
         }
         let group = owner.filter(|owner| *owner != mesh).zip(self.parent(mesh));
-        let (node, entities) = group.and_then(|(owner, node)| Some((node, self.primitives(node, owner)?))).unwrap_or((mesh, vec![mesh]));
+        let (node, entities) =
+            group.and_then(|(owner, node)| Some((node, self.primitives(node, owner)?))).unwrap_or((mesh, vec![mesh]));
         let part = |(submesh, entity)| Some(Part { entity, asset: self.meshes.get(entity).ok()?.0.id(), submesh });
         let parts = entities.into_iter().enumerate().filter_map(part).collect();
         Some(Solid { node, parts, is_sliceable: owner.is_some(), built: None })
@@ -82,14 +99,22 @@ pub fn regroup(mut index: ResMut<Index>, hierarchy: Hierarchy, mut changes: Chan
     let mut doubtful: Vec<_> = roots.flat_map(|root| hierarchy.children.iter_descendants(root).chain([root])).collect();
     doubtful.extend(changes.meshes.iter().chain(changes.unmeshed.read()).chain(changes.unignored.read()));
     // A primitive that moves by itself leaves its solid.
-    doubtful.extend(changes.parts.iter().filter(|part| index.solid_with(*part).is_some_and(|solid| solid.parts.len() > 1)));
+    doubtful
+        .extend(changes.parts.iter().filter(|part| index.solid_with(*part).is_some_and(|solid| solid.parts.len() > 1)));
     let mut seen = EntityHashSet::new();
     while let Some(entity) = doubtful.pop() {
         if !seen.insert(entity) {
             continue;
         }
         let (old, new) = (index.solid_with(entity), hierarchy.solid(entity));
-        let members = |solid: &Solid| (solid.node, solid.is_sliceable, solid.parts.iter().map(|part| (part.entity, part.asset)).collect::<Vec<_>>());
+        seen.extend(new.iter().flat_map(|new| new.parts.iter().map(|part| part.entity)));
+        let members = |solid: &Solid| {
+            (
+                solid.node,
+                solid.is_sliceable,
+                solid.parts.iter().map(|part| (part.entity, part.asset)).collect::<Vec<_>>(),
+            )
+        };
         if old.map(members) != new.as_ref().map(members) {
             doubtful.extend(index.remove(entity).iter().flat_map(|old| old.parts.iter().map(|part| part.entity)));
             new.into_iter().for_each(|new| index.insert(new));

@@ -55,6 +55,7 @@ pub struct Index {
     /// By the first of their parts.
     solids: EntityHashMap<Solid>,
     keys_by_part: EntityHashMap<Entity>,
+    keys_by_asset: HashMap<AssetId<Mesh>, EntityHashSet>,
     keys_by_object: HashMap<ObjectId, Entity>,
     /// Solids that wait for a mesh, or for a newer one.
     waiting: EntityHashSet,
@@ -106,6 +107,7 @@ impl Index {
         let key = solid.parts[0].entity;
         solid.parts.iter().for_each(|part| _ = self.remove(part.entity));
         self.keys_by_part.extend(solid.parts.iter().map(|part| (part.entity, key)));
+        solid.parts.iter().for_each(|part| _ = self.keys_by_asset.entry(part.asset).or_default().insert(key));
         match &solid.built {
             Some(built) => _ = self.keys_by_object.insert(built.0, key),
             None => _ = self.waiting.insert(key),
@@ -117,7 +119,12 @@ impl Index {
     pub fn remove(&mut self, part: Entity) -> Option<Solid> {
         let key = *self.keys_by_part.get(&part)?;
         let solid = self.solids.remove(&key)?;
-        solid.parts.iter().for_each(|part| _ = self.keys_by_part.remove(&part.entity));
+        for part in &solid.parts {
+            self.keys_by_part.remove(&part.entity);
+            if self.keys_by_asset.get_mut(&part.asset).is_some_and(|keys| keys.remove(&key) && keys.is_empty()) {
+                self.keys_by_asset.remove(&part.asset);
+            }
+        }
         self.waiting.remove(&key);
         solid.built.iter().for_each(|built| _ = (self.scene.remove(built.0), self.keys_by_object.remove(&built.0)));
         Some(solid)

@@ -27,7 +27,8 @@ fn clicks_reach_the_nearest_mesh_that_the_camera_sees() {
     let mut stage = Stage::new();
     let [front, back] = [1.0, -1.0].map(|z| stage.spawn(Cuboid::default(), Transform::from_xyz(0.0, 0.0, z)));
     for entity in [front, back] {
-        let note = |click: On<Pointer<Click>>, mut clicks: ResMut<Clicks>| clicks.0.push((click.entity, click.hit.depth));
+        let note =
+            |click: On<Pointer<Click>>, mut clicks: ResMut<Clicks>| clicks.0.push((click.entity, click.hit.depth));
         stage.world_mut().entity_mut(entity).observe(note);
     }
     let camera = stage.camera(());
@@ -68,7 +69,9 @@ fn picks_follow_edits_even_in_every_frame() {
         let ball = stage.spawn(Sphere::new(1.0).mesh().uv(rings, rings), ());
         let handle = stage.get::<Mesh3d>(ball).0.clone();
         stage.until(|stage| stage.pick(0.0, 0.1).is_some());
-        let edit = |stage: &mut Stage, by| stage.world_mut().resource_mut::<Assets<Mesh>>().get_mut(&handle).unwrap().translate_by(by);
+        let edit = |stage: &mut Stage, by| {
+            stage.world_mut().resource_mut::<Assets<Mesh>>().get_mut(&handle).unwrap().translate_by(by)
+        };
         edit(&mut stage, Vec3::X * 4.0);
         stage.until(|stage| {
             edit(stage, Vec3::ZERO);
@@ -86,12 +89,14 @@ fn picks_pass_through_cut_outs_and_culled_faces() {
     let mut stage = Stage::new();
     let (size, pixels) = (Extent3d { width: 2, height: 1, ..default() }, vec![9, 9, 9, 0, 9, 9, 9, 255]);
     let image = stage.add(Image::new(size, TextureDimension::D2, pixels, TextureFormat::Rgba8UnormSrgb, default()));
-    let material: Handle<StandardMaterial> = stage.add(StandardMaterial { alpha_mode: AlphaMode::Mask(0.5), base_color_texture: Some(image), ..default() });
+    let material: Handle<StandardMaterial> =
+        stage.add(StandardMaterial { alpha_mode: AlphaMode::Mask(0.5), base_color_texture: Some(image), ..default() });
     let leaf = stage.spawn(Rectangle::new(2.0, 2.0), MeshMaterial3d(material.clone()));
     assert!(stage.pick(-0.5, 0.0).is_none() && stage.pick(0.5, 0.0).is_some());
     stage.insert(leaf, Transform::from_rotation(Quat::from_rotation_x(3.0)));
     assert!(stage.pick(0.5, 0.0).is_none());
-    *stage.world_mut().resource_mut::<Assets<StandardMaterial>>().get_mut(&material).unwrap() = StandardMaterial { cull_mode: None, ..default() };
+    *stage.world_mut().resource_mut::<Assets<StandardMaterial>>().get_mut(&material).unwrap() =
+        StandardMaterial { cull_mode: None, ..default() };
     assert!(stage.pick(-0.5, 0.0).is_some());
 }
 
@@ -120,10 +125,14 @@ impl std::io::Write for Log {
 fn an_unusable_mesh_gets_one_warning_with_its_name_and_cure() {
     let (log, mut stage, cube) = (Log::default(), Stage::new(), Mesh::from(Cuboid::default()));
     let writer = log.clone();
-    bevy::log::tracing::subscriber::set_global_default(tracing_subscriber::fmt().with_writer(move || writer.clone()).finish()).unwrap();
+    bevy::log::tracing::subscriber::set_global_default(
+        tracing_subscriber::fmt().with_writer(move || writer.clone()).finish(),
+    )
+    .unwrap();
     let mut gpu_only = cube.clone();
     gpu_only.asset_usage = RenderAssetUsages::RENDER_WORLD;
-    let wire = Mesh::new(PrimitiveTopology::LineList, default()).with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, vec![[0.0; 3]; 2]);
+    let wire = Mesh::new(PrimitiveTopology::LineList, default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, vec![[0.0; 3]; 2]);
     let cases = [
         ("statue", gpu_only, "MAIN_WORLD"),
         ("wire", wire, "TriangleList"),
@@ -135,6 +144,9 @@ fn an_unusable_mesh_gets_one_warning_with_its_name_and_cure() {
         assert!((0..3).all(|_| stage.pick(0.0, 0.0).is_none()) && stage.drain().is_empty());
         let text = String::from_utf8(log.0.lock().unwrap().clone()).unwrap();
         let lines: Vec<_> = text.lines().filter(|line| line.contains(name)).collect();
-        assert!(lines.len() == 1 && lines[0].contains(cure) && lines[0].contains(&format!("{entity} ({name:?})")), "{text}");
+        assert!(
+            lines.len() == 1 && lines[0].contains(cure) && lines[0].contains(&format!("{entity} ({name:?})")),
+            "{text}"
+        );
     }
 }

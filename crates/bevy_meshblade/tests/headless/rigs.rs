@@ -10,9 +10,17 @@ use crate::stage::{Stage, near, volumes};
 /// A bar along x from 0 to 2, whose forearm points up from x = 1. Returns the mesh's entity, and the elbow.
 fn arm(stage: &mut Stage, sliceable: Sliceable) -> [Entity; 2] {
     let soup = voxels([10, 1, 1], |_| true).mapped(|[x, y, z]| [x * 0.2, y * 0.2 - 0.1, z * 0.2 - 0.1]);
-    let weights: Vec<_> = soup.positions.iter().map(|own| ((own[0] - 0.8) / 0.4).clamp(0.0, 1.0)).map(|far| [1.0 - far, far, 0.0, 0.0]).collect();
+    let weights: Vec<_> = soup
+        .positions
+        .iter()
+        .map(|own| ((own[0] - 0.8) / 0.4).clamp(0.0, 1.0))
+        .map(|far| [1.0 - far, far, 0.0, 0.0])
+        .collect();
     let mesh = Mesh::new(default(), default())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_JOINT_INDEX, VertexAttributeValues::Uint16x4(vec![[0, 1, 0, 0]; weights.len()]))
+        .with_inserted_attribute(
+            Mesh::ATTRIBUTE_JOINT_INDEX,
+            VertexAttributeValues::Uint16x4(vec![[0, 1, 0, 0]; weights.len()]),
+        )
         .with_inserted_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT, weights)
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, soup.positions)
         .with_inserted_indices(bevy::mesh::Indices::U32(soup.triangles.into_flattened()));
@@ -20,7 +28,8 @@ fn arm(stage: &mut Stage, sliceable: Sliceable) -> [Entity; 2] {
     let shoulder = stage.world_mut().spawn((Transform::default(), ChildOf(bar))).id();
     let bent = Transform::from_xyz(1.0, 0.0, 0.0).with_rotation(Quat::from_rotation_z(90f32.to_radians()));
     let elbow = stage.world_mut().spawn((bent, ChildOf(shoulder))).id();
-    let inverse_bindposes = stage.add::<SkinnedMeshInverseBindposes>(vec![Mat4::IDENTITY, Mat4::from_translation(-Vec3::X)]);
+    let inverse_bindposes =
+        stage.add::<SkinnedMeshInverseBindposes>(vec![Mat4::IDENTITY, Mat4::from_translation(-Vec3::X)]);
     stage.insert(bar, SkinnedMesh { inverse_bindposes, joints: vec![shoulder, elbow] });
     [bar, elbow]
 }
@@ -38,7 +47,9 @@ fn skinned_pieces_go_on_animating() {
     assert_eq!(volumes(&cut)[0], 0.02);
     for part in cut.pieces.iter().flat_map(|piece| stage.get::<Children>(piece.entity).iter()) {
         let mesh = stage.world().resource::<Assets<Mesh>>().get(stage.get::<Mesh3d>(part)).unwrap();
-        assert!(mesh.contains_attribute(Mesh::ATTRIBUTE_JOINT_INDEX) && stage.get::<SkinnedMesh>(part).joints[1] == elbow);
+        assert!(
+            mesh.contains_attribute(Mesh::ATTRIBUTE_JOINT_INDEX) && stage.get::<SkinnedMesh>(part).joints[1] == elbow
+        );
     }
     stage.insert(elbow, Transform::from_xyz(1.0, 0.0, 0.0));
     let found = [[1.75, 0.0], [1.4, 0.0], [1.0, 0.75]].map(|[x, y]| piece_at(&mut stage, x, y));

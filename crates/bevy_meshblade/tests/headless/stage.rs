@@ -31,7 +31,13 @@ impl Stage {
     pub fn with<M>(plugins: impl bevy::app::Plugins<M>) -> Self {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default(), WindowPlugin::default()))
-            .add_plugins((bevy::mesh::MeshPlugin, CameraPlugin, PickingPlugin, InteractionPlugin, MeshbladePlugin::default()))
+            .add_plugins((
+                bevy::mesh::MeshPlugin,
+                CameraPlugin,
+                PickingPlugin,
+                InteractionPlugin,
+                MeshbladePlugin::default(),
+            ))
             .add_plugins(plugins)
             .init_asset::<Image>()
             .init_asset::<StandardMaterial>()
@@ -101,7 +107,7 @@ impl Stage {
 
     /// Cuts finish in order, so once a far cube is cut, every cut before it is done. Returns those.
     pub fn drain(&mut self) -> Vec<Sliced> {
-        let marker = self.spawn(Cuboid::default(), (Sliceable::default(), Transform::from_xyz(0.0, 0.0, 900.0)));
+        let marker = self.spawn(Cuboid::default(), (Sliceable::default(), Transform::from_xyz(701.0, 803.0, 900.0)));
         self.world_mut().write_message(Slice::plane(Vec3::Z * 900.0, Vec3::Z).only(marker));
         self.until(|stage| !stage.exists(marker));
         let mut cuts = self.cuts(1);
@@ -115,7 +121,9 @@ impl Stage {
         for part in self.get::<Children>(piece).iter() {
             let mesh = self.world().resource::<Assets<Mesh>>().get(self.get::<Mesh3d>(part)).unwrap();
             let place = self.get::<GlobalTransform>(part);
-            corners.extend(mesh.triangles().unwrap().flat_map(|own| own.vertices).map(|own| place.transform_point(own).to_array()));
+            corners.extend(
+                mesh.triangles().unwrap().flat_map(|own| own.vertices).map(|own| place.transform_point(own).to_array()),
+            );
         }
         meshblade::Mesh::builder(&corners, meshblade::Indices::None).build().unwrap()
     }
@@ -130,7 +138,8 @@ impl Stage {
     pub fn give_window(&mut self, entity: Entity) {
         let mut camera = Camera::default();
         camera.computed.target_info = Some(RenderTargetInfo { physical_size: UVec2::new(800, 600), scale_factor: 1.0 });
-        camera.computed.clip_from_view = PerspectiveProjection { aspect_ratio: 4.0 / 3.0, ..default() }.get_clip_from_view();
+        camera.computed.clip_from_view =
+            PerspectiveProjection { aspect_ratio: 4.0 / 3.0, ..default() }.get_clip_from_view();
         self.world_mut().spawn_batch([PointerId::Mouse, PointerId::Touch(1)]);
         self.insert(entity, camera);
     }
@@ -138,7 +147,11 @@ impl Stage {
     pub fn point(&mut self, pointer: PointerId, [x, y]: [f32; 2], action: PointerAction) {
         let window = self.world_mut().query_filtered::<Entity, With<Window>>().single(self.world()).unwrap();
         let target: NormalizedRenderTarget = RenderTarget::default().normalize(Some(window)).unwrap();
-        self.world_mut().write_message(PointerInput::new(pointer, Location { target, position: Vec2::new(x, y) }, action));
+        self.world_mut().write_message(PointerInput::new(
+            pointer,
+            Location { target, position: Vec2::new(x, y) },
+            action,
+        ));
         self.update();
     }
 

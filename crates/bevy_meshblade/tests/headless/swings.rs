@@ -9,10 +9,14 @@ fn a_drag_cuts_what_it_crosses_once_and_a_click_cuts_nothing() {
     for (pointer, steps) in [(PointerId::Mouse, 1), (PointerId::Touch(1), 30)] {
         let mut stage = Stage::new();
         stage.camera(SwipeSlicer::default());
-        let [cube, above] = [0.0, 1.8].map(|y| stage.spawn(Cuboid::default(), (Sliceable::default(), Transform::from_xyz(0.0, y, 0.0))));
+        let [cube, above] = [0.0, 1.8]
+            .map(|y| stage.spawn(Cuboid::default(), (Sliceable::default(), Transform::from_xyz(0.0, y, 0.0))));
         stage.drag(pointer, &[[400.0, 300.0], [403.0, 302.0]]);
         assert!(stage.drain().is_empty());
-        stage.drag(pointer, &(0..=steps).map(|step| [400.0, 170.0 + 300.0 * step as f32 / steps as f32]).collect::<Vec<_>>());
+        stage.drag(
+            pointer,
+            &(0..=steps).map(|step| [400.0, 170.0 + 300.0 * step as f32 / steps as f32]).collect::<Vec<_>>(),
+        );
         let cuts = stage.drain();
         assert_eq!(cuts.iter().map(|cut| (cut.entity, volumes(cut))).collect::<Vec<_>>(), [(cube, vec![0.5, 0.5])]);
         assert!(stage.exists(above));
@@ -41,7 +45,8 @@ fn a_sword_cuts_once_what_it_reaches_if_it_is_fast() {
 #[test]
 fn the_readme_runs() {
     let mut stage = Stage::new();
-    let (melon, [rind, flesh]) = (stage.add::<Mesh>(Cuboid::default()), [Color::WHITE; 2].map(|own| stage.add::<StandardMaterial>(own)));
+    let (melon, [rind, flesh]) =
+        (stage.add::<Mesh>(Cuboid::default()), [Color::WHITE; 2].map(|own| stage.add::<StandardMaterial>(own)));
     let mut commands = stage.world_mut().commands();
     commands.spawn((Camera3d::default(), Transform::from_xyz(0.0, 0.0, 5.0), SwipeSlicer::default()));
     commands

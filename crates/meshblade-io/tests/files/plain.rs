@@ -130,7 +130,7 @@ fn rows_of_numbers_are_read_from_any_spreadsheet() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let read = |bytes: &[u8]| {
         std::fs::write(&file, bytes).unwrap();
-        read_rows::<3>(&file)
+        read_rows(&file, ["x", "y", "z"])
             .map(|rows| rows.into_iter().map(|row| row.1).collect::<Vec<_>>())
             .map_err(|error| error.cause().to_string())
     };
@@ -138,10 +138,13 @@ fn rows_of_numbers_are_read_from_any_spreadsheet() {
     for bytes in spaced.iter().map(Vec::as_slice).chain([
         &b"1.5,2,-3\n4,5,6"[..],
         b"1.5, 2, -3\n4, 5, 6",
+        b"My rays\nZ,note,x,y\n-3,fine,1.5,2\n6,good,4,5",
         b"\"x\";y;z\n1,5;2;-3\n;;\n4;5;6",
     ]) {
         assert_eq!(read(bytes), Ok(vec![[1.5, 2.0, -3.0], [4.0, 5.0, 6.0]]));
     }
     assert_eq!(read(b"1 2 3\n1 2"), Err("line 2: it has 2 numbers, and needs 3".into()));
+    assert_eq!(read(b"#DIV/0!,2,3\n4,5,6"), Err("line 1: \"#DIV/0!\" is not a number".into()));
+    assert_eq!(read(b"only words"), Err("line 1: no row of numbers follows it".into()));
     assert_eq!(read(b"1 two 3"), Err("line 1: \"two\" is not a number".into()));
 }

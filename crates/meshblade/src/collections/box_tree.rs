@@ -91,8 +91,11 @@ impl<const D: usize> BoxTrees<D> {
             let branch = &self.branches[at as usize];
             let entered = wanted(&branch.rect);
             at = if entered { at + 1 } else { branch.after };
-            if entered && branch.item != NONE && let found @ Some(_) = visit(branch.item as usize) {
-                    return found;
+            if entered
+                && branch.item != NONE
+                && let found @ Some(_) = visit(branch.item as usize)
+            {
+                return found;
             }
         }
         None

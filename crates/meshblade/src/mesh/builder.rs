@@ -91,7 +91,7 @@ impl<'a> MeshBuilder<'a> {
             submeshes: None,
             faces: &[],
             threads: 1,
-mends_seams: false,
+            mends_seams: false,
         };
         builder.attribute(Attribute::Position, 3, positions.as_flattened())
     }

@@ -71,7 +71,8 @@ impl<'a> Hit<'a> {
                 Ordering::Equal => part.live & ((1 << self.lane) - 1),
                 Ordering::Greater => 0,
             };
-            let comes_first = |lane: &usize| (block.face(cluster, *lane).submesh, earlier >> lane & 1 == 0) < (submesh, true);
+            let comes_first =
+                |lane: &usize| (block.face(cluster, *lane).submesh, earlier >> lane & 1 == 0) < (submesh, true);
             match cluster.submesh.map(|own| own.cmp(&submesh)) {
                 Some(Ordering::Less) => part.live.count_ones() as usize,
                 Some(Ordering::Equal) => earlier.count_ones() as usize,

@@ -124,9 +124,11 @@ fn mending_closes_seams_that_differ_by_rounding_and_no_others() {
         let size = random.choose(&[1e-4, 1.0, 1e5]);
         let soup = meshblade_testkit::shapes::torus_knot(600).unshared();
         for (noise, is_closed) in [(1e-6, true), (1e-4, false)] {
-            let mut shake = |point: &[f32; 3]| point.map(|x| ((f64::from(x) + random.between(-noise, noise)) * size) as f32);
+            let mut shake =
+                |point: &[f32; 3]| point.map(|x| ((f64::from(x) + random.between(-noise, noise)) * size) as f32);
             let positions: Vec<_> = soup.positions.iter().map(&mut shake).collect();
-            let [plain, mended] = [false, true].map(|own| Mesh::builder(&positions, &soup.triangles).mend_seams(own).build().unwrap());
+            let [plain, mended] =
+                [false, true].map(|own| Mesh::builder(&positions, &soup.triangles).mend_seams(own).build().unwrap());
             assert_eq!((plain.is_closed(), mended.is_closed()), (false, is_closed));
             assert_eq!(meshblade_testkit::check::open_edges(&meshblade_testkit::Soup::of(&mended)) == 0, is_closed);
         }

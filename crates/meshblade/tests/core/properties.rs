@@ -47,7 +47,10 @@ fn results_have_their_pinned_hashes() {
 /// `MESHBLADE_ACCEPT=1` writes it.
 #[test]
 fn the_case_for_the_bindings_is_current() {
-    let (path, text) = (concat!(env!("CARGO_MANIFEST_DIR"), "/../meshblade-testkit/portable.txt"), meshblade_testkit::portable::text());
+    let (path, text) = (
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../meshblade-testkit/portable.txt"),
+        meshblade_testkit::portable::text(),
+    );
     if std::env::var_os("MESHBLADE_ACCEPT").is_some() {
         std::fs::write(path, &text).unwrap();
     }

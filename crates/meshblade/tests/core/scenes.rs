@@ -1,6 +1,6 @@
 use meshblade::{
-    Arrays, Camera, Changes, CutOptions, Cutter, Error, Exporter, Mesh, ObjectId, Projection, Query, Ray, Reason, Scene,
-    Shape, Transform,
+    Arrays, Camera, Changes, CutOptions, Cutter, Error, Exporter, Mesh, ObjectId, Projection, Query, Ray, Reason,
+    Scene, Shape, Transform,
 };
 use meshblade_testkit::shapes::{bumpy_sphere, cube, cuboid};
 use meshblade_testkit::vector::wide;
@@ -161,9 +161,16 @@ fn a_centred_pivot_makes_no_jump() {
 #[test]
 fn the_readme_runs() -> meshblade::Result<()> {
     let meshblade_testkit::Soup { positions, triangles: indices } = meshblade_testkit::shapes::bumpy_sphere(500, 0.0);
-    let camera = meshblade::Camera::look_at([0, 0, 5], [0, 0, 0], [0, 1, 0], meshblade::Projection::Perspective(0.8), [800, 600])?;
+    let camera = meshblade::Camera::look_at(
+        [0, 0, 5],
+        [0, 0, 0],
+        [0, 1, 0],
+        meshblade::Projection::Perspective(0.8),
+        [800, 600],
+    )?;
     let mut uploads = Vec::new();
-    let mut upload = |arrays: meshblade::Arrays, mass: meshblade::Mass| uploads.push((arrays.indices().len(), mass.volume()));
+    let mut upload =
+        |arrays: meshblade::Arrays, mass: meshblade::Mass| uploads.push((arrays.indices().len(), mass.volume()));
 
     let (mut scene, mut cutter, mut changes) = (Scene::new(), Cutter::new(), Changes::new());
     let melon = scene.insert(Mesh::builder(&positions, &indices).build()?, Transform::IDENTITY)?;

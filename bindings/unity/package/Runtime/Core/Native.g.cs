@@ -467,6 +467,10 @@ namespace Meshblade.Interop
         /// </summary>
         public uint* submesh_ends;
         public nuint submesh_count;
+        /// <summary>
+        ///  1 also welds the vertices of an open mesh that differ only by rounding, as along a generated sphere's seam.
+        /// </summary>
+        public nuint mend_seams;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -553,7 +557,11 @@ namespace Meshblade.Interop
         /// <summary>
         ///  In a scene, hits only objects on one of these layers. 0 is all.
         /// </summary>
-        public ulong layers;
+        public uint layers;
+        /// <summary>
+        ///  It must be 0.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -677,20 +685,20 @@ namespace Meshblade.Interop
         /// <summary>
         ///  What has more vertices is not cut.
         /// </summary>
-        public uint max_vertices;
+        public ulong max_vertices;
+        /// <summary>
+        ///  What this camera cannot see is not cut, and is retired first.
+        /// </summary>
+        public MeshbladeCamera* visible_from;
         /// <summary>
         ///  The least important pieces are retired to keep to these two. Objects that you inserted never are.
         /// </summary>
-        public uint max_pieces;
+        public ulong max_pieces;
         public ulong max_triangles;
         /// <summary>
         ///  A piece with less volume in the world is dropped.
         /// </summary>
         public double min_volume;
-        /// <summary>
-        ///  What this camera cannot see is not cut, and is retired first.
-        /// </summary>
-        public MeshbladeCamera* visible_from;
     }
 
     /// <summary>

@@ -50,7 +50,7 @@ namespace Meshblade.Core
         public Side Faces { get => (Side)Native.faces; set => Native.faces = (uint)value; }
 
         /// <summary>In a scene, it hits only objects on one of these layers. 0 is all.</summary>
-        public uint Layers { get => (uint)Native.layers; set => Native.layers = value; }
+        public uint Layers { get => Native.layers; set => Native.layers = value; }
     }
 
     /// <summary>Where a ray met a mesh.</summary>

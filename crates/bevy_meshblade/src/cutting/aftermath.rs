@@ -1,0 +1,79 @@
+//! What is left to do once the pieces stand, and the index is back in the world for observers to use.
+
+use bevy::prelude::*;
+use meshblade::ObjectId;
+
+use super::Sliced;
+use super::parts::Parts;
+use crate::index::{Solid, descendants};
+use crate::sliceable::Piece;
+
+/// A solid that was cut, for the requests that still name it.
+pub struct Succession {
+    pub object: ObjectId,
+    /// Its mesh's entity, and that one's ancestors.
+    pub line: Vec<Entity>,
+    pub pieces: Vec<(ObjectId, Entity)>,
+}
+
+#[derive(Default)]
+pub struct Aftermath {
+    pub successions: Vec<Succession>,
+    pub events: Vec<Sliced>,
+    /// Each with the entity whose `Sliceable` covered it, and whether its pieces need its rig.
+    pub gone: Vec<(Solid, Entity, bool)>,
+    pub retired: Vec<Solid>,
+}
+
+/// Whether an entity is still there, with nothing in it to see or to see by.
+fn is_empty(world: &World, root: Entity) -> bool {
+    let matters = |own: EntityRef<'_>| {
+        let is_light =
+            own.contains::<PointLight>() || own.contains::<SpotLight>() || own.contains::<DirectionalLight>();
+        is_light || own.contains::<Mesh3d>() || own.contains::<Camera>()
+    };
+    world.get_entity(root).is_ok()
+        && !descendants(world, root).into_iter().any(|own| world.get_entity(own).is_ok_and(matters))
+}
+
+fn release(world: &mut World, solid: &Solid, keeps_rig: bool) {
+    world.resource_scope(|world, mut pool: Mut<Parts>| {
+        for part in &solid.parts {
+            match world.get_entity_mut(part.entity) {
+                Ok(mut own) if keeps_rig && (part.entity == solid.node || own.contains::<Children>()) => {
+                    _ = own.remove::<Mesh3d>()
+                }
+                _ => pool.release(world, part.entity),
+            }
+        }
+    });
+}
+
+impl Aftermath {
+    pub fn apply(self, world: &mut World) {
+        for event in self.events {
+            for piece in &event.pieces {
+                let mark = Piece { times_cut: piece.mesh.times_cut(), is_animated: piece.mesh.pose().is_some() };
+                world.get_entity_mut(piece.entity).into_iter().for_each(|mut own| _ = own.insert(mark));
+            }
+            world.trigger(event.clone());
+            world.write_message(event);
+        }
+        self.gone.iter().for_each(|(solid, _, keeps_rig)| release(world, solid, *keeps_rig));
+        #[cfg(feature = "avian3d")]
+        for (solid, ..) in &self.gone {
+            if is_empty(world, solid.node) {
+                crate::avian::strip(world, solid.node);
+            }
+        }
+        for (_, owner, _) in &self.gone {
+            if is_empty(world, *owner) {
+                world.despawn(*owner);
+            }
+        }
+        for solid in &self.retired {
+            release(world, solid, false);
+            _ = world.try_despawn(solid.node);
+        }
+    }
+}
