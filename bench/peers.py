@@ -49,11 +49,20 @@ def with_meshlib(points: NDArray[Any], faces: NDArray[Any]) -> Cutter:
     source = mrmeshnumpy.meshFromFacesVerts(faces.astype(np.int32), points)
 
     def half(normal: list[float], offset: float) -> Arrays:
-        piece, settings, found = mrmeshpy.copyMesh(source), mrmeshpy.TrimWithPlaneParams(), mrmeshpy.TrimOptionalOutput()
+        piece, settings, found = (
+            mrmeshpy.copyMesh(source),
+            mrmeshpy.TrimWithPlaneParams(),
+            mrmeshpy.TrimOptionalOutput(),
+        )
         settings.plane = mrmeshpy.Plane3f(mrmeshpy.Vector3f(*normal), offset)
         found.outCutContours = outlines = mrmeshpy.std_vector_std_vector_Id_EdgeTag()
         mrmeshpy.trimWithPlane(piece, settings, found)
-        mrmeshpy.fillContours2D(piece, mrmeshpy.std_vector_Id_EdgeTag([outline[0].sym() if piece.topology.left(outline[0]) else outline[0] for outline in outlines]))
+        mrmeshpy.fillContours2D(
+            piece,
+            mrmeshpy.std_vector_Id_EdgeTag(
+                [outline[0].sym() if piece.topology.left(outline[0]) else outline[0] for outline in outlines]
+            ),
+        )
         return mrmeshnumpy.getNumpyVerts(piece), mrmeshnumpy.getNumpyFaces(piece.topology)
 
     return lambda normal, offset: [half(normal, offset), half([-x for x in normal], -offset)]

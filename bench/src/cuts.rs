@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use meshblade::{Arrays, CutOptions, Cutter, Exporter, Mesh, Pieces, Plane, Shape};
-use meshblade_testkit::shapes::{bumpy_sphere, cube};
+use meshblade_testkit::shapes::{bumpy_sphere, cube, torus_knot};
 use meshblade_testkit::{Random, Soup, check};
 use parry3d::query::SplitResult;
 use parry3d::shape::{TriMesh, TriMeshFlags};
@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::embree::{self, Embree};
 use crate::python::{self, Peers};
 use crate::rays::{each, parry_points, pick, random_rays};
-use crate::report::{Contestant, Report, Target, quantile, timed};
+use crate::report::{Contestant, Report, Target, quantile, seconds, timed};
 use crate::{Case, label};
 
 /// What a game keeps between cuts.
@@ -209,4 +209,19 @@ pub fn unprepared(report: &mut Report) {
             Target::Speed(Some(2.0)),
         );
     }
+}
+
+/// The slowest of thirty planes through a model, beside the slowest through a knot of its size.
+pub fn worst(report: &mut Report, case: &Case) {
+    let [ours, theirs] = [case.soup.textured_mesh(), torus_knot(case.soup.triangles.len().max(100)).textured_mesh()]
+        .map(|mesh| {
+            let (mut random, mut kitchen) = (Random::new(8), Kitchen::default());
+            let planes: Vec<Shape> = (0..30).map(|_| random.plane_near(&mesh.bounds(), 0.5).into()).collect();
+            let mut cut = move |plane: &Shape| {
+                kitchen.cutter.cut(&mesh, plane, &CutOptions::default(), &mut kitchen.pieces).unwrap();
+                kitchen.export();
+            };
+            Box::new(move || planes.iter().map(|plane| seconds(|| cut(plane))).fold(0.0, f64::max)) as Contestant<'_>
+        });
+    report.duel(["slowest cut and export", &case.name, "a knot of its size"], ours, theirs, Target::Cost(None));
 }

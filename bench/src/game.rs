@@ -84,7 +84,8 @@ fn scale(report: &mut Report) {
         seconds(|| crowd.scene.plan(&shape, &CutOptions::default()).unwrap().run(&mut cutter))
     };
     let moving = |crowd: &mut Crowd| seconds(|| crowd.step()) / (crowd.ids.len() / 100) as f64;
-    let works: [(_, RefCell<Box<dyn FnMut(&mut Crowd) -> f64>>, _); 3] = [
+    type Work<'a> = RefCell<Box<dyn FnMut(&mut Crowd) -> f64 + 'a>>;
+ let works: [(_, Work<'_>, _); 3] = [
         ("scene pick", RefCell::new(Box::new(pick)), Some(4.0)),
         ("scene swipe", RefCell::new(Box::new(swipe)), None),
         ("move an object", RefCell::new(Box::new(moving)), None),

@@ -24,6 +24,7 @@ enum Section {
     Game,
     Posed,
     Scaling,
+    Worst,
 }
 
 /// Runs meshblade and its peers in turn, on one thread, and prints ratios with their spread.
@@ -95,6 +96,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         })
     });
     let files = args.models.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    if wants(Section::Worst) {
+        files.iter().for_each(|case| cuts::worst(&mut report, case));
+    }
     for case in generated.chain(files) {
         if wants(Section::Rays) {
             rays::run(&mut report, &case, embree.as_ref());

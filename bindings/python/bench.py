@@ -39,15 +39,27 @@ def measure(subdivisions: int) -> None:
     mesh_construction.TriangleMesh(scene, ball.vertices.astype(np.float32), ball.faces.astype(np.int32))
     # Its plainest call, which gives the face alone.
     assert np.mean(scene.run(origins, directions) != mesh.pick(origins, directions).face) < 1e-3
-    race(f"rays, {label}, one thread", 1.5, lambda: mesh.pick(origins, directions, threads=1), lambda: scene.run(origins, directions))
-    race(f"rays, {label}, as by default", 1.5, lambda: mesh.pick(origins, directions), lambda: scene.run(origins, directions))
+    race(
+        f"rays, {label}, one thread",
+        1.5,
+        lambda: mesh.pick(origins, directions, threads=1),
+        lambda: scene.run(origins, directions),
+    )
+    race(
+        f"rays, {label}, as by default",
+        1.5,
+        lambda: mesh.pick(origins, directions),
+        lambda: scene.run(origins, directions),
+    )
 
     origin, normal = np.full(3, 0.02), np.array([0.81, 0.47, 0.35])
 
     def by_trimesh() -> list[Any]:
         return [ball.slice_plane(origin, sign * normal, cap=True) for sign in (1, -1)]
 
-    assert np.allclose([own.volume for own in mesh.cut(origin, normal)], [own.volume for own in by_trimesh()], rtol=1e-4)
+    assert np.allclose(
+        [own.volume for own in mesh.cut(origin, normal)], [own.volume for own in by_trimesh()], rtol=1e-4
+    )
     race(f"cut to arrays, {label}", 20, lambda: [own.faces for own in mesh.cut(origin, normal)], by_trimesh)
 
 

@@ -16,8 +16,8 @@ pub fn with_features(task: &str) -> std::process::Command {
 pub fn test() -> Outcome {
     run(&mut with_features("test"))?;
     ["xvfb-run", "xdotool"].iter().try_for_each(|program| system(program, X11))?;
-    let (screenshots, mut drive) = (scratch("playground")?, command("xvfb-run", "-a -s"));
-    drive.arg("-screen 0 1280x720x24").arg(root().join("xtask/scripts/drive-playground.sh"));
+    let (screenshots, mut drive) = (scratch("playground")?, command("xvfb-run", "-a"));
+    drive.arg("--server-args=-screen 0 1280x720x24").arg(root().join("xtask/scripts/drive-playground.sh"));
     run(drive.arg(target_dir().join("bevy/debug/examples/playground")).current_dir(&screenshots))?;
     eprintln!("screenshots are in {}", screenshots.display());
     Ok(())

@@ -26,13 +26,13 @@ def numbers(values: ArrayLike, name: str, widths: Sequence[int]) -> NDArray[Any]
 def flat_floats(array: NDArray[Any]) -> NDArray[np.float32]:
     # What overflows becomes infinite, and is then refused by name.
     with np.errstate(over="ignore"):
-        return np.require(array, np.float32, "CA").reshape(-1)
+        return np.require(array, np.float32, ["C", "A"]).reshape(-1)
 
 
 def flat_indices(faces: ArrayLike) -> NDArray[np.uint32]:
     array = numbers(faces, "faces", [3]).reshape(-1)
     with np.errstate(invalid="ignore"):
-        whole = np.require(array, np.uint32, "CA")
+        whole = np.require(array, np.uint32, ["C", "A"])
     if whole.dtype != array.dtype and (wrong := np.flatnonzero(whole != array)).size:
         raise ValueError(f"face {wrong[0] // 3} holds {array[wrong[0]]}, which is not the number of a vertex")
     return whole

@@ -25,8 +25,11 @@ def load(path: str | os.PathLike[str]) -> list[Mesh]:
 def save(path: str | os.PathLike[str], meshes: Mesh | Iterable[Mesh]) -> None:
     """Writes the format that the extension names, whole or not at all.
 
-    Meshes and pieces of one loaded file keep its materials and textures, unless they were transformed. Others are
-    written with their normals, UVs and colours.
+    Meshes and pieces of one loaded file keep its materials and textures; one that was transformed is written rigid,
+    in its pose. Any other list is written with its vertex data alone, and warns if that leaves a material out.
     """
     os.stat(os.path.dirname(path) or ".")
-    _core.save(os.fspath(path), [(own._placed, own.name) for own in as_list(meshes)])
+    found = as_list(meshes)
+    lacks_materials = _core.save(os.fspath(path), [(own._placed, own.name) for own in found])
+    if lacks_materials or any(own._material is not None for own in found):
+        warnings.warn(f"{path} has no materials: only meshes that all come from one file keep theirs", stacklevel=2)

@@ -21,16 +21,24 @@ class Hits:
 
     distance: NDArray[np.float64]
     """In world units, whatever a direction's length."""
-    face: NDArray[np.int32]
+    source_face: NDArray[np.int32]
     """The face's number in the uncut mesh, for a piece too. -1 on a cap."""
     mesh: NDArray[np.int32]
     """The mesh's place in the list."""
 
-    def __init__(self, meshes: Sequence[_core.Placed], rays: tuple[ArrayLike, ArrayLike], max_distance: float, radius: float, faces: str, threads: int | None) -> None:
+    def __init__(
+        self,
+        meshes: Sequence[_core.Placed],
+        rays: tuple[ArrayLike, ArrayLike],
+        max_distance: float,
+        radius: float,
+        faces: str,
+        threads: int | None,
+    ) -> None:
         if not max_distance >= 0 or not radius >= 0 or (threads is not None and threads < 1):
             raise ValueError("max_distance and radius must not be negative, and threads must be 1 or more")
         origins, directions = pair(*rays, ("origins", "directions"))
-        self._shape = origins.shape[:-1]
+        self._shape, self._has_pieces = origins.shape[:-1], any(own.is_piece() for own in meshes)
         self._batch = {
             "meshes": meshes,
             "origins": origins.reshape(-1),
@@ -41,7 +49,11 @@ class Hits:
             "threads": min(threads or os.cpu_count() or 1, 256),
         }
         distance, face, mesh = _core.pick(self._batch)
-        self.distance, self.face, self.mesh = distance.reshape(self._shape), face.reshape(self._shape), mesh.reshape(self._shape)
+        self.distance, self.source_face, self.mesh = (
+            distance.reshape(self._shape),
+            face.reshape(self._shape),
+            mesh.reshape(self._shape),
+        )
 
     def __repr__(self) -> str:
         return f"<Hits: {np.count_nonzero(self.hit)} of {self.distance.size} rays>"
@@ -49,6 +61,11 @@ class Hits:
     @cached_property
     def _rows(self) -> NDArray[np.float64]:
         return _core.shade(self._batch).reshape(*self._shape, 13)
+
+    @cached_property
+    def face(self) -> NDArray[np.int32]:
+        """Its place in the mesh's `faces`. For a piece this costs more than `source_face` does."""
+        return _core.faces(self._batch).reshape(self._shape) if self._has_pieces else self.source_face
 
     @property
     def hit(self) -> NDArray[np.bool_]:
@@ -69,7 +86,7 @@ class Hits:
 
     @property
     def barycentric(self) -> NDArray[np.float64]:
-        """The shares of the second and third corners of the face, or in a piece of the fragment, that was hit."""
+        """The shares of the second and third corners of the face."""
         return self._rows[..., 9:11]
 
     @property

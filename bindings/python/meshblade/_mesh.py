@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -45,7 +45,7 @@ class Pieces(list["Mesh"]):
 class _Arrays(NamedTuple):
     channels: dict[str, Floats]
     faces: NDArray[np.uint32]
-    submesh_ends: list[int]
+    source_faces: NDArray[np.int32]
 
 
 class Mesh:
@@ -81,9 +81,14 @@ class Mesh:
                 channels[key] = own / 255 if key == "colors" and own.dtype == np.uint8 else own
         self._custom = {key: np.shape(values)[1:] for key, values in (attributes or {}).items()}
         for place, (key, values) in enumerate((attributes or {}).items()):
-            channels[str(place)] = numbers(values if self._custom[key] else np.expand_dims(values, -1), key, range(1, 17))
+            channels[str(place)] = numbers(
+                values if self._custom[key] else np.expand_dims(values, -1), key, range(1, 17)
+            )
         flat = [(key, own.shape[-1], flat_floats(own)) for key, own in channels.items()]
-        self._placed, self.name = _core.Placed(flat, None if faces is None else flat_indices(faces), bool(mend_seams)), name
+        self._placed, self.name = (
+            _core.Placed(flat, None if faces is None else flat_indices(faces), bool(mend_seams)),
+            name,
+        )
 
     @staticmethod
     def _wrap(placed: _core.Placed, name: str, like: Mesh | None = None) -> Mesh:
@@ -95,15 +100,24 @@ class Mesh:
     def __repr__(self) -> str:
         return f"<Mesh {self.name!r}: {self._placed.face_count()} faces, {'closed' if self.is_closed else 'open'}>"
 
+    def __deepcopy__(self, memo: object) -> Mesh:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickled mesh is its arrays: a piece comes back as an uncut mesh, without its file's materials."""
+        named = {"normals": self.normals, "uvs": self.uvs, "colors": self.colors, "attributes": self.attributes}
+        state = {"name": self.name, "sides": self.sides, "_material": self._material}
+        return _rebuild, (self.vertices, self.faces, named), state
+
     @cached_property
     def _arrays(self) -> _Arrays:
         names = ["vertices", "normals", "uvs", "colors", *map(str, range(len(self._custom)))]
-        values, faces, ends = self._placed.arrays(names)
+        values, faces, sources = self._placed.arrays(names)
         given = {name: own for name, own in zip(names, values, strict=True) if own is not None}
-        for own in [*given.values(), faces]:
+        for own in [*given.values(), faces, sources]:
             own.flags.writeable = False
         count = len(given["vertices"]) // 3
-        return _Arrays({name: own.reshape(count, -1) for name, own in given.items()}, faces.reshape(-1, 3), ends)
+        return _Arrays({name: own.reshape(count, -1) for name, own in given.items()}, faces.reshape(-1, 3), sources)
 
     @property
     def vertices(self) -> Floats:
@@ -112,7 +126,7 @@ class Mesh:
 
     @property
     def faces(self) -> NDArray[np.uint32]:
-        """In the order of its tree, and not the order that they were given in."""
+        """Those of an uncut mesh are in the order that they were given in."""
         return self._arrays.faces
 
     @property
@@ -130,12 +144,25 @@ class Mesh:
     @property
     def attributes(self) -> dict[str, Floats]:
         """They are zero on caps."""
-        return {key: self._arrays.channels[str(at)].reshape(-1, *shape) for at, (key, shape) in enumerate(self._custom.items())}
+        return {
+            key: self._arrays.channels[str(at)].reshape(-1, *shape)
+            for at, (key, shape) in enumerate(self._custom.items())
+        }
 
     @property
     def is_cap(self) -> NDArray[np.bool_]:
         """For each face, whether a cut made it to close the piece."""
-        return np.arange(len(self.faces)) >= self._arrays.submesh_ends[self._placed.cap_submesh() - 1]
+        return self.source_faces < 0
+
+    @property
+    def source_faces(self) -> NDArray[np.int32]:
+        """For each face, the face of the uncut mesh that it is part of. -1 on a cap."""
+        return self._arrays.source_faces
+
+    @property
+    def bounds(self) -> Floats:
+        """The least and the greatest corner."""
+        return np.stack([self.vertices.min(0), self.vertices.max(0)])
 
     @property
     def is_closed(self) -> bool:
@@ -161,7 +188,7 @@ class Mesh:
         return np.array(self._placed.mass()[2])
 
     def hull(self, limit: int = 129) -> Mesh:
-        """Its convex hull with at most `limit` vertices, from 4 to 4,096."""
+        """Its convex hull with at most `limit` vertices, from 4 to 4,096. If that binds, it lies a little inside."""
         return Mesh._wrap(self._placed.hull(max(limit, 0)), self.name)
 
     def transformed(self, matrix: ArrayLike) -> Mesh:
@@ -171,7 +198,16 @@ class Mesh:
             raise ValueError(f"matrix must be 4 by 4, and its shape is {own.shape}")
         return Mesh._wrap(self._placed.moved(own.T.tolist()), self.name, self)
 
-    def pick(self, origins: ArrayLike, directions: ArrayLike, *, max_distance: float = math.inf, radius: float = 0, faces: Faces = "both", threads: int | None = None) -> Hits:
+    def pick(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        *,
+        max_distance: float = math.inf,
+        radius: float = 0,
+        faces: Faces = "both",
+        threads: int | None = None,
+    ) -> Hits:
         """As `meshblade.pick`, for this mesh alone."""
         return Hits([self._placed], (origins, directions), max_distance, radius, faces, threads)
 
@@ -196,15 +232,27 @@ class Mesh:
         together than that. `bridge` says which gaps in an open mesh's outline are closed, or up to what length.
         """
         uv = np.atleast_1d(np.asarray(cap_uv, float))
-        settings = {"islands": bool(islands), "cap": bool(cap), "cap_uv": numbers(uv, "cap_uv", [1, 4]).tolist(), "weld": weld}
+        settings = {
+            "islands": bool(islands),
+            "cap": bool(cap),
+            "cap_uv": numbers(uv, "cap_uv", [1, 4]).tolist(),
+            "weld": weld,
+        }
         settings["keep_front"] = [None, True, False][choice(keep, [None, "front", "back"], "keep")]
         return self._cut((origin, normal, blade), bridge, settings)
 
     def section(self, origin: ArrayLike, normal: ArrayLike, *, bridge: Bridge = "short") -> list[Outline]:
-        """Where one or more planes meet the surface. It builds no pieces."""
-        return self._cut((origin, normal, None), bridge, {"only_section": True}).outlines
+        """Where any number of planes meet the surface. It builds no pieces."""
+        planes = zip(*(own.reshape(-1, 3) for own in pair(origin, normal, ("origin", "normal"))), strict=True)
+        found = [self._cut((point, way, None), bridge, {"only_section": True}).outlines for point, way in planes]
+        return [replace(outline, plane=at) for at, outlines in enumerate(found) for outline in outlines]
 
-    def _cut(self, shape: tuple[ArrayLike | None, ArrayLike | None, ArrayLike | None], bridge: Bridge, settings: Mapping[str, object]) -> Pieces:
+    def _cut(
+        self,
+        shape: tuple[ArrayLike | None, ArrayLike | None, ArrayLike | None],
+        bridge: Bridge,
+        settings: Mapping[str, object],
+    ) -> Pieces:
         origin, normal, blade = shape
         if origin is not None and normal is not None and blade is None:
             planes, corners = np.stack(pair(origin, normal, ("origin", "normal")), -2).reshape(-1, 2, 3).tolist(), []
@@ -212,23 +260,37 @@ class Mesh:
             planes, corners = [], numbers(blade, "blade", [3]).reshape(-1, 3).tolist()
         else:
             raise TypeError("give an origin and a normal, or else a blade")
-        gap = [None, 0, math.inf][choice(bridge, ["short", "never", "always"], "bridge")] if isinstance(bridge, str) else bridge
+        gap = (
+            [None, 0, math.inf][choice(bridge, ["short", "never", "always"], "bridge")]
+            if isinstance(bridge, str)
+            else bridge
+        )
         defaults = {"islands": False, "cap": True, "cap_uv": [], "keep_front": None, "weld": 0, "only_section": False}
-        found, outlines, is_cut, forced_ears = _core.cut(self._placed, planes, corners, {**defaults, **settings, "bridge": gap})
+        found, outlines, is_cut, forced_ears = _core.cut(
+            self._placed, planes, corners, {**defaults, **settings, "bridge": gap}
+        )
         pieces = Pieces(Mesh._wrap(placed, self.name, self) for placed, _ in found)
         for piece, (_, fronts) in zip(pieces, found, strict=True):
             piece.sides = tuple("front" if own else "back" for own in fronts)
-        pieces.outlines = [Outline(points.reshape(-1, 3), kind, plane, bridged) for points, kind, plane, bridged in outlines]
+        pieces.outlines = [
+            Outline(points.reshape(-1, 3), kind, plane, bridged) for points, kind, plane, bridged in outlines
+        ]
         pieces.is_cut, pieces.forced_ears = is_cut, forced_ears
         return pieces
 
     @staticmethod
     def from_trimesh(source: Any) -> Mesh:
-        """From a `trimesh.Trimesh`, with its UVs and material, or its vertex colours."""
+        """From a `trimesh.Trimesh`, with its UVs and material, or its colours at the vertices."""
         if not hasattr(source, "faces"):
             raise TypeError(f"a {type(source).__name__} is not a Trimesh; for a Scene, use its to_mesh()")
-        colors = source.visual.vertex_colors if source.visual.kind == "vertex" else None
-        mesh = Mesh(source.vertices, source.faces, uvs=getattr(source.visual, "uv", None), colors=colors, name=source.metadata.get("name", "mesh"))
+        colors = source.visual.vertex_colors if source.visual.kind in ("vertex", "face") else None
+        mesh = Mesh(
+            source.vertices,
+            source.faces,
+            uvs=getattr(source.visual, "uv", None),
+            colors=colors,
+            name=source.metadata.get("name", "mesh"),
+        )
         mesh._material = getattr(source.visual, "material", None)
         return mesh
 
@@ -241,7 +303,13 @@ class Mesh:
             visual = trimesh.visual.TextureVisuals(uv=self.uvs.astype(float), material=self._material)
         elif self.colors is not None:
             visual = trimesh.visual.ColorVisuals(vertex_colors=np.rint(self.colors.clip(0, 1) * 255).astype(np.uint8))
-        return trimesh.Trimesh(self.vertices, self.faces, visual=visual, process=visual is None, metadata={"name": self.name})
+        return trimesh.Trimesh(
+            self.vertices, self.faces, visual=visual, process=visual is None, metadata={"name": self.name}
+        )
+
+
+def _rebuild(vertices: Floats, faces: NDArray[np.uint32], named: dict[str, Any]) -> Mesh:
+    return Mesh(vertices, faces, **named)
 
 
 def as_list(meshes: Mesh | Iterable[Mesh]) -> list[Mesh]:
@@ -252,7 +320,16 @@ def as_list(meshes: Mesh | Iterable[Mesh]) -> list[Mesh]:
     return found
 
 
-def pick(meshes: Mesh | Iterable[Mesh], origins: ArrayLike, directions: ArrayLike, *, max_distance: float = math.inf, radius: float = 0, faces: Faces = "both", threads: int | None = None) -> Hits:
+def pick(
+    meshes: Mesh | Iterable[Mesh],
+    origins: ArrayLike,
+    directions: ArrayLike,
+    *,
+    max_distance: float = math.inf,
+    radius: float = 0,
+    faces: Faces = "both",
+    threads: int | None = None,
+) -> Hits:
     """The nearest hit of each ray. Origins and directions are broadcast together, and `radius` makes rays thick.
 
     It releases the GIL, and uses every core unless `threads` says otherwise. Results do not depend on that.

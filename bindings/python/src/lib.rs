@@ -1,5 +1,6 @@
 //! The core, with flat arrays of exact types for arguments. The Python in `../meshblade` is its only caller.
 
+mod arrays;
 mod cut;
 mod files;
 mod pick;
@@ -47,39 +48,13 @@ impl Placed {
         [u, if self.origin.is_some() { 1.0 - v } else { v }]
     }
 
-    /// Its attributes by name, its indices, and where each submesh's end.
-    fn flatten(&self, names: &[String]) -> PyResult<(Vec<Option<Vec<f32>>>, Vec<u32>, Vec<usize>)> {
-        let (arrays, is_moved) = (
-            self.mesh.pose().map_or_else(|| self.mesh.to_arrays(), |_| self.mesh.baked().to_arrays()),
-            self.to_world != Transform::IDENTITY,
-        );
-        let is_given = |kind| {
-            let has = |(model, at): &(Arc<Model>, usize)| {
-                (0..self.mesh.cap_submesh()).any(|submesh| model.objects()[*at].has(submesh, kind))
-            };
-            self.origin.as_ref().is_none_or(has)
-        };
-        let values = |kind: Attribute| {
-            let own = arrays.attribute(kind).filter(|_| kind == Attribute::Position || is_given(kind))?;
-            Some(match kind {
-                Attribute::Position if is_moved => self.narrow(own.as_chunks().0),
-                Attribute::Normal if is_moved => {
-                    own.as_chunks().0.iter().flat_map(|own| self.to_world.normal(*own).map(|x| x as f32)).collect()
-                }
-                Attribute::Uv(_) => own.as_chunks().0.iter().flat_map(|own| self.own_uv(*own)).collect(),
-                _ => own.into(),
-            })
-        };
-        let mut indices = arrays.indices().to_vec();
-        if self.to_world.determinant() < 0.0 {
-            indices.as_chunks_mut::<3>().0.iter_mut().for_each(|corners| corners.swap(1, 2));
-        }
-        let ends = arrays.submeshes().iter().map(|range| range.end / 3).collect();
-        Ok((names.iter().map(|name| attribute(name).map(values)).collect::<PyResult<_>>()?, indices, ends))
+    /// Rigid, in its pose.
+    fn rigid(&self) -> Mesh {
+        self.mesh.pose().map_or_else(|| self.mesh.clone(), |_| self.mesh.baked())
     }
 }
 
-type Flattened<'py> = (Vec<Option<Out<'py, f32>>>, Out<'py, u32>, Vec<usize>);
+type Flattened<'py> = (Vec<Option<Out<'py, f32>>>, Out<'py, u32>, Out<'py, i32>);
 
 #[pymethods]
 impl Placed {
@@ -108,8 +83,8 @@ impl Placed {
         self.mesh.triangle_count()
     }
 
-    fn cap_submesh(&self) -> usize {
-        self.mesh.cap_submesh()
+    fn is_piece(&self) -> bool {
+        self.mesh.times_cut() > 0
     }
 
     fn is_closed(&self) -> bool {
@@ -141,11 +116,11 @@ impl Placed {
     }
 
     fn arrays<'py>(&self, py: Python<'py>, names: Vec<String>) -> PyResult<Flattened<'py>> {
-        let (values, indices, ends) = py.detach(|| self.flatten(&names))?;
+        let arrays::Flat { values, indices, sources } = py.detach(|| arrays::flatten(self, &names))?;
         Ok((
             values.into_iter().map(|own| own.map(|own| own.into_pyarray(py))).collect(),
             indices.into_pyarray(py),
-            ends,
+            sources.into_pyarray(py),
         ))
     }
 }
@@ -153,5 +128,5 @@ impl Placed {
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use super::{Placed, cut::cut, files::load, files::save, pick::pick, pick::shade};
+    use super::{Placed, cut::cut, files::load, files::save, pick::faces, pick::pick, pick::shade};
 }

@@ -29,11 +29,13 @@ impl Batch<'_> {
     fn run<T: Copy + Default + Send>(
         &self,
         py: Python<'_>,
+        as_exported: bool,
         describe: impl Fn(Found<'_>) -> T + Sync,
     ) -> PyResult<Vec<T>> {
         let (origins, directions) =
             (self.origins.as_slice()?.as_chunks::<3>().0, self.directions.as_slice()?.as_chunks::<3>().0);
-        let (meshes, mut scene): (Vec<_>, _) = (self.meshes.iter().map(Bound::get).collect(), Scene::new());
+        let chosen = |own: &Placed| if as_exported { Placed { mesh: own.rigid(), ..own.clone() } } else { own.clone() };
+        let (meshes, mut scene): (Vec<_>, _) = (self.meshes.iter().map(Bound::get).map(chosen).collect(), Scene::new());
         let alone = meshes.first().filter(|own| meshes.len() == 1 && own.to_world == Transform::IDENTITY);
         for (own, at) in meshes.iter().zip(0..).filter(|_| alone.is_none()) {
             let id = scene.insert(own.mesh.clone(), own.to_world).map_err(refused)?;
@@ -52,7 +54,7 @@ impl Batch<'_> {
                 Some(own) => own.mesh.pick(query).map(|hit| (hit, 0)),
                 None => scene.pick(query).and_then(|own| Some((own.hit, scene.get(own.object).ok()?.tag as usize))),
             };
-            Ok(describe(found.map(|(hit, mesh)| (hit, hit.t() * length, mesh, meshes[mesh]))))
+            Ok(describe(found.map(|(hit, mesh)| (hit, hit.t() * length, mesh, &meshes[mesh]))))
         };
         let mut out = vec![T::default(); origins.len().min(directions.len())];
         let share = out.len().div_ceil((*threads).max(1)).max(LEAST_SHARE);
@@ -87,7 +89,8 @@ pub fn pick<'py>(py: Python<'py>, batch: Batch<'py>) -> PyResult<(Out<'py, f64>,
             (distance, hit.triangle().map_or(-1, |own| own as i32), mesh as i32)
         })
     };
-    let (distances, triangles, meshes): (Vec<_>, Vec<_>, Vec<_>) = batch.run(py, describe)?.into_iter().collect();
+    let (distances, triangles, meshes): (Vec<_>, Vec<_>, Vec<_>) =
+        batch.run(py, false, describe)?.into_iter().collect();
     Ok((distances.into_pyarray(py), triangles.into_pyarray(py), meshes.into_pyarray(py)))
 }
 
@@ -104,5 +107,14 @@ pub fn shade<'py>(py: Python<'py>, batch: Batch<'py>) -> PyResult<Out<'py, f64>>
         }
         row
     };
-    Ok(batch.run(py, describe)?.into_flattened().into_pyarray(py))
+    Ok(batch.run(py, false, describe)?.into_flattened().into_pyarray(py))
+}
+
+/// For each ray, the place of its face among the mesh's own.
+#[pyfunction]
+pub fn faces<'py>(py: Python<'py>, batch: Batch<'py>) -> PyResult<Out<'py, i32>> {
+    let place = |hit: Hit<'_>| {
+        hit.triangle().filter(|_| hit.mesh().times_cut() == 0).unwrap_or_else(|| hit.exported_triangle())
+    };
+    Ok(batch.run(py, true, |found| found.map_or(-1, |own| place(own.0) as i32))?.into_pyarray(py))
 }

@@ -1,3 +1,5 @@
+import copy
+import pickle
 import re
 import subprocess
 import sys
@@ -32,7 +34,7 @@ def test_picks_and_cuts_give_the_hash_that_rust_gives():
     for *normal, offset in given["planes"].reshape(-1, 4):
         hits = mesh.pick(rays[:, :3], rays[:, 3:])
         t = (hits.distance / np.linalg.norm(rays[:, 3:], axis=1)).astype(np.float32)
-        words.append(np.stack([t.view(np.int32), hits.face], 1)[hits.hit])
+        words.append(np.stack([t.view(np.int32), hits.source_face], 1)[hits.hit])
         pieces = mesh.cut(np.array(normal) * offset / np.dot(normal, normal), normal, cap_uv=1)
         for mesh in pieces if pieces.is_cut else []:
             words += [mesh.vertices, mesh.uvs, mesh.faces]
@@ -43,14 +45,19 @@ def test_picks_and_cuts_give_the_hash_that_rust_gives():
 
 
 @pytest.mark.parametrize("dtype", ["f2", "f4", ">f4", "f8", "i1", "u2", ">i4", "i8", "u8"])
-@pytest.mark.parametrize("layout", [np.ascontiguousarray, np.asfortranarray, lambda own: np.repeat(own[::-1], 2, 1)[::-1, ::2], np.ndarray.tolist])
+@pytest.mark.parametrize(
+    "layout",
+    [np.ascontiguousarray, np.asfortranarray, lambda own: np.repeat(own[::-1], 2, 1)[::-1, ::2], np.ndarray.tolist],
+)
 def test_any_dtype_order_and_stride(dtype, layout):
     def given(values):
         return layout(np.array(values).astype(dtype))
 
     mesh = Mesh(given((BOX.vertices + 0.5) * [2, 4, 6]), given(BOX.faces))
     assert mesh.is_closed and mesh.volume == pytest.approx(48)
-    assert_allclose(mesh.pick(given([[0, 1, 1], [1, 1, 2]]), given([[0, 0, 2], [0, 3, 0]]), faces="back").distance[1], 3)
+    assert_allclose(
+        mesh.pick(given([[0, 1, 1], [1, 1, 2]]), given([[0, 0, 2], [0, 3, 0]]), faces="back").distance[1], 3
+    )
 
 
 def test_rays_agree_with_a_plain_loop_on_any_threads():
@@ -116,6 +123,27 @@ def test_cuts_sections_islands_mass_and_hulls():
     assert len(ring.cut(blade=[[0, 0.01, -2], [3, 0.01, 0], [0, 0.01, 2]])) == 1
 
 
+def test_a_hit_names_a_face_of_the_mesh_or_piece():
+    ring, random = trimesh.creation.torus(1, 0.3), np.random.default_rng(2)
+    whole = Mesh.from_trimesh(ring)
+    assert_array_equal(whole.faces, ring.faces)
+    for mesh in [whole, *whole.cut([0.1, 0, 0], X)]:
+        hits = mesh.pick(random.normal(size=(2000, 3)), random.normal(size=(2000, 3)))
+        a, b, c = mesh.vertices[mesh.faces[hits.face[hits.hit]]].transpose(1, 0, 2)
+        u, v = hits.barycentric[hits.hit].T[..., None]
+        assert_allclose(a + u * (b - a) + v * (c - a), hits.point[hits.hit], atol=1e-5)
+        assert_array_equal(mesh.source_faces[hits.face[hits.hit]], hits.source_face[hits.hit])
+
+
+def test_pickles_and_many_sections():
+    piece = Mesh(BOX.vertices, BOX.faces, attributes={"heat": np.ones(8)}, name="box").cut([0.25, 0, 0], X)[0]
+    again = pickle.loads(pickle.dumps(piece))
+    assert (again.name, again.sides, again.volume) == ("box", ("front",), pytest.approx(0.25))
+    assert_array_equal(again.attributes["heat"], piece.attributes["heat"])
+    assert copy.deepcopy(piece) is piece and piece.bounds[0, 0] == 0.25
+    assert [own.plane for own in piece.section(np.linspace([0, -0.4, 0], [0, 0.4, 0], 200), [0, 1, 0])] == [*range(200)]
+
+
 def test_trimesh_keeps_uvs_material_and_colours():
     textured, colored = BOX.copy(), BOX.copy()
     textured.visual = trimesh.visual.TextureVisuals(uv=BOX.vertices[:, :2] + 0.5)
@@ -142,7 +170,14 @@ def test_files(tmp_path, extension):
 def test_uvs_and_textures_are_those_that_trimesh_reads(tmp_path):
     (melon,) = meshblade.load(ROOT / "samples/watermelon.glb")
     assert_allclose(melon.uvs, trimesh.load_mesh(ROOT / "samples/watermelon.glb", process=False).visual.uv, atol=1e-6)
-    meshblade.save(tmp_path / "a.glb", melon.cut([0, 0, 0.1], [0, 0, 1]))
+    front, back = melon.cut([0, 0, 0.1], [0, 0, 1])
+    meshblade.save(
+        tmp_path / "a.glb", [front.transformed([[-1, 0, 0, 0], [0, 1, 0, 5], [0, 0, 1, 0], [0, 0, 0, 1]]), back]
+    )
+    moved = meshblade.load(tmp_path / "a.glb")[0]
+    assert_allclose([moved.volume, moved.center_of_mass[1]], [front.volume, 5], atol=1e-4)
+    with pytest.warns(UserWarning, match="no materials"):
+        meshblade.save(tmp_path / "b.glb", [front, CUBE])
     materials = [own.visual.material for own in trimesh.load_scene(tmp_path / "a.glb").geometry.values()]
     assert {own.name for own in materials if own.baseColorTexture} == {"rind", "cap"}
 
@@ -184,6 +219,6 @@ def test_the_readme_runs_and_passes_the_type_checker(tmp_path, monkeypatch):
     (tmp_path / "samples").symlink_to(ROOT / "samples")
     monkeypatch.chdir(tmp_path)
     code, names = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1], {}
-    exec(code, names)
+    exec(code, names)  # noqa: S102
     assert names["hits"].hit.all() and [own.is_closed for own in meshblade.load("halves.glb")] == [True, True]
     subprocess.run([sys.executable, "-m", "mypy", "--strict", "-c", code], check=True)

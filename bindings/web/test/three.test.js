@@ -142,6 +142,17 @@ test("three.js's own shapes give closed pieces", () => {
   }
 });
 
+test('shear, user data and the cap material reach pieces, with no needless groups', () => {
+  const [group, capMaterial] = [new THREE.Group(), paint()];
+  group.add(...[0, 4].map((y) => new THREE.Mesh(new THREE.BoxGeometry(), paint()).translateY(y).rotateZ(0.7))).scale.x = 3;
+  group.children[0].userData.score = 5;
+  const pieces = slice(group, plane(0, 1, 0, 0), { capMaterial });
+  assertAlike(new THREE.Box3().setFromObject(new THREE.Group().add(...pieces), true), new THREE.Box3().setFromObject(group, true), 'box');
+  assert.deepEqual([pieces[0].userData, pieces[0].geometry.groups.length], [{ score: 5 }, 2]);
+  assert.equal(slice(pieces[2], plane(0, 1, 0, 4))[0].material.at(-1), capMaterial);
+  assert.throws(() => slice(pieces, plane(0, 1, 0, 0)), /one Object3D/);
+});
+
 test('swipes and blades cut only what they cross', () => {
   const box = new THREE.Mesh(new THREE.BoxGeometry(), paint());
   for (const camera of [new THREE.PerspectiveCamera(), new THREE.OrthographicCamera(-2, 2, 2, -2)]) {
@@ -156,6 +167,7 @@ test('swipes and blades cut only what they cross', () => {
 test('skinned pieces go on animating, unless they are baked', () => {
   const [mesh, elbow] = arm();
   const [[tip], [rigid]] = [false, true].map((bake) => slice(mesh, plane(0, 1, 0, 0.7), { bake }));
+  assert.equal(tip.morphTargetDictionary, mesh.morphTargetDictionary);
   elbow.rotation.z = 0;
   mesh.morphTargetInfluences[0] = 1;
   mesh.updateMatrixWorld(true);

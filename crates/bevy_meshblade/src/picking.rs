@@ -2,6 +2,7 @@
 
 use bevy::camera::visibility::RenderLayers;
 use bevy::ecs::system::SystemParam;
+use bevy::math::DVec3;
 use bevy::picking::backend::{HitData, PointerHits, ray::RayMap};
 use bevy::prelude::*;
 use bevy::render::render_resource::Face;
@@ -48,15 +49,18 @@ impl MeshPicker<'_, '_> {
         self.pick_where(ray, |_| true)
     }
 
-    /// The nearest hit that `accept` allows. It may be asked about hits in any order.
+    /// The nearest hit that `accept` allows. It may be asked about hits in any order, and more than once.
     pub fn pick_where(&self, ray: Ray3d, accept: impl FnMut(&MeshHit) -> bool) -> Option<MeshHit> {
         self.query(query(ray)?, accept)
     }
 
     /// As [`pick_where`](Self::pick_where), for a ray that is thick, or has an end.
     pub fn query(&self, query: meshblade::Query, mut accept: impl FnMut(&MeshHit) -> bool) -> Option<MeshHit> {
-        let is_wanted = |hit: &SceneHit<'_>| self.drawn(&query, hit).is_some_and(|hit| accept(&hit));
-        self.drawn(&query, &self.index.scene.pick_where(query.layers(PICKED), is_wanted)?)
+        let mut wanted = |hit: &SceneHit<'_>| self.drawn(&query, hit).filter(&mut accept);
+        // The nearest hit is nearly always wanted, and is found sooner with no filter.
+        let scene = &self.index.scene;
+        wanted(&scene.pick(query.layers(PICKED))?)
+            .or_else(|| self.drawn(&query, &scene.pick_where(query.layers(PICKED), |hit| wanted(hit).is_some())?))
     }
 
     /// Every hit, nearest first.
@@ -72,15 +76,17 @@ impl MeshPicker<'_, '_> {
         let cull =
             material.and_then(|own| self.materials.as_ref()?.get(own)).map_or(Some(Face::Back), |own| own.cull_mode);
         let (triangle, direction) = (hit.triangle(), narrow(query.ray().direction()));
-        let is_mirrored =
-            triangle.is_some() && self.index.scene.get(hit.object).ok()?.mesh_to_world().determinant() < 0.0;
-        let face =
-            if (narrow(hit.face_normal()).dot(direction) < 0.0) != is_mirrored { Face::Front } else { Face::Back };
+        let [a, b, c] = hit.corners();
+        let area = (DVec3::from(b) - DVec3::from(a)).cross(DVec3::from(c) - DVec3::from(a));
+        // A cap under a mirror is drawn with its winding reversed.
+        let is_reversed =
+            triangle.is_none() && self.index.scene.get(hit.object).ok()?.mesh_to_world().determinant() < 0.0;
+        let face = if (area.dot(direction.as_dvec3()) < 0.0) != is_reversed { Face::Front } else { Face::Back };
         let is_solid = || material.and_then(|own| self.masks.0.get(&own.id())).is_none_or(|mask| mask.is_solid(hit));
         (visibility.get() && cull != Some(face) && is_solid()).then(|| MeshHit {
             entity,
             distance: hit.t() as f32 * direction.length(),
-            point: narrow(hit.point()),
+            point: narrow(if query.thickness() == [0.0; 2] { query.ray().at(hit.t()) } else { hit.point() }),
             normal: narrow(hit.normal()),
             uv: hit.uv(0).unwrap_or_default().into(),
             triangle,

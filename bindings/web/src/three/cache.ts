@@ -1,5 +1,5 @@
 // The wasm mesh behind each geometry. It is built when first needed, again after an edit, and freed with the geometry.
-import { type BufferGeometry, Matrix4, type Mesh as ThreeMesh, type SkinnedMesh, Vector3 } from 'three';
+import { type BufferGeometry, type Material, Matrix4, type Mesh as ThreeMesh, type SkinnedMesh, Vector3 } from 'three';
 import { Mesh } from '../mesh.js';
 import { type Attribute, gather, type Naming, type Stretch, stretchesOf } from './geometry.js';
 
@@ -12,6 +12,8 @@ export interface Prepared {
   pivot: Vector3;
   /** The geometry came from the mesh, and not the mesh from the geometry. */
   isExport: boolean;
+  /** What the cut that made it was given. */
+  capMaterial?: Material;
 }
 
 interface Entry {
@@ -68,7 +70,7 @@ export function prepare(geometry: BufferGeometry, forCut: boolean): Prepared | E
   if (canPick && (!forCut || areEqual(entry.everything, everythingIn(geometry)))) return entry.prepared;
   let prepared: Prepared | Error;
   try {
-    prepared = build([geometry], stretchesOf(geometry, 0, false));
+    prepared = { ...build([geometry], stretchesOf(geometry, 0, false)), capMaterial: (entry?.prepared as Prepared | undefined)?.capMaterial };
   } catch (error) {
     if (!(error instanceof Error)) throw error;
     prepared = error;
@@ -112,6 +114,7 @@ export function posedFor(object: ThreeMesh, mesh: Mesh): Mesh {
 
 /** The corners of a mesh's convex hull as posed, in its own space, for a physics engine. */
 export function hull(object: ThreeMesh, limit = 64): Float32Array {
+  if (!object?.isMesh) throw new TypeError('hull takes one Mesh');
   const prepared = prepare(object.geometry, false);
   if (prepared instanceof Error) throw prepared;
   return posedFor(object, prepared.mesh).hull(limit).map((own, at) => own - prepared.pivot.getComponent(at % 3));

@@ -93,8 +93,8 @@ export function gather(geometries: BufferGeometry[], stretches: Stretch[]): [Mes
   return [arrays, { custom, morphs: geometries[0].morphAttributes.position?.map((own) => own.name) ?? [] }];
 }
 
-/** Each submesh that `isDrawn` gets a group, whose material has the submesh's number. */
-export function toGeometry(arrays: ExportedArrays, naming: Naming, isDrawn: (submesh: number) => boolean): BufferGeometry {
+/** Submeshes in a row that have one material get one group, whose material has the first one's number. */
+export function toGeometry(arrays: ExportedArrays, naming: Naming, materials: unknown[]): BufferGeometry {
   const geometry = new BufferGeometry().setIndex(new BufferAttribute(arrays.indices, 1));
   const add = (name: string, values: Float32Array | Uint16Array | undefined, width = 4) => values && geometry.setAttribute(name, new BufferAttribute(values, width));
   add('position', arrays.positions, 3);
@@ -111,7 +111,9 @@ export function toGeometry(arrays: ExportedArrays, naming: Naming, isDrawn: (sub
   geometry.morphTargetsRelative = true;
   let start = 0;
   arrays.submeshes.forEach((triangles, submesh) => {
-    if (triangles > 0 && isDrawn(submesh)) geometry.addGroup(start, 3 * triangles, submesh);
+    const last = geometry.groups.at(-1);
+    if (last && last.start + last.count === start && materials[last.materialIndex!] === materials[submesh]) last.count += 3 * triangles;
+    else if (triangles > 0 && materials[submesh]) geometry.addGroup(start, 3 * triangles, submesh);
     start += 3 * triangles;
   });
   return geometry;

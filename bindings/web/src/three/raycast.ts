@@ -4,6 +4,13 @@ import { heapDoubles } from '../runtime.js';
 import { posedFor, prepare, type Prepared } from './cache.js';
 import type { Attribute } from './geometry.js';
 
+declare module 'three' {
+  interface Raycaster {
+    /** Gives only each mesh's nearest hit. */
+    firstHitOnly?: boolean;
+  }
+}
+
 /** three.js's own, for a geometry that cannot be used, such as one with a NaN. */
 const [plainRaycast, skinnedRaycast] = [ThreeMesh.prototype.raycast, SkinnedMesh.prototype.raycast];
 const instancedRaycast = InstancedMesh.prototype.raycast;
@@ -45,7 +52,7 @@ function describe(object: ThreeMesh, { ray }: Raycaster, hits: Float64Array, at:
 const facesOf = ({ side }: Material): number => (side === FrontSide ? 1 : side === BackSide ? 2 : 0);
 
 function intersect(object: ThreeMesh, mesh: Mesh, { pivot, isExport }: Prepared, matrix: Matrix4, raycaster: Raycaster, out: Intersection[], instanceId?: number): void {
-  const { ray, near, far, firstHitOnly } = raycaster as Raycaster & { firstHitOnly?: boolean };
+  const { ray, near, far, firstHitOnly } = raycaster;
   const { material, geometry: { groups, drawRange } } = object;
   // The direction is not scaled back to unit length, so t stays the world's.
   const e = inverse.copy(matrix).invert().elements;

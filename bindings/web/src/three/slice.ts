@@ -61,6 +61,17 @@ interface Work {
   pieces: CorePiece[];
 }
 
+/** A position, a rotation and a scale cannot hold shear, so a rigid piece takes that into its vertices. */
+function place(piece: ThreeMesh, matrix: Matrix4, isAnimated: boolean): void {
+  matrix.decompose(piece.position, piece.quaternion, piece.scale);
+  piece.quaternion.normalize();
+  piece.updateMatrix();
+  const shear = piece.matrix.clone().invert().multiply(matrix).setPosition(0, 0, 0);
+  if (shear.elements.every((own, at) => Math.abs(own - Number(at % 5 === 0)) < 1e-5)) return;
+  if (isAnimated) Object.assign(piece, { matrixAutoUpdate: false, matrixWorldNeedsUpdate: true }).matrix.copy(matrix);
+  else piece.geometry.applyMatrix4(shear);
+}
+
 function makePiece({ solid, prepared, matrix, posed }: Work, own: CorePiece, options: SliceOptions): Piece {
   const source = solid.meshes[0] as SkinnedMesh;
   const isAnimated = !options.bake && Boolean(source.skeleton || source.morphTargetInfluences);
@@ -70,17 +81,17 @@ function makePiece({ solid, prepared, matrix, posed }: Work, own: CorePiece, opt
   // A piece that has a cap's submesh already gets no other.
   const cap = arrays.submeshes.length > materials.length || (posed.timesCut > 0 && options.cap !== false) ? arrays.submeshes.length - 1 : -1;
   plainCap ??= new MeshStandardMaterial({ name: 'cap', color: 0xed8959, roughness: 0.8 });
-  if (cap >= 0) materials[cap] = options.capMaterial ?? materials[cap] ?? plainCap;
-  const geometry = toGeometry(arrays, prepared.naming, (submesh) => Boolean(materials[submesh]));
+  if (cap >= 0) materials[cap] = options.capMaterial ?? materials[cap] ?? prepared.capMaterial ?? plainCap;
+  const geometry = toGeometry(arrays, prepared.naming, materials);
   const stretches = Array.from(arrays.submeshes, (_, at) => ({ geometry: 0, start: 0, end: 0, materialIndex: materials[at] && at }));
-  remember(geometry, { mesh, naming: prepared.naming, stretches, pivot, isExport: true });
+  remember(geometry, { mesh, naming: prepared.naming, stretches, pivot, isExport: true, capMaterial: options.capMaterial ?? prepared.capMaterial });
 
   const piece = new (isAnimated && source.skeleton ? SkinnedMesh : ThreeMesh)(geometry, materials.map((material) => material ?? plainCap!));
-  matrix.clone().multiply(new Matrix4().setPosition(pivot)).decompose(piece.position, piece.quaternion, piece.scale);
+  place(piece, matrix.clone().multiply(new Matrix4().setPosition(pivot)), isAnimated);
   const { name, castShadow, receiveShadow, renderOrder, frustumCulled } = source;
-  Object.assign(piece, { name, castShadow, receiveShadow, renderOrder, frustumCulled });
+  Object.assign(piece, { name, castShadow, receiveShadow, renderOrder, frustumCulled, userData: { ...source.userData } });
   piece.layers.mask = source.layers.mask;
-  if (isAnimated && source.morphTargetInfluences) piece.morphTargetInfluences = source.morphTargetInfluences;
+  if (isAnimated && source.morphTargetInfluences) Object.assign(piece, { morphTargetInfluences: source.morphTargetInfluences, morphTargetDictionary: source.morphTargetDictionary });
   if (piece instanceof SkinnedMesh) Object.assign(piece, { bindMode: source.bindMode }).bind(source.skeleton, source.bindMatrix);
   piece.updateMatrixWorld();
   const cut = { source, mass: mesh.mass(matrix.elements), push: new Vector3(...own.push), sides: own.sides, isClosed: mesh.isClosed };
@@ -93,6 +104,7 @@ function makePiece({ solid, prepared, matrix, posed }: Work, own: CorePiece, opt
  */
 export function slice(object: Object3D, shape: Plane | Plane[] | Swipe | Blade, options: SliceOptions = {}): Piece[] {
   heap();
+  if (!object?.isObject3D) throw new TypeError('slice takes one Object3D; for several, pass their parent');
   const [own, all] = [toShape(shape), [] as Work[]];
   try {
     for (const solid of solidsOf(object)) {

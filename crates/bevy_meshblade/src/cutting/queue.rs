@@ -14,6 +14,7 @@ use super::{Slice, SliceSettings, spawn};
 use crate::index::{Index, SLICED, owner_in};
 use crate::sliceable::Sliceable;
 
+#[allow(clippy::large_enum_variant, reason = "a few wait at a time, and a box would cost each an allocation")]
 enum Request {
     Slice(Slice),
     Strikes(Vec<Strike>),

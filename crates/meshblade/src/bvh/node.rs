@@ -35,7 +35,13 @@ impl Boxes {
 
     #[inline]
     pub fn total(&self) -> Aabb {
-        (0..WIDTH).fold(Aabb::EMPTY, |total, lane| total.union(self.get(lane)))
+        // Halving keeps the chain of comparisons short, and compiles to SIMD.
+        let best = |row: usize| {
+            let (values, pick) = (&self.0[row], |a: f32, b: f32| if (a < b) == (row < 3) { a } else { b });
+            let four: [f32; 4] = std::array::from_fn(|k| pick(values[k], values[k + 4]));
+            pick(pick(four[0], four[2]), pick(four[1], four[3]))
+        };
+        Aabb { min: [best(0), best(1), best(2)], max: [best(3), best(4), best(5)] }
     }
 }
 

@@ -117,9 +117,12 @@ impl Transform {
     }
 
     /// Maps a normal, by the inverse transpose, to a unit vector. Zero stays zero.
+    #[inline]
     pub fn normal(&self, normal: [impl Into<f64>; 3]) -> [f64; 3] {
         let normal = wide(normal);
-        unit([0, 1, 2].map(|k| dot(self.inverse.map(|row| row[k]), normal))).unwrap_or([0.0; 3])
+        let [a, b, c] = self.inverse;
+        let along = |k: usize| dot([a[k], b[k], c[k]], normal);
+        unit([along(0), along(1), along(2)]).unwrap_or([0.0; 3])
     }
 
     /// The factor by which volumes grow; negative for a mirror.

@@ -78,7 +78,14 @@ pub fn largest(a: V3) -> f64 {
 }
 
 /// The unit vector, at any magnitude; `None` for zero or a vector that is not finite.
+#[inline]
 pub fn unit(a: V3) -> Option<V3> {
+    let norm = length(a);
+    if (1e-100..1e100).contains(&norm) { Some([a[0] / norm, a[1] / norm, a[2] / norm]) } else { extreme_unit(a) }
+}
+
+#[cold]
+fn extreme_unit(a: V3) -> Option<V3> {
     let size = largest(a);
     let a = a.map(|x| x / size);
     let norm = length(a);

@@ -123,6 +123,7 @@ impl Layout {
         layout
     }
 
+    #[inline]
     pub fn channel(&self, attribute: Attribute) -> Option<Channel> {
         let at = self.channels.binary_search_by_key(&attribute, |channel| channel.attribute).ok()?;
         Some(self.channels[at])

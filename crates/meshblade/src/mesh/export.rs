@@ -190,6 +190,13 @@ impl Export<'_> {
         Ok(())
     }
 
+    /// For each triangle, its number in the source mesh, or `None` on a cap.
+    pub fn source_triangles(&self) -> Vec<Option<usize>> {
+        let mut faces: Vec<_> = self.data.triangles().map(|triangle| triangle.face).collect();
+        faces.sort_by_key(|face| face.submesh);
+        faces.iter().map(|face| (!face.is_cap()).then_some(face.source as usize)).collect()
+    }
+
     /// Writes everything, reusing the memory of `arrays`.
     pub fn fill(&mut self, arrays: &mut Arrays) {
         let layout = &*self.data.layout;

@@ -35,6 +35,12 @@ impl Deref for Sample {
     }
 }
 
+/// As `map`, which is not always inlined, and would then wait for each corner's memory in turn.
+#[inline(always)]
+fn each<T, U>([a, b, c]: [T; 3], convert: impl Fn(T) -> U) -> [U; 3] {
+    [convert(a), convert(b), convert(c)]
+}
+
 impl<'a> Hit<'a> {
     /// The distance along the ray, in multiples of its direction.
     #[inline]
@@ -47,16 +53,19 @@ impl<'a> Hit<'a> {
         self.mesh
     }
 
+    #[inline]
     pub(super) fn face(&self) -> Face {
         let (block, cluster) = self.mesh.data.cluster(&self.mesh.data.parts[self.part as usize]);
         block.face(cluster, self.lane as usize)
     }
 
+    #[inline]
     pub(super) fn vertices(&self) -> [u32; 3] {
         self.mesh.data.triangle(self.part as usize, self.lane as usize).vertices
     }
 
     /// The number of the triangle in the source mesh, for a piece too. `None` on a cap.
+    #[inline]
     pub fn triangle(&self) -> Option<usize> {
         Some(self.face()).filter(|face| !face.is_cap()).map(|face| face.source as usize)
     }
@@ -84,6 +93,7 @@ impl<'a> Hit<'a> {
     }
 
     /// The submesh.
+    #[inline]
     pub fn submesh(&self) -> usize {
         self.face().submesh.into()
     }
@@ -93,22 +103,27 @@ impl<'a> Hit<'a> {
         [self.weights[1].into(), self.weights[2].into()]
     }
 
+    #[inline]
     pub(super) fn own_corners(&self) -> [V3; 3] {
-        self.mesh.corners(self.part as usize, self.lane as usize).map(wide)
+        each(self.mesh.corners(self.part as usize, self.lane as usize), wide)
     }
 
     /// The corners of the triangle that was hit, which in a piece may be a fragment of its source triangle.
+    #[inline]
     pub fn corners(&self) -> [[f64; 3]; 3] {
-        self.own_corners().map(|corner| self.to_world.map_or(corner, |to_world| to_world.point(corner)))
+        each(self.own_corners(), |corner| self.to_world.map_or(corner, |to_world| to_world.point(corner)))
     }
 
+    #[inline]
     fn shares(&self) -> V3 {
         let [a, b, c] = wide(self.weights);
         scale([a, b, c], 1.0 / (a + b + c))
     }
 
-    fn blend(&self, values: [V3; 3]) -> V3 {
-        values.into_iter().zip(self.shares()).fold([0.0; 3], |sum, (value, share)| add(sum, scale(value, share)))
+    #[inline(always)]
+    fn blend(&self, [a, b, c]: [V3; 3]) -> V3 {
+        let shares = self.shares();
+        add(add(scale(a, shares[0]), scale(b, shares[1])), scale(c, shares[2]))
     }
 
     /// The point on the surface.
@@ -116,6 +131,7 @@ impl<'a> Hit<'a> {
         self.blend(self.corners())
     }
 
+    #[inline]
     fn outward(&self, normal: V3) -> V3 {
         self.to_world.map_or_else(|| unit(normal).unwrap_or_default(), |to_world| to_world.normal(normal))
     }
@@ -126,22 +142,30 @@ impl<'a> Hit<'a> {
     }
 
     /// The unit normal for shading, interpolated and posed; the face's where the mesh has none.
+    #[inline]
     pub fn normal(&self) -> [f64; 3] {
-        let smooth = self.mesh.data.layout.normal.and_then(|offset| self.direction(Attribute::Normal, offset));
-        smooth.map_or_else(|| self.face_normal(), |normal| self.outward(normal))
+        let smooth = self.mesh.data.layout.normal.map(|offset| self.outward(self.direction(Attribute::Normal, offset)));
+        smooth.filter(|normal| *normal != [0.0; 3]).unwrap_or_else(|| self.face_normal())
     }
 
-    fn direction(&self, attribute: Attribute, offset: usize) -> Option<V3> {
+    /// Not yet of unit length.
+    #[inline(always)]
+    fn direction(&self, attribute: Attribute, offset: usize) -> V3 {
         let data = &self.mesh.data;
-        unit(self.blend(self.vertices().map(|vertex| match self.mesh.pose() {
-            Some(pose) => pose.direction(&data.layout, data.record(vertex), attribute, offset),
-            None => wide(triple(data.record(vertex), offset)),
-        })))
+        let records = each(self.vertices(), |vertex| data.record(vertex));
+        self.blend(match self.mesh.pose() {
+            Some(pose) => each(records, |record| pose.direction(&data.layout, record, attribute, offset)),
+            None => each(records, |record| wide(triple(record, offset))),
+        })
     }
 
     /// One set of texture coordinates, if the mesh has it.
+    #[inline]
     pub fn uv(&self, set: u8) -> Option<[f32; 2]> {
-        self.sample(Attribute::Uv(set)).map(|uv| [uv[0], uv[1]])
+        let (data, offset) = (&self.mesh.data, self.mesh.data.layout.channel(Attribute::Uv(set))?.offset);
+        let corners = each(self.vertices(), |vertex| &data.record(vertex)[offset..offset + 2]);
+        let [u, v, _] = narrow(self.blend(each(corners, |uv| [uv[0].into(), uv[1].into(), 0.0])));
+        Some([u, v])
     }
 
     /// Any attribute, interpolated, in the mesh's own space. Normals and tangents are posed unit vectors.
@@ -157,7 +181,7 @@ impl<'a> Hit<'a> {
             Attribute::Joints | Attribute::Weights => {}
             Attribute::Position => sample.values[..3].copy_from_slice(&narrow(self.blend(self.own_corners()))),
             Attribute::Normal | Attribute::Tangent => {
-                let direction = self.direction(attribute, channel.offset).unwrap_or_default();
+                let direction = unit(self.direction(attribute, channel.offset)).unwrap_or_default();
                 sample.values[..3].copy_from_slice(&narrow(direction));
             }
             _ => (0..channel.width).for_each(|k| {

@@ -99,7 +99,7 @@ impl Scene {
     }
 
     /// `visit` returns the `t` beyond which nothing is wanted any more.
-    fn for_each_target<'a>(&'a self, query: &Query, visit: &mut dyn FnMut(ObjectId, Target<'a>) -> f64) {
+    fn for_each_target<'a>(&'a self, query: &Query, visit: &mut impl FnMut(ObjectId, Target<'a>) -> f64) {
         let mut visit_slot = |index: usize| {
             let on_layer = |(_, object): &(ObjectId, &Object)| object.layers & query.layers != 0;
             let (id, object) = self.at(index).filter(on_layer)?;

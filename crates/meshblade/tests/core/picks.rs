@@ -201,5 +201,7 @@ fn a_hit_on_a_piece_names_its_triangle_in_the_export() {
         let corners: Vec<_> = Soup::of(&mesh).corners().collect();
         let hits: Vec<_> = (0..300).filter_map(|_| mesh.pick(random.ray_into(&mesh.bounds()))).collect();
         assert!(hits.len() > 30 && hits.iter().all(|hit| corners[hit.exported_triangle()] == hit.corners()));
+        let sources = meshblade::Exporter::new().prepare(&mesh).source_triangles();
+        assert!(hits.iter().all(|hit| sources[hit.exported_triangle()] == hit.triangle()));
     }
 }
