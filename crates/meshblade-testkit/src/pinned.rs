@@ -6,7 +6,7 @@ use crate::shapes::{bumpy_sphere, torus_knot};
 use crate::{Random, hostile, rig};
 
 /// They may change between versions. When a change means them to, take the new values from the failing test.
-pub const HASHES: [u64; 3] = [11693639215036157737, 9431717152492487579, 10927270896501479264];
+pub const HASHES: [u64; 3] = [10185821218435609926, 9431717152492487579, 17209634614759011218];
 
 /// FNV-1a, a word at a time.
 struct Hash(u64);

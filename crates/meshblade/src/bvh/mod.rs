@@ -13,6 +13,6 @@ pub(crate) use binary::BinaryTree;
 pub(crate) use dynamic::DynamicTree;
 pub(crate) use morton::MortonOrder;
 pub(crate) use node::{Boxes, CLUSTER, ITEM, Leaf, Node, WIDTH};
-pub(crate) use probe::Probe;
+pub(crate) use probe::{Aim, Contact, Probe};
 pub(crate) use sah::SahOrder;
 pub(crate) use traverse::Walk;

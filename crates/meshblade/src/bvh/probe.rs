@@ -4,25 +4,43 @@
 //! sheared so that the ray is the z axis, and neighbours then compute the same edge function. Boxes are padded for
 //! that shear's rounding by moving the origin (compare Ize, "Robust BVH Ray Traversal", 2013).
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, prelude::*};
 
 use super::{Boxes, Leaf, WIDTH};
-use crate::geometry::vector::{largest, largest_axis, narrow, sub};
+use crate::geometry::vector::{V3, is_finite, largest, largest_axis, narrow, scale};
 use crate::geometry::{Bounds, Ray};
 
-/// Box padding, as a fraction of the distances involved: about eight f32 rounding steps.
-const PADDING: f64 = 1.0 / 2_097_152.0;
-
+/// Box padding, as a fraction of the largest coordinates involved: about sixteen f32 rounding steps.
+const PADDING: f32 = 1.0 / 1_048_576.0;
 /// An origin that is more than this many of the target's widths away would lose its detail in f32.
 const DISTANT: f64 = 3.0;
+/// From a row of minima to that axis's row of maxima.
+const TO_MAXIMA: usize = 3 * WIDTH;
+
+/// What a probe must know of its target's box.
+#[derive(Clone, Copy, Default)]
+pub struct Aim {
+    center: [f32; 4],
+    /// How far from the centre an origin may be as it is.
+    range: f32,
+    magnitude: f32,
+}
+
+impl Aim {
+    #[inline(always)]
+    pub fn at(bounds: &Bounds) -> Self {
+        let ([x, y, z], magnitude) = (narrow(bounds.center()), largest(bounds.min).max(largest(bounds.max)) as f32);
+        Self { center: [x, y, z, z], range: (DISTANT * largest(bounds.size())) as f32, magnitude }
+    }
+}
 
 /// The probe's own `t` starts near the target, and advances one unit along the ray's largest axis.
 pub struct Probe {
-    near_rows: [usize; 3],
-    far_rows: [usize; 3],
-    near_origin: [f32; 3],
-    far_origin: [f32; 3],
-    inverse: [f32; 3],
+    /// For each axis, 0 or `TO_MAXIMA`: the side that the ray comes in by.
+    near_sides: [usize; 3],
+    near_origin: [f32; 4],
+    far_origin: [f32; 4],
+    inverse: [f32; 4],
     /// The ray's largest axis comes last. `origin` and `shear` are in this order.
     axes: [usize; 3],
     origin: [f32; 3],
@@ -32,7 +50,8 @@ pub struct Probe {
     /// A power of two that keeps edge functions within the range of f32 at any scale.
     gain: f32,
     start: f64,
-    unit: f64,
+    /// The probe's `t` for one unit of the ray's.
+    speed: f64,
     pub near: f32,
     pub far: f32,
 }
@@ -45,51 +64,71 @@ pub struct Contact {
     pub weights: [f32; 3],
 }
 
-/// The `t` at which a ray is one width short of its target, or 0.
+/// The same line from about one width short of its target, with a direction that suits f32: the `t` that it starts
+/// at, its origin, its direction, and what that was divided by.
 #[inline(always)]
-fn approach(ray: &Ray, bounds: &Bounds) -> f64 {
-    let z = largest_axis(ray.direction);
-    let side = if ray.direction[z] > 0.0 { bounds.min[z] - ray.origin[z] } else { ray.origin[z] - bounds.max[z] };
-    let spare = side - largest(bounds.size()) - largest(bounds.min) * PADDING;
-    if spare > 0.0 { spare / ray.direction[z].abs() } else { 0.0 }
+fn approach(ray: &Ray, aim: &Aim) -> (f64, V3, V3, f64) {
+    let (z, speed) = (largest_axis(ray.direction), largest(ray.direction));
+    let gap = (f64::from(aim.center[z]) - ray.origin[z]) * ray.direction[z].signum();
+    let spare = gap - f64::from(aim.range / 2.0 + aim.magnitude * PADDING);
+    let start = if spare > 0.0 { spare / speed } else { 0.0 };
+    (start, ray.at(start), scale(ray.direction, 1.0 / speed), speed)
+}
+
+/// The numbers are loaded one by one. The caller has just stored them, and a wider load that spans two of its stores
+/// would wait until the last ray is quite done.
+#[inline(always)]
+#[allow(unsafe_code)]
+fn lanes<S: Simd>(simd: S, vector: &V3) -> f32x4<S> {
+    // SAFETY: the pointer comes from a reference.
+    let load = |k: usize| unsafe { std::ptr::read_volatile(&vector[k]) } as f32;
+    let (x, y, z) = (load(0), load(1), load(2));
+    f32x4::simd_from(simd, [x, y, z, z])
+}
+
+#[inline(always)]
+fn greatest<S: Simd>(vector: f32x4<S>) -> f32 {
+    let ([x, y, z, _], larger) = (vector.abs().to_array(), |a: f32, b: f32| if a > b { a } else { b });
+    larger(larger(x, y), z)
 }
 
 impl Probe {
-    /// For a target within `bounds`. `None` when the ray's numbers are beyond any use.
+    /// `None` when the ray's numbers are beyond any use.
     #[inline(always)]
-    pub fn new(ray: &Ray, bounds: &Bounds) -> Option<Self> {
-        let (speed, extent) = (largest(ray.direction), largest(bounds.size()));
-        let (mut start, mut origin, mut distance) = (0.0, ray.origin, largest(sub(bounds.min, ray.origin)));
-        if distance > DISTANT * extent {
-            start = approach(ray, bounds);
-            origin = ray.at(start);
-            distance = largest(sub(bounds.min, origin));
+    pub fn new<S: Simd>(simd: S, ray: &Ray, aim: &Aim) -> Option<Self> {
+        let (mut origin, mut direction) = (lanes(simd, &ray.origin), lanes(simd, &ray.direction));
+        let (mut start, mut divisor, mut longest) = (0.0, 1.0, greatest(direction));
+        let apart = (origin - f32x4::load_array_ref(simd, &aim.center)).abs();
+        if !(apart.simd_le(f32x4::splat(simd, aim.range)).all_true() && (1e-15..1e15).contains(&longest)) {
+            let nearer = approach(ray, aim);
+            if !(is_finite(nearer.1) && is_finite(nearer.2) && largest(nearer.1) < 1e30) {
+                return None;
+            }
+            (start, origin, direction, divisor) = (nearer.0, lanes(simd, &nearer.1), lanes(simd, &nearer.2), nearer.3);
+            longest = greatest(direction);
         }
-        let reach = distance + extent + largest(origin);
-        if reach.is_nan() || reach > 1e30 {
-            return None;
-        }
-        let (padding, origin, z) = ((reach * PADDING) as f32, narrow(origin), largest_axis(ray.direction));
-        let axes = [(z + 1) % 3, (z + 2) % 3, z];
-        let per_depth = 1.0 / ray.direction[z];
-        let exponent = ((reach as f32).to_bits() >> 23).clamp(66, 188);
-        let backward = |k: usize| usize::from(ray.direction[k].is_sign_negative());
+        let (reach, splat) = (greatest(origin) + aim.magnitude, |value: f32| f32x4::splat(simd, value));
         // A finite inverse keeps NaN out of the slab test.
-        let inverse = |k: usize| ((speed / ray.direction[k]) as f32).clamp(-1e18, 1e18);
-        let step = |k: usize| padding.copysign(ray.direction[k] as f32);
+        let inverse = (splat(longest) / direction).min(splat(1e18)).max(splat(-1e18));
+        let (step, backward) =
+            (splat(reach * PADDING).copysign(direction), inverse.simd_lt(splat(0.0)).to_bitmask() as usize);
+        let z = (direction.abs().simd_eq(splat(longest)).to_bitmask() | 4).trailing_zeros() as usize;
+        // Two bits for each z give the next axis, and the one after.
+        let (axes, from, along) =
+            ([(9 >> (2 * z) & 3).min(2), (18 >> (2 * z) & 3).min(2), z], origin.to_array(), direction.to_array());
+        let (exponent, speed) = ((reach.to_bits() >> 23).clamp(66, 188), f64::from(longest) * divisor);
         Some(Self {
-            near_rows: [3 * backward(0), 1 + 3 * backward(1), 2 + 3 * backward(2)],
-            far_rows: [3 - 3 * backward(0), 4 - 3 * backward(1), 5 - 3 * backward(2)],
-            near_origin: [origin[0] + step(0), origin[1] + step(1), origin[2] + step(2)],
-            far_origin: [origin[0] - step(0), origin[1] - step(1), origin[2] - step(2)],
-            inverse: [inverse(0), inverse(1), inverse(2)],
+            near_sides: [(backward & 1) * TO_MAXIMA, (backward >> 1 & 1) * TO_MAXIMA, (backward >> 2 & 1) * TO_MAXIMA],
+            near_origin: (origin + step).to_array(),
+            far_origin: (origin - step).to_array(),
+            inverse: inverse.to_array(),
             axes,
-            origin: [origin[axes[0]], origin[axes[1]], origin[z]],
-            shear: [(ray.direction[axes[0]] * per_depth) as f32, (ray.direction[axes[1]] * per_depth) as f32],
-            sign: 1f32.copysign(per_depth as f32),
+            origin: [from[axes[0]], from[axes[1]], from[z]],
+            shear: [along[axes[0]] / along[z], along[axes[1]] / along[z]],
+            sign: 1f32.copysign(along[z]),
             gain: f32::from_bits((381 - 2 * exponent) << 23),
             start,
-            unit: per_depth.abs(),
+            speed,
             near: ((ray.near - start) * speed) as f32,
             far: ((ray.far - start) * speed) as f32,
         })
@@ -98,21 +137,22 @@ impl Probe {
     /// The ray's `t` for one of the probe's.
     #[inline(always)]
     pub fn ray_t(&self, t: f32) -> f64 {
-        self.start + f64::from(t) * self.unit
+        self.start + f64::from(t) / self.speed
     }
 
     /// A probe's `t` no earlier than the ray's `t`.
     pub fn own_t(&self, t: f64) -> f32 {
-        (((t - self.start) / self.unit) as f32).next_up()
+        (((t - self.start) * self.speed) as f32).next_up()
     }
 
     /// The boxes that are met before `far`, and where each is entered.
     #[inline(always)]
     pub fn boxes<S: Simd>(&self, simd: S, boxes: &Boxes, far: f32) -> (u32, [f32; WIDTH]) {
         let (mut enter, mut leave) = (f32x8::splat(simd, self.near), f32x8::splat(simd, far));
+        let row = |at: usize| f32x8::from_slice(simd, &boxes.0.as_flattened()[at..at + WIDTH]);
         for k in 0..3 {
-            let near_side = f32x8::load_array_ref(simd, &boxes.0[self.near_rows[k]]);
-            let far_side = f32x8::load_array_ref(simd, &boxes.0[self.far_rows[k]]);
+            let (near_side, far_side) =
+                (row(k * WIDTH + self.near_sides[k]), row(k * WIDTH + (self.near_sides[k] ^ TO_MAXIMA)));
             enter = enter.max((near_side - self.near_origin[k]) * self.inverse[k]);
             leave = leave.min((far_side - self.far_origin[k]) * self.inverse[k]);
         }

@@ -83,7 +83,8 @@ impl Assembler {
             if block.is_some() {
                 top.adopt(self.tree.collapse(root, &mut data.nodes), WIDTH, &mut data.nodes);
             }
-            data.bounds = top.finish_as_root(&mut data.nodes).wide();
+            let bounds = top.finish_as_root(&mut data.nodes);
+            data.set_bounds(bounds.wide());
             // A tree over all the parts costs a part what packing costs a triangle, so the merge has paid for it.
             if !kept.is_empty() && !repacked.is_empty() && self.loose.len() >= kept.len() {
                 self.regrow(&mut data.nodes, data.parts.len());

@@ -100,7 +100,8 @@ impl Source {
         });
 
         let mut data = MeshData::empty(Arc::new(layout));
-        data.bounds = tree.finish(root, &mut data.nodes).wide();
+        let bounds = tree.finish(root, &mut data.nodes);
+        data.set_bounds(bounds.wide());
         let parts = block.clusters.iter().zip(0..).map(|(own, cluster)| Part { live: own.full, cluster, block: 0 });
         data.parts = parts.collect();
         (block.point_end, block.origin) = (links.len() as u32, Some(data.bounds.center()));

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{Block, Cluster, Layout, Link, Triangle};
-use crate::bvh::{Leaf, Node};
+use crate::bvh::{Aim, Leaf, Node};
 use crate::collections::bits;
 use crate::geometry::Bounds;
 use crate::pose::Reach;
@@ -27,6 +27,8 @@ pub struct MeshData {
     /// A tree whose items are parts. Children come before parents, so the root is last.
     pub nodes: Vec<Node>,
     pub bounds: Bounds,
+    /// From the bounds.
+    pub aim: Aim,
     pub triangle_count: usize,
     pub submesh_count: usize,
     /// Points this near a plane are on it. Pieces inherit it from their source.
@@ -49,6 +51,7 @@ impl MeshData {
             parts: Vec::new(),
             nodes: Vec::new(),
             bounds: Bounds { min: [0.0; 3], max: [0.0; 3] },
+            aim: Aim::default(),
             triangle_count: 0,
             submesh_count: 0,
             band: 0.0,
@@ -59,6 +62,10 @@ impl MeshData {
             closed: OnceLock::new(),
             reach: OnceLock::new(),
         }
+    }
+
+    pub fn set_bounds(&mut self, bounds: Bounds) {
+        (self.bounds, self.aim) = (bounds, Aim::at(&bounds));
     }
 
     #[inline(always)]

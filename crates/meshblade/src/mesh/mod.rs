@@ -65,12 +65,7 @@ impl Mesh {
     /// The box around it. For a skinned or morphed pose the box may be larger than the mesh.
     #[inline]
     pub fn bounds(&self) -> Bounds {
-        *self.box_ref()
-    }
-
-    #[inline(always)]
-    pub(crate) fn box_ref(&self) -> &Bounds {
-        self.posed.as_ref().map_or(&self.data.bounds, |posed| &posed.bounds)
+        self.posed.as_ref().map_or(self.data.bounds, |posed| posed.bounds)
     }
 
     /// How many cuts lie between the source mesh and this one.

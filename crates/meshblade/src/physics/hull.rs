@@ -92,16 +92,19 @@ fn grow(points: &[V3], [a, b, c, d]: [u32; 4], limit: usize) -> Vec<Facet> {
         outside: Vec::new(),
         best: (0.0, 0),
     };
+    let mut facets: Vec<_> = [[a, b, c], [b, a, d], [c, b, d], [a, c, d]].map(facet).into();
+    // Points that add less than this lie on a face, but for rounding.
+    let negligible = 1e-7 * dot(facets[0].normal, sub(point(a), point(d)));
+    // A facet that a point adds next to nothing to must not claim it, since it may be far outside another.
     let share_out = |facets: &mut [Facet], at: u32| {
         let lift = |facet: &Facet| dot(facet.normal, sub(point(at), point(facet.corners[0])));
-        if let Some((lift, facet)) = facets.iter_mut().map(|facet| (lift(facet), facet)).find(|(lift, _)| *lift > 0.0) {
+        if let Some((lift, facet)) =
+            facets.iter_mut().map(|facet| (lift(facet), facet)).find(|(lift, _)| *lift > negligible)
+        {
             facet.outside.push(at);
             facet.best = if lift > facet.best.0 { (lift, at) } else { facet.best };
         }
     };
-    let mut facets: Vec<_> = [[a, b, c], [b, a, d], [c, b, d], [a, c, d]].map(facet).into();
-    // Points that add less than this lie on a face, but for rounding.
-    let negligible = 1e-7 * dot(facets[0].normal, sub(point(a), point(d)));
     (0..points.len() as u32).for_each(|at| share_out(&mut facets, at));
     while facets.len() / 2 + 2 < limit {
         let Some(from) =

@@ -3,11 +3,11 @@
 use fearless_simd::{Simd, dispatch};
 
 use super::{Faces, Hit, Query};
-use crate::bvh::{Probe, WIDTH, Walk, simd};
-use crate::collections::bits;
+use crate::bvh::{Aim, Boxes, Contact, Leaf, Node, Probe, WIDTH, Walk, simd};
+use crate::collections::{NONE, bits};
 use crate::geometry::vector::{area_vector, dot};
 use crate::geometry::{Ray, Transform};
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, MeshData};
 
 pub type Filter<'f, 'a> = Option<&'f mut dyn FnMut(&Hit<'a>) -> bool>;
 
@@ -38,24 +38,28 @@ impl<'a> Target<'a> {
     }
 
     #[inline]
-    pub fn nearest(&self, query: &Query, mut filter: Filter<'_, 'a>) -> Option<Hit<'a>> {
+    pub fn nearest(&self, query: &Query, filter: Filter<'_, 'a>) -> Option<Hit<'a>> {
+        if filter.is_some() || !self.is_plain(query) {
+            return self.nearest_of_any(query, filter);
+        }
+        let moved = self.to_world.map(|to_world| query.ray.pulled_back(to_world));
+        let (data, ray) = (&*self.mesh.data, moved.as_ref().unwrap_or(&query.ray));
+        let (t, weights, [part, lane]) = dispatch!(simd::level(), simd => nearest_rigid(simd, data, ray))?;
+        Some(Hit { mesh: self.mesh, to_world: self.to_world, t, weights, part, lane })
+    }
+
+    #[inline(never)]
+    fn nearest_of_any(&self, query: &Query, mut filter: Filter<'_, 'a>) -> Option<Hit<'a>> {
         let mut best: Option<Hit<'a>> = None;
-        let mut consider = |hit: Hit<'a>| {
-            if best.is_none_or(|best| hit.t < best.t || (hit.t == best.t && tie_order(&hit) < tie_order(&best))) {
+        self.search(query, &mut |hit| {
+            if filter.as_mut().is_some_and(|accept| !accept(&hit)) {
+                return Next::Ignore;
+            } else if best.is_none_or(|best| hit.t < best.t || (hit.t == best.t && tie_order(&hit) < tie_order(&best)))
+            {
                 best = Some(hit);
             }
             Next::Narrow
-        };
-        if filter.is_none() && self.is_plain(query) {
-            let moved = self.to_world.map(|to_world| query.ray.pulled_back(to_world));
-            let ray = moved.as_ref().unwrap_or(&query.ray);
-            dispatch!(simd::level(), simd => self.walk(simd, ray, &mut consider));
-        } else {
-            self.search(query, &mut |hit| match filter.as_mut().is_none_or(|accept| accept(&hit)) {
-                true => consider(hit),
-                false => Next::Ignore,
-            });
-        }
+        });
         best
     }
 
@@ -78,7 +82,7 @@ impl<'a> Target<'a> {
     #[inline(always)]
     fn is_plain(&self, query: &Query) -> bool {
         let both = query.faces.map_or(self.mesh.data.layout.faces.is_empty(), |faces| faces == Faces::Both);
-        both && query.thickness.is_none()
+        both && query.thickness.is_none() && self.mesh.posed.is_none()
     }
 
     /// Any query, at the cost of a call for each hit.
@@ -97,43 +101,74 @@ impl<'a> Target<'a> {
 
     #[inline(always)]
     fn walk<S: Simd>(&self, simd: S, ray: &Ray, visit: &mut impl FnMut(Hit<'a>) -> Next) {
-        let (mesh, data) = (self.mesh, &*self.mesh.data);
-        let nodes = mesh.nodes();
-        let Some((mut probe, root)) = Probe::new(ray, mesh.box_ref()).zip(nodes.last()) else { return };
-        // A ray that misses leaves before the set-up for triangles is needed.
-        if probe.boxes(simd, &root.boxes, probe.far).0 == 0 {
-            return;
-        }
-        let mut stack = Walk::STACK;
-        let mut walk = Walk::new(&mut stack, nodes.len() as u32 - 1);
-        let whole = (data.whole && mesh.posed.is_none()).then(|| &*data.blocks[0]);
+        let Self { mesh, to_world } = *self;
+        let Some(mut probe) = Probe::new(simd, ray, &Aim::at(&mesh.bounds())) else { return };
+        let part = |at: usize| (mesh.geometry(at), mesh.data.parts[at].live);
+        walk(simd, &mut probe, mesh.nodes(), part, |probe, Contact { t, weights }, [part, lane]| {
+            visit(Hit { mesh, to_world, t: probe.ray_t(t), weights, part, lane })
+        });
+    }
+}
 
-        // Boxes are tested a little beyond the best hit, so that its ties are found whatever the order.
-        let mut reach = probe.far;
-        while let Some(part) = walk.next(simd, nodes, &probe, reach) {
-            let ((boxes, leaves), live) = match whole {
-                Some(block) => {
-                    let cluster = &block.clusters[part];
-                    ((&cluster.boxes, &block.leaves[cluster.first_leaf as usize..]), cluster.full)
-                }
-                None => (mesh.geometry(part), data.parts[part].live),
-            };
-            let (met, distances) = probe.boxes(simd, boxes, reach);
-            for at in bits(met.into()).map(|at| at % WIDTH) {
-                let lanes = (live >> (at * WIDTH)) as u8;
-                if lanes == 0 || distances[at] > reach {
-                    continue;
-                }
-                let leaf = &leaves[at];
-                for lane in bits((probe.candidates(simd, leaf) & u32::from(lanes)).into()).map(|lane| lane % WIDTH) {
-                    let Some(contact) = probe.contact(|corner, axis| leaf.0[corner][axis][lane]) else { continue };
-                    let (t, weights) = (probe.ray_t(contact.t), contact.weights);
-                    let (part, lane) = (part as u32, (at * WIDTH + lane) as u32);
-                    match visit(Hit { mesh, to_world: self.to_world, t, weights, part, lane }) {
-                        Next::Ignore => {}
-                        Next::Narrow => (probe.far, reach) = (contact.t, contact.t * 1.000_001),
-                        Next::Stop => return,
-                    }
+/// The usual pick. It makes no call, so that the probe stays in registers.
+#[inline(always)]
+fn nearest_rigid<S: Simd>(simd: S, data: &MeshData, ray: &Ray) -> Option<(f64, [f32; 3], [u32; 2])> {
+    let (mut probe, mut best) =
+        (Probe::new(simd, ray, &data.aim)?, (Contact { t: f32::INFINITY, weights: [0.0; 3] }, [NONE; 2]));
+    let whole = data.whole.then(|| &*data.blocks[0]);
+    let part = |at: usize| {
+        let (block, cluster) =
+            whole.map_or_else(|| data.cluster(&data.parts[at]), |block| (block, &block.clusters[at]));
+        let live = if whole.is_some() { cluster.full } else { data.parts[at].live };
+        ((&cluster.boxes, &block.leaves[cluster.first_leaf as usize..]), live)
+    };
+    let order = |[part, lane]: [u32; 2]| {
+        let (block, cluster) = data.cluster(&data.parts[part as usize]);
+        (block.face(cluster, lane as usize).source, part, lane)
+    };
+    walk(
+        simd,
+        &mut probe,
+        &data.nodes,
+        part,
+        #[inline(always)]
+        |_, contact, place| {
+            if contact.t < best.0.t || best.1[0] == NONE || order(place) < order(best.1) {
+                best = (contact, place);
+            }
+            Next::Narrow
+        },
+    );
+    (best.1[0] != NONE).then(|| (probe.ray_t(best.0.t), best.0.weights, best.1))
+}
+
+/// Visits each hit with its part and lane. `part` gives a part's leaves, their boxes and its live mask.
+#[inline(always)]
+fn walk<'a, S: Simd>(
+    simd: S,
+    probe: &mut Probe,
+    nodes: &[Node],
+    part: impl Fn(usize) -> ((&'a Boxes, &'a [Leaf]), u64),
+    mut visit: impl FnMut(&Probe, Contact, [u32; 2]) -> Next,
+) {
+    let mut stack = Walk::STACK;
+    // Boxes are tested a little beyond the best hit, so that its ties are found whatever the order.
+    let (mut walk, mut reach) = (Walk::new(&mut stack, nodes.len() as u32 - 1), probe.far);
+    while let Some(number) = walk.next(simd, nodes, probe, reach) {
+        let ((boxes, leaves), live) = part(number);
+        let (met, distances) = probe.boxes(simd, boxes, reach);
+        for at in bits(met.into()).map(|at| at % WIDTH) {
+            let lanes = (live >> (at * WIDTH)) as u8;
+            if lanes == 0 || distances[at] > reach {
+                continue;
+            }
+            let leaf = &leaves[at];
+            for lane in bits((probe.candidates(simd, leaf) & u32::from(lanes)).into()).map(|lane| lane % WIDTH) {
+                let Some(contact) = probe.contact(|corner, axis| leaf.0[corner][axis][lane]) else { continue };
+                match visit(probe, contact, [number as u32, (at * WIDTH + lane) as u32]) {
+                    Next::Ignore => {}
+                    Next::Narrow => (probe.far, reach) = (contact.t, contact.t * 1.000_001),
+                    Next::Stop => return,
                 }
             }
         }

@@ -5,10 +5,10 @@ use std::ops::Deref;
 use fearless_simd::{Simd, dispatch};
 
 use super::{Object, ObjectId, Scene};
-use crate::bvh::{Probe, Walk, simd};
+use crate::bvh::{Aim, Probe, Walk, simd};
 use crate::geometry::Aabb;
 use crate::pick::{Cone, Filter, Target, pick_batch, sort_and_merge};
-use crate::{Hit, Query};
+use crate::{Hit, Query, Ray};
 
 /// A [`Hit`] on an object, in the world.
 #[derive(Clone, Copy, Debug)]
@@ -108,13 +108,14 @@ impl Scene {
         if let Some(thickness) = query.thickness {
             let cone = Cone { ray: query.ray, thickness };
             self.tree.search(&|bounds: &Aabb| cone.may_reach(&bounds.wide()), &mut |index| _ = visit_slot(index));
-        } else if let Some(probe) = self.tree.bounds().and_then(|bounds| Probe::new(&query.ray, &bounds.wide())) {
-            dispatch!(simd::level(), simd => self.walk(simd, &probe, &mut visit_slot));
+        } else if let Some(bounds) = self.tree.bounds() {
+            dispatch!(simd::level(), simd => self.walk(simd, &query.ray, &Aim::at(&bounds.wide()), &mut visit_slot));
         }
     }
 
     #[inline(always)]
-    fn walk<S: Simd>(&self, simd: S, probe: &Probe, visit: &mut impl FnMut(usize) -> Option<f64>) {
+    fn walk<S: Simd>(&self, simd: S, ray: &Ray, aim: &Aim, visit: &mut impl FnMut(usize) -> Option<f64>) {
+        let Some(probe) = &Probe::new(simd, ray, aim) else { return };
         let (mut stack, mut far) = (Walk::STACK, probe.far);
         let mut walk = Walk::new(&mut stack, self.tree.root);
         while let Some(index) = walk.next(simd, &self.tree.nodes, probe, far) {

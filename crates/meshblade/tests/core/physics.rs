@@ -62,7 +62,7 @@ fn a_piece_inherits_its_spinning_parents_velocity() {
 
 #[test]
 fn a_hull_holds_every_point_when_its_limit_does_not_bind() {
-    for_seeds(60, |random| {
+    for_seeds(100, |random| {
         let soup = hostile::clean_solid(random);
         let hull = solid(soup.mesh().hull(4096).unwrap());
         assert_eq!(check::open_edges(&hull), 0);
