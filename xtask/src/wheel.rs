@@ -29,7 +29,10 @@ pub fn test() -> Outcome {
 }
 
 pub fn bench() -> Outcome {
-    in_fresh_environment("trimesh embreex scipy shapely rtree networkx mapbox-earcut", "bindings/python/bench.py")
+    in_fresh_environment(
+        "trimesh embreex scipy shapely rtree networkx mapbox-earcut",
+        "bindings/python/bench/compare.py",
+    )
 }
 
 pub fn package() -> Outcome {

@@ -38,11 +38,14 @@ def flat_indices(faces: ArrayLike) -> NDArray[np.uint32]:
     return whole
 
 
-def pair(first: ArrayLike, second: ArrayLike, names: tuple[str, str]) -> list[NDArray[np.float64]]:
-    """Copies of two arrays of vectors, broadcast to one shape."""
+def pair(first: ArrayLike, second: ArrayLike, names: tuple[str, str]) -> list[NDArray[Any]]:
+    """Copies of two arrays of vectors, broadcast to one shape, as float32 if they are that and else as float64."""
     arrays = [numbers(first, names[0], [3]), numbers(second, names[1], [3])]
     try:
-        return [np.array(own, np.float64, order="C") for own in np.broadcast_arrays(*arrays)]
+        return [
+            np.array(own, np.float32 if own.dtype == np.float32 else np.float64, order="C")
+            for own in (arrays if arrays[0].shape == arrays[1].shape else np.broadcast_arrays(*arrays))
+        ]
     except ValueError:
         raise ValueError(f"{names[0]} {arrays[0].shape} and {names[1]} {arrays[1].shape} do not match") from None
 

@@ -48,12 +48,9 @@ class Hits:
             "faces": choice(faces, ["both", "front", "back"], "faces"),
             "threads": min(threads or os.cpu_count() or 1, 256),
         }
-        distance, face, mesh = _core.pick(self._batch)
-        self.distance, self.source_face, self.mesh = (
-            distance.reshape(self._shape),
-            face.reshape(self._shape),
-            mesh.reshape(self._shape),
-        )
+        rows = _core.pick(self._batch).reshape(*self._shape, 2)
+        self.distance, numbers = rows.view(np.float64)[..., 0], rows.view(np.int32)
+        self.source_face, self.mesh = numbers[..., 2], numbers[..., 3]
 
     def __repr__(self) -> str:
         return f"<Hits: {np.count_nonzero(self.hit)} of {self.distance.size} rays>"

@@ -45,7 +45,6 @@ class Pieces(list["Mesh"]):
 class _Arrays(NamedTuple):
     channels: dict[str, Floats]
     faces: NDArray[np.uint32]
-    source_faces: NDArray[np.int32]
 
 
 class Mesh:
@@ -112,12 +111,12 @@ class Mesh:
     @cached_property
     def _arrays(self) -> _Arrays:
         names = ["vertices", "normals", "uvs", "colors", *map(str, range(len(self._custom)))]
-        values, faces, sources = self._placed.arrays(names)
+        values, faces = self._placed.arrays(names)
         given = {name: own for name, own in zip(names, values, strict=True) if own is not None}
-        for own in [*given.values(), faces, sources]:
+        for own in [*given.values(), faces]:
             own.flags.writeable = False
         count = len(given["vertices"]) // 3
-        return _Arrays({name: own.reshape(count, -1) for name, own in given.items()}, faces.reshape(-1, 3), sources)
+        return _Arrays({name: own.reshape(count, -1) for name, own in given.items()}, faces.reshape(-1, 3))
 
     @property
     def vertices(self) -> Floats:
@@ -154,10 +153,10 @@ class Mesh:
         """For each face, whether a cut made it to close the piece."""
         return self.source_faces < 0
 
-    @property
+    @cached_property
     def source_faces(self) -> NDArray[np.int32]:
         """For each face, the face of the uncut mesh that it is part of. -1 on a cap."""
-        return self._arrays.source_faces
+        return self._placed.source_faces()
 
     @property
     def bounds(self) -> Floats:
@@ -255,7 +254,8 @@ class Mesh:
     ) -> Pieces:
         origin, normal, blade = shape
         if origin is not None and normal is not None and blade is None:
-            planes, corners = np.stack(pair(origin, normal, ("origin", "normal")), -2).reshape(-1, 2, 3).tolist(), []
+            rows = [own.reshape(-1, 3).tolist() for own in pair(origin, normal, ("origin", "normal"))]
+            planes, corners = list(zip(*rows, strict=True)), []
         elif origin is None and normal is None and blade is not None:
             planes, corners = [], numbers(blade, "blade", [3]).reshape(-1, 3).tolist()
         else:

@@ -1,50 +1,64 @@
 //! A mesh's arrays, moved to another space.
 
-use meshblade::{Arrays, Attribute, Exporter, Mesh, Transform};
+use meshblade::{Attribute, Export, Exporter, Mesh, Transform};
 use pyo3::prelude::*;
 
 use crate::{Placed, attribute, refused};
+
+/// An attribute, if the mesh has it.
+fn moved(mesh: &Mesh, export: &Export<'_>, kind: Attribute, by: &Transform) -> Option<Vec<f32>> {
+    let (width, narrow) = (mesh.attributes().find(|own| own.0 == kind)?.1, |vector: [f64; 3]| vector.map(|x| x as f32));
+    let mut values = vec![0.0; export.vertex_count() * width];
+    export.attribute(kind, &mut values, width).ok()?;
+    match kind {
+        _ if *by == Transform::IDENTITY => {}
+        Attribute::Position => values.as_chunks_mut().0.iter_mut().for_each(|own| *own = narrow(by.point(*own))),
+        Attribute::Normal => values.as_chunks_mut().0.iter_mut().for_each(|own| *own = narrow(by.normal(*own))),
+        Attribute::Tangent => values.as_chunks_mut().0.iter_mut().for_each(|own: &mut [f32; 4]| {
+            let [x, y, z] = narrow(Transform::IDENTITY.normal(by.vector([own[0], own[1], own[2]])));
+            *own = [x, y, z, own[3] * by.determinant().signum() as f32];
+        }),
+        _ => {}
+    }
+    Some(values)
+}
+
+fn wound(export: &mut Export<'_>, by: &Transform) -> PyResult<Vec<[u32; 3]>> {
+    let mut triangles = vec![[0; 3]; export.index_count() / 3];
+    export.indices(triangles.as_flattened_mut()).map_err(refused)?;
+    if by.determinant() < 0.0 {
+        triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+    }
+    Ok(triangles)
+}
+
+/// For each face, its number in the uncut mesh, or -1.
+pub fn sources(own: &Placed) -> Vec<i32> {
+    if own.mesh.times_cut() == 0 {
+        return (0..own.mesh.triangle_count() as i32).collect();
+    }
+    Exporter::new()
+        .prepare(&own.rigid())
+        .source_triangles()
+        .iter()
+        .map(|own| own.map_or(-1, |own| own as i32))
+        .collect()
+}
 
 pub struct Flat {
     /// For each name that was asked for.
     pub values: Vec<Option<Vec<f32>>>,
     pub indices: Vec<u32>,
-    /// For each face, its number in the uncut mesh, or -1.
-    pub sources: Vec<i32>,
-}
-
-fn moved(arrays: &Arrays, kind: Attribute, by: &Transform) -> Option<Vec<f32>> {
-    let (own, narrow) = (arrays.attribute(kind)?, |vector: [f64; 3]| vector.map(|x| x as f32));
-    Some(match kind {
-        _ if *by == Transform::IDENTITY => own.into(),
-        Attribute::Position => own.as_chunks().0.iter().flat_map(|own| narrow(by.point(*own))).collect(),
-        Attribute::Normal => own.as_chunks().0.iter().flat_map(|own| narrow(by.normal(*own))).collect(),
-        Attribute::Tangent => {
-            let tangent = |&[x, y, z, sign]: &[f32; 4]| {
-                let [x, y, z] = narrow(Transform::IDENTITY.normal(by.vector([x, y, z])));
-                [x, y, z, sign * by.determinant().signum() as f32]
-            };
-            own.as_chunks().0.iter().flat_map(tangent).collect()
-        }
-        _ => own.into(),
-    })
-}
-
-fn wound(arrays: &Arrays, by: &Transform) -> Vec<[u32; 3]> {
-    let triangles = arrays.indices().as_chunks().0;
-    if by.determinant() < 0.0 { triangles.iter().map(|&[a, b, c]| [a, c, b]).collect() } else { triangles.into() }
 }
 
 /// In the world. An uncut mesh's faces are in the order that they were given in.
 pub fn flatten(own: &Placed, names: &[String]) -> PyResult<Flat> {
-    let (mesh, mut exporter, mut arrays) = (own.rigid(), Exporter::new(), Arrays::default());
+    let (mesh, mut exporter) = (own.rigid(), Exporter::new());
     let mut export = exporter.prepare(&mesh);
-    export.fill(&mut arrays);
-    let mut sources: Vec<_> = export.source_triangles().iter().map(|own| own.map_or(-1, |own| own as i32)).collect();
-    let mut triangles = wound(&arrays, &own.to_world);
+    let mut triangles = wound(&mut export, &own.to_world)?;
     if mesh.times_cut() == 0 {
-        sources.iter().zip(triangles.clone()).for_each(|(source, corners)| triangles[*source as usize] = corners);
-        sources = (0..sources.len() as i32).collect();
+        let sources = export.source_triangles().into_iter().flatten();
+        sources.zip(triangles.clone()).for_each(|(source, corners)| triangles[source] = corners);
     }
     // A loaded mesh has normals and UVs for its caps' sake, even where its file had none.
     let is_given = |kind| {
@@ -53,7 +67,8 @@ pub fn flatten(own: &Placed, names: &[String]) -> PyResult<Flat> {
             .is_none_or(|(model, at)| (0..mesh.cap_submesh()).any(|submesh| model.objects()[*at].has(submesh, kind)))
     };
     let values = |kind: Attribute| {
-        let values = moved(&arrays, kind, &own.to_world).filter(|_| kind == Attribute::Position || is_given(kind))?;
+        let values =
+            moved(&mesh, &export, kind, &own.to_world).filter(|_| kind == Attribute::Position || is_given(kind))?;
         Some(if kind == Attribute::Uv(0) {
             values.as_chunks().0.iter().flat_map(|uv| own.own_uv(*uv)).collect()
         } else {
@@ -61,20 +76,21 @@ pub fn flatten(own: &Placed, names: &[String]) -> PyResult<Flat> {
         })
     };
     let values = names.iter().map(|name| attribute(name).map(values)).collect::<PyResult<_>>()?;
-    Ok(Flat { values, indices: triangles.into_flattened(), sources })
+    Ok(Flat { values, indices: triangles.into_flattened() })
 }
 
 /// A rigid mesh with a transform in its vertices, and all its attributes and submeshes.
 pub fn rebuilt(own: &Placed, by: &Transform) -> PyResult<Mesh> {
     let mesh = own.mesh.baked();
-    let (arrays, is_from_python) = (mesh.to_arrays(), own.origin.is_none());
+    let (mut exporter, is_from_python) = (Exporter::new(), own.origin.is_none());
+    let mut export = exporter.prepare(&mesh);
     let mut channels: Vec<_> =
-        mesh.attributes().filter_map(|(kind, width)| Some((kind, width, moved(&arrays, kind, by)?))).collect();
+        mesh.attributes().filter_map(|(kind, width)| Some((kind, width, moved(&mesh, &export, kind, by)?))).collect();
     for (_, _, uvs) in channels.iter_mut().filter(|own| is_from_python && own.0 == Attribute::Uv(0)) {
         uvs.iter_mut().skip(1).step_by(2).for_each(|v| *v = 1.0 - *v);
     }
     let (triangles, counts) =
-        (wound(&arrays, by), arrays.submeshes().iter().map(|range| range.len() / 3).collect::<Vec<_>>());
+        (wound(&mut export, by)?, export.submeshes().iter().map(|range| range.len() / 3).collect::<Vec<_>>());
     let builder = Mesh::builder(channels[0].2.as_chunks().0, &triangles).submeshes(&counts);
     channels
         .iter()

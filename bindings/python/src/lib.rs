@@ -54,7 +54,7 @@ impl Placed {
     }
 }
 
-type Flattened<'py> = (Vec<Option<Out<'py, f32>>>, Out<'py, u32>, Out<'py, i32>);
+type Flattened<'py> = (Vec<Option<Out<'py, f32>>>, Out<'py, u32>);
 
 #[pymethods]
 impl Placed {
@@ -115,13 +115,13 @@ impl Placed {
         })
     }
 
+    fn source_faces<'py>(&self, py: Python<'py>) -> Out<'py, i32> {
+        py.detach(|| arrays::sources(self)).into_pyarray(py)
+    }
+
     fn arrays<'py>(&self, py: Python<'py>, names: Vec<String>) -> PyResult<Flattened<'py>> {
-        let arrays::Flat { values, indices, sources } = py.detach(|| arrays::flatten(self, &names))?;
-        Ok((
-            values.into_iter().map(|own| own.map(|own| own.into_pyarray(py))).collect(),
-            indices.into_pyarray(py),
-            sources.into_pyarray(py),
-        ))
+        let arrays::Flat { values, indices } = py.detach(|| arrays::flatten(self, &names))?;
+        Ok((values.into_iter().map(|own| own.map(|own| own.into_pyarray(py))).collect(), indices.into_pyarray(py)))
     }
 }
 

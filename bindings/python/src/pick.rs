@@ -11,11 +11,30 @@ use crate::{Out, Placed, refused};
 const LEAST_SHARE: usize = 2048;
 
 #[derive(FromPyObject)]
+enum Vectors<'py> {
+    Single(PyReadonlyArray1<'py, f32>),
+    Double(PyReadonlyArray1<'py, f64>),
+}
+
+impl Vectors<'_> {
+    /// Their count, and a way to get each.
+    fn reader(&self) -> PyResult<(usize, impl Fn(usize) -> [f64; 3] + Sync)> {
+        let (singles, doubles): (&[[f32; 3]], &[[f64; 3]]) = match self {
+            Self::Single(own) => (own.as_slice()?.as_chunks().0, &[]),
+            Self::Double(own) => (&[], own.as_slice()?.as_chunks().0),
+        };
+        Ok((singles.len() + doubles.len(), move |at: usize| {
+            singles.get(at).map_or_else(|| doubles[at], |own| own.map(f64::from))
+        }))
+    }
+}
+
+#[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Batch<'py> {
     meshes: Vec<Bound<'py, Placed>>,
-    origins: PyReadonlyArray1<'py, f64>,
-    directions: PyReadonlyArray1<'py, f64>,
+    origins: Vectors<'py>,
+    directions: Vectors<'py>,
     max_distance: f64,
     radius: f64,
     faces: usize,
@@ -32,8 +51,7 @@ impl Batch<'_> {
         as_exported: bool,
         describe: impl Fn(Found<'_>) -> T + Sync,
     ) -> PyResult<Vec<T>> {
-        let (origins, directions) =
-            (self.origins.as_slice()?.as_chunks::<3>().0, self.directions.as_slice()?.as_chunks::<3>().0);
+        let ((count, origin), (other_count, direction)) = (self.origins.reader()?, self.directions.reader()?);
         let chosen = |own: &Placed| if as_exported { Placed { mesh: own.rigid(), ..own.clone() } } else { own.clone() };
         let (meshes, mut scene): (Vec<_>, _) = (self.meshes.iter().map(Bound::get).map(chosen).collect(), Scene::new());
         let alone = meshes.first().filter(|own| meshes.len() == 1 && own.to_world == Transform::IDENTITY);
@@ -44,9 +62,9 @@ impl Batch<'_> {
         let (Self { max_distance, radius, threads, .. }, faces) =
             (self, [Faces::Both, Faces::Front, Faces::Back][self.faces % 3]);
         let pick = |at: usize| {
-            let [x, y, z] = directions[at];
+            let [x, y, z] = direction(at);
             let length = (x * x + y * y + z * z).sqrt();
-            let ray = Ray::new(origins[at], [x, y, z])?;
+            let ray = Ray::new(origin(at), [x, y, z])?;
             let ray = if max_distance.is_finite() { ray.between(0.0, max_distance / length)? } else { ray };
             let query =
                 if *radius == 0.0 { Query::from(ray) } else { Query::from(ray).thick(*radius, 0.0)? }.faces(faces);
@@ -56,7 +74,7 @@ impl Batch<'_> {
             };
             Ok(describe(found.map(|(hit, mesh)| (hit, hit.t() * length, mesh, &meshes[mesh]))))
         };
-        let mut out = vec![T::default(); origins.len().min(directions.len())];
+        let mut out = vec![T::default(); count.min(other_count)];
         let share = out.len().div_ceil((*threads).max(1)).max(LEAST_SHARE);
         let fill = |(number, out): (usize, &mut [T])| {
             let named = |at, error: meshblade::Error| PyValueError::new_err(format!("ray {at}: {error}"));
@@ -81,17 +99,17 @@ impl Batch<'_> {
     }
 }
 
-/// For each ray: the distance, the triangle and the mesh.
+/// For each ray, 16 bytes: the distance as an f64, and the triangle and the mesh as i32.
 #[pyfunction]
-pub fn pick<'py>(py: Python<'py>, batch: Batch<'py>) -> PyResult<(Out<'py, f64>, Out<'py, i32>, Out<'py, i32>)> {
+pub fn pick<'py>(py: Python<'py>, batch: Batch<'py>) -> PyResult<Out<'py, u64>> {
     let describe = |found: Found<'_>| {
-        found.map_or((f64::INFINITY, -1, -1), |(hit, distance, mesh, _)| {
+        let (distance, triangle, mesh) = found.map_or((f64::INFINITY, -1, -1), |(hit, distance, mesh, _)| {
             (distance, hit.triangle().map_or(-1, |own| own as i32), mesh as i32)
-        })
+        });
+        let ([a, b, c, d], [e, f, g, h]) = (triangle.to_ne_bytes(), mesh.to_ne_bytes());
+        [distance.to_bits(), u64::from_ne_bytes([a, b, c, d, e, f, g, h])]
     };
-    let (distances, triangles, meshes): (Vec<_>, Vec<_>, Vec<_>) =
-        batch.run(py, false, describe)?.into_iter().collect();
-    Ok((distances.into_pyarray(py), triangles.into_pyarray(py), meshes.into_pyarray(py)))
+    Ok(batch.run(py, false, describe)?.into_flattened().into_pyarray(py))
 }
 
 /// For each ray, thirteen numbers: the point, the normal, the face's normal, the barycentric pair and the UV.

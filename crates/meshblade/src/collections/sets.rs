@@ -24,6 +24,16 @@ impl Sets {
     }
 
     #[inline(always)]
+    pub fn join_all(&mut self, mut members: impl Iterator<Item = u32>) {
+        let Some(first) = members.next().map(|member| self.find(member)) else { return };
+        members.fold(first, |root, member| {
+            let other = self.find(member);
+            self.parents[root.max(other) as usize] = root.min(other);
+            root.min(other)
+        });
+    }
+
+    #[inline(always)]
     pub fn join(&mut self, a: u32, b: u32) {
         let (a, b) = (self.find(a), self.find(b));
         self.parents[a.max(b) as usize] = a.min(b);

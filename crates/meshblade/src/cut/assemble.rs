@@ -26,7 +26,9 @@ pub(super) struct Assembler {
     tree: BinaryTree,
     /// What each of the parent's parts and nodes becomes in the piece.
     new_parts: Vec<u32>,
-    new_nodes: Vec<Option<(u32, Aabb)>>,
+    /// Each with the place of its box in `new_boxes`, if that has changed. `NONE` for one that is dropped.
+    new_nodes: Vec<(u32, u32)>,
+    new_boxes: Vec<Aabb>,
 }
 
 /// How many of the parent's blocks the piece keeps. Each must outweigh the newer ones, so blocks merge like the
@@ -162,37 +164,46 @@ impl Assembler {
         refill(&mut self.new_parts, parent.parts.len(), NONE);
         kept.iter().zip(0..).for_each(|(share, new)| self.new_parts[share.part as usize] = new);
         self.new_nodes.clear();
+        self.new_boxes.clear();
         for old in &parent.nodes {
-            let (mut node, mut len, mut total) = (Node::EMPTY, 0, Aabb::EMPTY);
-            for (lane, &child) in old.children.iter().take_while(|child| **child != NONE).enumerate() {
-                let entry = if child & ITEM == 0 {
-                    self.new_nodes[child as usize]
-                } else {
-                    let new = self.new_parts[(child & !ITEM) as usize];
-                    kept.get(new as usize).map(|share| {
-                        let part = &parent.parts[share.part as usize];
-                        (
-                            new | ITEM,
-                            if share.live == part.live {
-                                old.boxes.get(lane)
-                            } else {
-                                live_bounds(parent, part, share.live)
-                            },
-                        )
-                    })
-                };
-                if let Some((child, bounds)) = entry {
-                    node.set(len % WIDTH, child, bounds);
-                    (len, total) = (len + 1, total.union(bounds));
+            let mut entries = [(NONE, NONE); WIDTH];
+            for (entry, &child) in entries.iter_mut().zip(&old.children).take_while(|own| *own.1 != NONE) {
+                let at = (child & !ITEM) as usize;
+                if child & ITEM == 0 {
+                    *entry = self.new_nodes[at];
+                } else if let Some(share) = kept.get(self.new_parts[at] as usize) {
+                    entry.0 = self.new_parts[at] | ITEM;
+                    if share.live != parent.parts[at].live {
+                        entry.1 = self.new_boxes.len() as u32;
+                        self.new_boxes.push(live_bounds(parent, &parent.parts[at], share.live));
+                    }
                 }
             }
-            if len > 1 {
-                nodes.push(node);
-            }
-            self.new_nodes
-                .push((len > 0).then(|| (if len == 1 { node.children[0] } else { nodes.len() as u32 - 1 }, total)));
+            let entry = self.copy_node(old, &entries, nodes);
+            self.new_nodes.push(entry);
         }
-        self.new_nodes.last().copied().flatten()
+        let ((root, changed), old) = self.new_nodes.last().copied().zip(parent.nodes.last())?;
+        (root != NONE)
+            .then(|| (root, self.new_boxes.get(changed as usize).copied().unwrap_or_else(|| old.boxes.total())))
+    }
+
+    /// Nearly every node is dropped or kept whole, and needs no work on its boxes.
+    #[inline(always)]
+    fn copy_node(&mut self, old: &Node, entries: &[(u32, u32); WIDTH], nodes: &mut Vec<Node>) -> (u32, u32) {
+        let count = entries.iter().filter(|entry| entry.0 != NONE).count();
+        if count == 0 {
+            return (NONE, NONE);
+        } else if count > 1 && count == old.len() && entries.iter().all(|entry| entry.1 == NONE) {
+            nodes.push(Node { boxes: old.boxes, children: std::array::from_fn(|lane| entries[lane].0) });
+            return (nodes.len() as u32 - 1, NONE);
+        }
+        let mut node = Node::EMPTY;
+        for (to, (lane, &(child, changed))) in entries.iter().enumerate().filter(|own| own.1.0 != NONE).enumerate() {
+            node.set(to, child, self.new_boxes.get(changed as usize).copied().unwrap_or_else(|| old.boxes.get(lane)));
+        }
+        self.new_boxes.push(node.boxes.total());
+        nodes.extend((count > 1).then_some(node));
+        (if count == 1 { node.children[0] } else { nodes.len() as u32 - 1 }, self.new_boxes.len() as u32 - 1)
     }
 }
 

@@ -60,6 +60,8 @@ pub(super) struct Component {
 #[derive(Default)]
 pub(super) struct Islands {
     points: Sets,
+    /// Old triangles of one part that are joined by their vertices.
+    patches: Vec<Share>,
     roots: Numbering,
     chunks: Vec<Chunk>,
     components: Vec<Component>,
@@ -99,8 +101,9 @@ impl Islands {
 
     fn join_points(&mut self, pass: &Pass<'_>, masks: &[[u64; 2]], fresh: &Fresh) {
         self.points.reset(fresh.point_end() as usize);
-        let mut neighbours = [0u64; 192];
-        for (part, mask) in pass.data.parts.iter().zip(masks) {
+        self.patches.clear();
+        let mut neighbours = [0u64; 256];
+        for ((part, mask), number) in pass.data.parts.iter().zip(masks).zip(0..) {
             let (block, cluster) = pass.data.cluster(part);
             let (members, corners) = (block.members(cluster), block.corners(cluster));
             // Triangles that share a vertex are flooded with bit masks, which leaves one join for each vertex.
@@ -108,20 +111,23 @@ impl Islands {
             let mut left = mask[FRONT] | mask[BACK];
             bits(left).for_each(|lane| corners[lane].iter().for_each(|at| neighbours[*at as usize] |= 1 << lane));
             while left != 0 {
-                let mut frontier = left & left.wrapping_neg();
-                let point = |at: u8| pass.data.link(members[at as usize]).point;
-                let root = point(corners[frontier.trailing_zeros() as usize][0]);
-                while frontier != 0 {
-                    left &= !frontier;
-                    let mut reached = 0;
-                    for at in bits(frontier).flat_map(|lane| corners[lane]) {
-                        if neighbours[at as usize] != 0 {
-                            reached |= std::mem::take(&mut neighbours[at as usize]);
-                            self.points.join(root, point(at));
-                        }
-                    }
-                    frontier = reached & left;
+                let mut patch = left & left.wrapping_neg();
+                let mut frontier = patch;
+                while frontier != 0 && patch != left {
+                    let around =
+                        |[a, b, c]: [u8; 3]| neighbours[a as usize] | neighbours[b as usize] | neighbours[c as usize];
+                    frontier = bits(frontier).fold(0, |reached, lane| reached | around(corners[lane])) & !patch;
+                    patch |= frontier;
                 }
+                let point = |vertex: &u32| pass.data.link(*vertex).point;
+                if patch == cluster.full {
+                    self.points.join_all(members.iter().map(point));
+                } else {
+                    self.points
+                        .join_all(bits(patch).flat_map(|lane| corners[lane]).map(|at| point(&members[at as usize])));
+                }
+                self.patches.push(Share { part: number, live: patch });
+                left &= !patch;
             }
         }
         for triangle in fresh.triangles.iter().flatten() {
@@ -138,18 +144,15 @@ impl Islands {
             let link = fresh.link(pass, triangle.vertices[0]);
             (self.roots.number(self.points.find(link.point)), if triangle.face.is_cap() { NONE } else { link.shell })
         };
-        for (at, (part, mask)) in pass.data.parts.iter().zip(masks).enumerate() {
-            let ((block, cluster), first) = (pass.data.cluster(part), self.chunks.len());
-            for lane in bits(mask[FRONT] | mask[BACK]) {
-                let (component, shell) = key(block.triangle(cluster, lane));
+        for patches in self.patches.chunk_by(|a, b| a.part == b.part) {
+            let first = self.chunks.len();
+            for patch in patches {
+                let (component, shell) =
+                    key(pass.data.triangle(patch.part as usize, patch.live.trailing_zeros() as usize));
                 match self.chunks[first..].iter_mut().find(|chunk| (chunk.component, chunk.shell) == (component, shell))
                 {
-                    Some(Chunk { members: Members::Old(share), .. }) => share.live |= 1 << lane,
-                    _ => self.chunks.push(Chunk {
-                        component,
-                        shell,
-                        members: Members::Old(Share { part: at as u32, live: 1 << lane }),
-                    }),
+                    Some(Chunk { members: Members::Old(share), .. }) => share.live |= patch.live,
+                    _ => self.chunks.push(Chunk { component, shell, members: Members::Old(*patch) }),
                 }
             }
         }
