@@ -85,7 +85,7 @@ fn scale(report: &mut Report) {
     };
     let moving = |crowd: &mut Crowd| seconds(|| crowd.step()) / (crowd.ids.len() / 100) as f64;
     type Work<'a> = RefCell<Box<dyn FnMut(&mut Crowd) -> f64 + 'a>>;
- let works: [(_, Work<'_>, _); 3] = [
+    let works: [(_, Work<'_>, _); 3] = [
         ("scene pick", RefCell::new(Box::new(pick)), Some(4.0)),
         ("scene swipe", RefCell::new(Box::new(swipe)), None),
         ("move an object", RefCell::new(Box::new(moving)), None),
