@@ -13,7 +13,8 @@ pub fn chain(soup: &Soup, joint_count: u16, span: [f32; 2]) -> Mesh {
         ([first, first + 1, 0, 0], [1.0 - (along - f32::from(first)), along - f32::from(first), 0.0, 0.0])
     };
     let (joints, weights): (Vec<_>, Vec<_>) = soup.positions.iter().map(influences).unzip();
-    let bulge: Vec<_> = soup.positions.iter().map(|[x, y, _]| [0.0, 0.0, 0.1 * (x * y).max(0.0)]).collect();
+    let bulge: Vec<_> =
+        soup.positions.iter().map(|[x, y, _]| [0.0, 0.0, 0.1 * if x * y > 0.0 { x * y } else { 0.0 }]).collect();
     Mesh::builder(&soup.positions, &soup.triangles)
         .normals(&normals)
         .uvs(0, &uvs)

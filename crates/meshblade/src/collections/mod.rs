@@ -37,3 +37,9 @@ pub fn scramble(mut key: u64) -> u64 {
     key = (key ^ (key >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     key ^ (key >> 31)
 }
+
+/// Brings scattered values into the cache. In a loop with no other work, the processor waits for many at once.
+#[inline(always)]
+pub fn fetch(values: impl Iterator<Item = u32>) {
+    std::hint::black_box(values.fold(0, |all, value| all ^ value));
+}

@@ -26,6 +26,11 @@ impl Numbering {
         *number
     }
 
+    /// Readies these keys for `number`.
+    pub fn expect(&self, keys: impl Iterator<Item = u32>) {
+        super::fetch(keys.map(|key| self.numbers[key as usize]));
+    }
+
     #[inline(always)]
     pub fn keys(&self) -> &[u32] {
         &self.keys

@@ -110,16 +110,14 @@ impl Assembler {
         self.vertices.reset(fresh.vertex_end() - first_vertex);
         self.points.reset(fresh.point_end() - first_point);
         self.corners.clear();
-        self.corners.extend(self.loose.iter_mut().map(|triangle| {
-            let mut corners = [[0.0; 3]; 3];
-            for (vertex, corner) in triangle.vertices.iter_mut().zip(&mut corners) {
-                *corner = triple(fresh.record(pass, *vertex), 0);
-                if *vertex >= first_vertex {
-                    *vertex = first_vertex + self.vertices.number(*vertex - first_vertex);
-                }
+        let corner = |vertex: u32| triple(fresh.record(pass, vertex), 0);
+        self.corners
+            .extend(self.loose.iter().map(|Triangle { vertices: [a, b, c], .. }| [corner(*a), corner(*b), corner(*c)]));
+        for vertex in self.loose.iter_mut().flat_map(|triangle| &mut triangle.vertices) {
+            if *vertex >= first_vertex {
+                *vertex = first_vertex + self.vertices.number(*vertex - first_vertex);
             }
-            corners
-        }));
+        }
         for vertex in self.vertices.keys().iter().map(|key| key + first_vertex) {
             let Link { point, shell } = fresh.link(pass, vertex);
             let point = point.checked_sub(first_point).map_or(point, |key| first_point + self.points.number(key));
@@ -135,6 +133,7 @@ impl Assembler {
         self.boxes.extend(self.corners.iter().map(|corners| Aabb::of_triangle(*corners)));
         self.tree.clear();
         self.vertices.reset(block.vertex_end());
+        self.vertices.expect(self.loose.iter().flat_map(|triangle| triangle.vertices));
         let mut pack = |order: &[u32]| {
             let (cluster, bounds) = block.pack(order, &mut self.vertices, |at| (self.loose[at], self.corners[at]));
             (first_part + cluster, bounds)

@@ -2,7 +2,7 @@
 
 use super::split::{Split, Stop};
 use super::{BACK, FRONT, Pass};
-use crate::collections::{NONE, refill};
+use crate::collections::{NONE, fetch, refill};
 use crate::geometry::vector::{narrow, unit, wide};
 use crate::mesh::{Layout, Link, MOST_INFLUENCES, Triangle, store_influences, triple};
 
@@ -31,6 +31,8 @@ impl Fresh {
         self.severs = pass.wants_islands();
         refill(&mut self.stop_vertices, split.stops.len(), [NONE; 2]);
         refill(&mut self.point_vertices, split.points.len(), NONE);
+        let ends = split.stops.iter().flat_map(|stop| stop.ends).map(|vertex| pass.data.record(vertex));
+        fetch(ends.map(|record| record[0].to_bits() ^ record[record.len() - 1].to_bits()));
     }
 
     pub fn vertex_end(&self) -> u32 {

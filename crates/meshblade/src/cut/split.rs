@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{BACK, FRONT, Pass};
-use crate::collections::{NONE, PairTable, bits};
+use crate::collections::{NONE, PairTable, bits, fetch};
 use crate::geometry::vector::{V3, area_vector, distance_squared, dot, lerp, narrow, nearest_along, wide};
 use crate::mesh::Triangle;
 
@@ -108,6 +108,11 @@ impl Split {
         self.points.clear();
         self.stops.clear();
         self.met.clear();
+        for &(part, lanes) in met {
+            let (block, cluster) = pass.data.cluster(&pass.data.parts[part as usize]);
+            let triangles = bits(lanes).map(|lane| block.triangle(cluster, lane));
+            fetch(triangles.map(|own| u32::from(own.face.submesh) ^ pass.data.link(own.vertices[0]).point));
+        }
         for &(part, lanes) in met {
             bits(lanes).for_each(|lane| self.meet(pass, part as usize, lane));
         }
