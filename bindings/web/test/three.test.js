@@ -179,12 +179,13 @@ test('skinned pieces go on animating, unless they are baked', () => {
 test('a thousand cuts do not grow the memory', () => {
   const [source, sizes] = [new THREE.Mesh(new THREE.TorusKnotGeometry(1, 0.35, 200, 24), paint()), []];
   for (let round = 0; round < 1000; round++) {
+    // The planes repeat, since a piece of a size not seen before may rightly take memory.
+    if (round % 250 === 0) seed = 1;
     const pieces = slice(source, new THREE.Plane(somewhere(1).normalize(), random()), { islands: true });
     pieces.push(...slice(pieces[0], new THREE.Plane().setFromNormalAndCoplanarPoint(somewhere(1).normalize(), pieces[0].position)));
     pieces.forEach((piece) => piece.geometry.dispose());
     if (round % 50 === 0) source.geometry.dispose();
     sizes.push(memoryBytes());
   }
-  // The first thousand cuts fill the pool with a piece of every size.
   assert.equal(sizes[999], sizes[499]);
 });
