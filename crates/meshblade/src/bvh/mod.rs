@@ -7,6 +7,7 @@ mod node;
 mod probe;
 mod sah;
 pub(crate) mod simd;
+mod sketch;
 mod traverse;
 
 pub(crate) use binary::BinaryTree;
@@ -15,4 +16,5 @@ pub(crate) use morton::MortonOrder;
 pub(crate) use node::{Boxes, CLUSTER, ITEM, Leaf, Node, WIDTH};
 pub(crate) use probe::{Aim, Contact, Probe};
 pub(crate) use sah::SahOrder;
+pub(crate) use sketch::{Extent, Sketch, Spot, spot};
 pub(crate) use traverse::Walk;

@@ -1,6 +1,8 @@
 //! The builder for what a cut makes: triangles sorted along a Morton curve, and split where their codes differ.
 
-use super::{BinaryTree, CLUSTER};
+use fearless_simd::{dispatch, f32x4, prelude::*};
+
+use super::{BinaryTree, CLUSTER, Extent, Sketch, simd};
 use crate::geometry::Aabb;
 use crate::geometry::vector::largest;
 
@@ -11,32 +13,26 @@ pub struct MortonOrder {
     spare: Vec<u64>,
 }
 
-/// Puts two zero bits after each of ten bits.
-#[inline(always)]
-fn spread(mut cell: u32) -> u32 {
-    cell = (cell | cell << 16) & 0x0300_00ff;
-    cell = (cell | cell << 8) & 0x0300_f00f;
-    cell = (cell | cell << 4) & 0x030c_30c3;
-    (cell | cell << 2) & 0x0924_9249
-}
+/// Each cell's nine bits, with two zero bits after each.
+const SPREAD: [u32; 512] = {
+    let (mut table, mut cell) = ([0; 512], 1);
+    while cell < 512 {
+        table[cell] = table[cell / 2] << 3 | cell as u32 & 1;
+        cell += 1;
+    }
+    table
+};
 
 impl MortonOrder {
-    /// As [`SahOrder::build`](super::SahOrder::build), for at least one box.
-    pub fn build(&mut self, boxes: &[Aabb], tree: &mut BinaryTree, pack: &mut dyn FnMut(&[u32]) -> (u32, Aabb)) -> u32 {
-        let total = boxes.iter().fold(Aabb::EMPTY, |total, bounds| total.union(*bounds));
-        let extent = largest(total.size()) as f32;
-        let per_unit = (255.9 / extent).min(1e30);
-        self.keys.clear();
-        self.keys.extend(boxes.iter().zip(0u64..).map(|(bounds, number)| {
-            let (mut code, mut large) = (0, false);
-            for k in 0..3 {
-                let cell = ((bounds.min[k] - total.min[k]) + (bounds.max[k] - total.min[k])) * per_unit;
-                code |= spread(cell as u32 & 511) << k;
-                large |= (bounds.max[k] - bounds.min[k]) * 6.0 > extent;
-            }
-            // The few long triangles of a cap go together, where they do not swell the boxes of the many short ones.
-            u64::from(code | u32::from(large) << 27) << 32 | number
-        }));
+    /// As [`SahOrder::build`](super::SahOrder::build), for at least one triangle.
+    pub fn build(
+        &mut self,
+        sketch: Sketch<'_>,
+        tree: &mut BinaryTree,
+        pack: &mut dyn FnMut(&[u32]) -> (u32, Aabb),
+    ) -> u32 {
+        self.keys.resize(sketch.corners.len(), 0);
+        dispatch!(simd::level(), simd => encode(simd, sketch, &mut self.keys));
         self.sort();
         split(&self.keys, tree, pack)
     }
@@ -46,18 +42,37 @@ impl MortonOrder {
             return self.keys.sort_unstable();
         }
         self.spare.resize(self.keys.len(), 0);
-        for shift in [32, 39, 46, 53] {
-            let digit = |key: u64| (key >> shift) as usize % 128;
-            let mut places = [0u32; 128];
-            self.keys.iter().for_each(|&key| places[digit(key)] += 1);
-            let mut sum = 0;
+        let digit = |key: u64, round: usize| (key >> (32 + 7 * round)) as usize % 128;
+        let mut places = [[0u32; 128]; 4];
+        self.keys.iter().for_each(|&key| (0..4).for_each(|round| places[round][digit(key, round)] += 1));
+        for (round, places) in places.iter_mut().enumerate() {
+            let (mut sum, sorted) = (0, &mut self.spare[..]);
             places.iter_mut().for_each(|place| sum += std::mem::replace(place, sum));
             for &key in &self.keys {
-                self.spare[places[digit(key)] as usize] = key;
-                places[digit(key)] += 1;
+                let place = &mut places[digit(key, round)];
+                sorted[*place as usize] = key;
+                *place += 1;
             }
             std::mem::swap(&mut self.keys, &mut self.spare);
         }
+    }
+}
+
+#[inline(always)]
+fn encode<S: Simd>(simd: S, sketch: Sketch<'_>, keys: &mut [u64]) {
+    let mut total = Extent::empty(simd);
+    for spot in sketch.spots {
+        total = total.union(Extent::at(f32x4::load_array_ref(simd, spot)));
+    }
+    let size = largest(total.to_box().size()) as f32;
+    let (per_unit, long) = ((255.4 / size).min(1e30), size / 6.0);
+    for ((key, corners), number) in keys.iter_mut().zip(sketch.corners).zip(0..) {
+        let Extent { min, max } = sketch.extent(simd, *corners);
+        // Adding 2^23 leaves the nearest integer in the low bits.
+        let cells = (((min - total.min) + (max - total.min)) * per_unit + 8_388_608.0).to_array();
+        let code = (0..3).fold(0, |code, k| code | SPREAD[cells[k].to_bits() as usize % 512] << k);
+        // The few long triangles of a cap go together, where they do not swell the boxes of the many short ones.
+        *key = u64::from(code | u32::from((max - min).simd_gt(long).any_true()) << 27) << 32 | number;
     }
 }
 

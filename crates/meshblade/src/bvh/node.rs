@@ -1,4 +1,4 @@
-use crate::collections::{NONE, bits};
+use crate::collections::NONE;
 use crate::geometry::Aabb;
 
 /// Children of a node, and triangles of a leaf.
@@ -103,9 +103,5 @@ impl Leaf {
                 self.0[c][k][lane] = corners[c][k];
             }
         }
-    }
-
-    pub fn bounds(&self, lanes: u8) -> Aabb {
-        bits(lanes.into()).fold(Aabb::EMPTY, |total, lane| total.union(Aabb::of_triangle(self.get(lane))))
     }
 }

@@ -10,6 +10,7 @@ use crate::mesh::{Layout, Link, MOST_INFLUENCES, Triangle, store_influences, tri
 #[derive(Default)]
 pub(super) struct Fresh {
     pub triangles: [Vec<Triangle>; 2],
+    /// One for each link, and then stale numbers.
     records: Vec<f32>,
     links: Vec<Link>,
     first_vertex: u32,
@@ -25,7 +26,6 @@ pub(super) struct Fresh {
 impl Fresh {
     pub fn reset(&mut self, pass: &Pass<'_>, split: &Split) {
         self.triangles.iter_mut().for_each(Vec::clear);
-        self.records.clear();
         self.links.clear();
         (self.first_vertex, self.first_point) = (pass.data.vertex_end(), pass.data.point_end());
         self.severs = pass.wants_islands();
@@ -80,11 +80,12 @@ impl Fresh {
         self.stop_vertices[number as usize][own]
     }
 
-    /// A new vertex at a section point, with its record. The attributes are zero, for the caller to set.
+    /// A new vertex at a section point, with its record. The caller must set every attribute.
     #[inline(always)]
     pub fn add_vertex(&mut self, pass: &Pass<'_>, split: &Split, point: u32, side: usize) -> (u32, &mut [f32]) {
         let (layout, own) = (&*pass.data.layout, &split.points[point as usize]);
-        let (stop, start, vertex) = (&split.stops[own.stop as usize], self.records.len(), self.vertex_end());
+        let (stop, start, vertex) =
+            (&split.stops[own.stop as usize], self.links.len() * layout.stride, self.vertex_end());
         let apart = self.severs && side == BACK;
         let id = if stop.is_on() && !apart {
             pass.data.link(stop.ends[0]).point
@@ -92,7 +93,9 @@ impl Fresh {
             self.first_point + 2 * point + u32::from(apart)
         };
         self.links.push(Link { point: id, shell: own.shell });
-        self.records.resize(start + layout.stride, 0.0);
+        if self.records.len() < start + layout.stride {
+            self.records.resize(2 * (start + layout.stride), 0.0);
+        }
         match self.point_vertices[point as usize] {
             _ if layout.point_width == 3 => self.records[start..start + 3].copy_from_slice(&own.position),
             NONE => {
@@ -104,7 +107,7 @@ impl Fresh {
                 self.records.copy_within(from..from + layout.point_width, start);
             }
         }
-        (vertex, &mut self.records[start..])
+        (vertex, &mut self.records[start..start + layout.stride])
     }
 }
 

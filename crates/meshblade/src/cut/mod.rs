@@ -15,6 +15,7 @@ mod options;
 mod outline;
 mod pieces;
 mod pool;
+mod prune;
 mod section;
 mod sever;
 mod shape;

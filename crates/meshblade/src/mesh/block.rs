@@ -2,7 +2,9 @@
 
 use std::sync::OnceLock;
 
-use crate::bvh::{Boxes, CLUSTER, Leaf, WIDTH};
+use fearless_simd::dispatch;
+
+use crate::bvh::{Boxes, CLUSTER, Leaf, Sketch, WIDTH, simd};
 use crate::collections::{NONE, Numbering};
 use crate::geometry::Aabb;
 use crate::physics::Moments;
@@ -40,6 +42,19 @@ pub struct Triangle {
     pub face: Face,
 }
 
+/// Members of a cluster whose ids are consecutive and pass no multiple of 64. An export numbers them at once.
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub first: u32,
+    /// Among the members.
+    pub place: u8,
+    pub len: u8,
+}
+
+impl Span {
+    pub const LONGEST: usize = 8;
+}
+
 /// Up to 64 triangles that lie together. Each has a lane, which is its bit in a live mask.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -51,6 +66,8 @@ pub struct Cluster {
     pub first_leaf: u32,
     first_member: u32,
     member_count: u8,
+    first_span: u32,
+    span_count: u8,
     /// `None` when its triangles differ.
     pub submesh: Option<u16>,
 }
@@ -80,6 +97,7 @@ pub struct Block {
     pub leaves: Vec<Leaf>,
     /// The vertex ids of each cluster.
     members: Vec<u32>,
+    spans: Vec<Span>,
     /// Places in the cluster's members. This and `faces` have eight slots for each leaf.
     corners: Vec<[u8; 3]>,
     faces: Vec<Face>,
@@ -99,6 +117,7 @@ impl Block {
         self.clusters.clear();
         self.leaves.clear();
         self.members.clear();
+        self.spans.clear();
         self.corners.clear();
         self.faces.clear();
         self.triangle_count = 0;
@@ -124,7 +143,11 @@ impl Block {
     pub fn bytes_beside_tree(&self) -> usize {
         let triangles = size_of_val(&self.members[..]) + size_of_val(&self.corners[..]) + size_of_val(&self.faces[..]);
         let moments = self.moments.get().map_or(0, |moments| size_of_val(&moments[..]));
-        size_of_val(&self.records[..]) + size_of_val(&self.links[..]) + triangles + moments
+        size_of_val(&self.records[..])
+            + size_of_val(&self.links[..])
+            + size_of_val(&self.spans[..])
+            + triangles
+            + moments
     }
 
     #[inline(always)]
@@ -142,6 +165,18 @@ impl Block {
         &self.corners[cluster.first_slot()..][..cluster.len()]
     }
 
+    /// Its members as spans, or nothing.
+    #[inline(always)]
+    pub fn spans(&self, cluster: &Cluster) -> &[Span] {
+        &self.spans[cluster.first_span as usize..][..cluster.span_count.into()]
+    }
+
+    /// As many as a full cluster has, unless the block ends first.
+    #[inline(always)]
+    pub fn corners_and_beyond(&self, cluster: &Cluster) -> Option<&[[u8; 3]; CLUSTER]> {
+        self.corners[cluster.first_slot()..].first_chunk()
+    }
+
     #[inline(always)]
     pub fn face(&self, cluster: &Cluster, lane: usize) -> Face {
         self.faces[cluster.first_slot() + lane]
@@ -155,44 +190,81 @@ impl Block {
         Triangle { vertices, face: self.face(cluster, lane) }
     }
 
-    /// Stores the triangles with these numbers as one cluster, and returns its number and box.
-    /// `numbering` must have room for every vertex id.
+    /// Stores the triangles with these numbers as one cluster, and returns its number and box. `numbering` must have
+    /// room for every spot, and `vertex` gives a spot's id.
     #[inline(always)]
     pub fn pack(
         &mut self,
         order: &[u32],
+        (sketch, faces): (Sketch<'_>, &[Face]),
         numbering: &mut Numbering,
-        triangle: impl Fn(usize) -> (Triangle, [[f32; 3]; 3]),
+        vertex: impl Fn(u32) -> u32,
     ) -> (u32, Aabb) {
-        numbering.reset(0);
-        let (first_leaf, mut boxes, mut total) = (self.leaves.len(), Boxes::EMPTY, Aabb::EMPTY);
-        for (at, numbers) in order.chunks(WIDTH).enumerate() {
-            let (mut leaf, mut corners, mut faces) = (Leaf::default(), [[0; 3]; WIDTH], [Face::default(); WIDTH]);
-            let mut bounds = Aabb::EMPTY;
-            for (lane, &number) in numbers.iter().enumerate() {
-                let (Triangle { vertices: [a, b, c], face }, positions) = triangle(number as usize);
-                leaf.set(lane, positions);
-                bounds = bounds.union(Aabb::of_triangle(positions));
-                corners[lane] = [numbering.number(a) as u8, numbering.number(b) as u8, numbering.number(c) as u8];
-                faces[lane] = face;
+        // The last triangle also fills the lanes that are left over.
+        let (first_leaf, mut corners) = (self.leaves.len(), [sketch.corners[order[order.len() - 1] as usize]; CLUSTER]);
+        corners.iter_mut().zip(order).for_each(|(corners, number)| *corners = sketch.corners[*number as usize]);
+        self.leaves.resize(first_leaf + order.len().div_ceil(WIDTH), Leaf::default());
+        let mut boxes = Boxes::EMPTY;
+        dispatch!(simd::level(), simd => {
+            for (at, (leaf, triangles)) in self.leaves[first_leaf..].iter_mut().zip(corners.as_chunks().0).enumerate() {
+                boxes.set(at, sketch.fill(simd, triangles, leaf).to_box());
             }
-            boxes.set(at, bounds);
-            total = total.union(bounds);
-            self.leaves.push(leaf);
-            self.corners.extend_from_slice(&corners);
-            self.faces.extend_from_slice(&faces);
-        }
-        let faces = &self.faces[first_leaf * WIDTH..][..order.len()];
+        });
+        numbering.reset(0);
+        numbering.renumber(corners[..order.len()].as_flattened_mut());
+        self.corners.resize(self.leaves.len() * WIDTH, [0; 3]);
+        let places = self.corners[first_leaf * WIDTH..].as_flattened_mut();
+        places.iter_mut().zip(corners[..order.len()].as_flattened()).for_each(|(place, number)| *place = *number as u8);
+        self.faces.extend(order.iter().map(|number| faces[*number as usize]));
+        self.faces.resize(self.leaves.len() * WIDTH, Face::default());
+        let (faces, members) = (&self.faces[first_leaf * WIDTH..][..order.len()], numbering.keys());
         self.clusters.push(Cluster {
             boxes,
             full: u64::MAX >> (CLUSTER - order.len()),
             first_leaf: first_leaf as u32,
             first_member: self.members.len() as u32,
-            member_count: numbering.keys().len() as u8,
-            submesh: Some(faces[0].submesh).filter(|first| faces.iter().all(|face| face.submesh == *first)),
+            member_count: members.len() as u8,
+            first_span: 0,
+            span_count: 0,
+            submesh: Some(faces[0].submesh)
+                .filter(|first| faces.iter().fold(true, |all, face| all & (face.submesh == *first))),
         });
-        self.members.extend_from_slice(numbering.keys());
+        self.members.extend(members.iter().map(|spot| vertex(*spot)));
         self.triangle_count += order.len();
-        (self.clusters.len() as u32 - 1, total)
+        (self.clusters.len() as u32 - 1, boxes.total())
+    }
+
+    /// Sorts the members of the last cluster, and keeps their spans unless those are too short to save work.
+    pub fn find_spans(&mut self) {
+        let Some(cluster) = self.clusters.last_mut() else { return };
+        let members = &mut self.members[cluster.first_member as usize..];
+        let (mut given, mut places) = ([0; 256], [0; 256]);
+        given[..members.len()].copy_from_slice(members);
+        let given = &given[..members.len()];
+        for (place, &member) in places.iter_mut().zip(given) {
+            *place = given.iter().map(|other| u32::from(*other < member)).sum::<u32>() as u8;
+            members[usize::from(*place)] = member;
+        }
+        self.corners[cluster.first_slot()..]
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|at| *at = places[usize::from(*at)]);
+        let start = self.spans.len();
+        for (&first, place) in members.iter().zip(0..) {
+            match self.spans[start..].last_mut() {
+                Some(last)
+                    if last.first + u32::from(last.len) == first
+                        && first % 64 != 0
+                        && usize::from(last.len) < Span::LONGEST =>
+                {
+                    last.len += 1
+                }
+                _ => self.spans.push(Span { first, place, len: 1 }),
+            }
+        }
+        if 2 * (self.spans.len() - start) > members.len() {
+            self.spans.truncate(start);
+        }
+        (cluster.first_span, cluster.span_count) = (start as u32, (self.spans.len() - start) as u8);
     }
 }

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Block, Layout, Link, Mesh, MeshData, Part, Triangle, triple};
-use crate::bvh::{BinaryTree, CLUSTER, SahOrder};
+use super::{Block, Face, Layout, Link, Mesh, MeshData, Part, triple};
+use crate::bvh::{BinaryTree, CLUSTER, SahOrder, Sketch, spot};
 use crate::collections::{NONE, Numbering, Sets};
-use crate::geometry::Aabb;
 
 /// The on band, as a fraction of the largest coordinate: about eight f32 rounding steps.
 pub const BAND: f64 = 1e-6;
@@ -15,7 +14,8 @@ pub struct Source {
     pub records: Vec<f32>,
     /// Point ids are below the number of vertices.
     pub links: Vec<Link>,
-    pub triangles: Vec<Triangle>,
+    pub corners: Vec<[u32; 3]>,
+    pub faces: Vec<Face>,
     pub submesh_count: usize,
 }
 
@@ -58,8 +58,8 @@ pub fn store_influences(influences: &mut [(u16, f64)], count: usize, record: &mu
     }
 }
 
-pub fn is_closed(triangles: &[Triangle], links: &[Link]) -> bool {
-    let points = triangles.iter().map(|triangle| triangle.vertices.map(|vertex| links[vertex as usize].point));
+pub fn is_closed(corners: &[[u32; 3]], links: &[Link]) -> bool {
+    let points = corners.iter().map(|corners| corners.map(|vertex| links[vertex as usize].point));
     points.fold(0, super::inspect::add_edges) == 0
 }
 
@@ -68,14 +68,14 @@ impl Source {
     fn find_shells(&mut self) -> bool {
         let mut sets = Sets::default();
         sets.reset(self.links.len());
-        for triangle in &self.triangles {
-            let [a, b, c] = triangle.vertices.map(|vertex| self.links[vertex as usize].point);
+        for corners in &self.corners {
+            let [a, b, c] = corners.map(|vertex| self.links[vertex as usize].point);
             sets.join(a, b);
             sets.join(a, c);
         }
         self.links.iter_mut().for_each(|link| link.shell = sets.find(link.point));
-        let shell = |triangle: &Triangle| self.links[triangle.vertices[0] as usize].shell;
-        self.triangles.iter().all(|triangle| shell(triangle) == shell(&self.triangles[0]))
+        let shell = |corners: &[u32; 3]| self.links[corners[0] as usize].shell;
+        self.corners.iter().all(|corners| shell(corners) == shell(&self.corners[0]))
     }
 
     /// A mesh that is rebuilt from a `parent` keeps that one's shells and history.
@@ -84,19 +84,18 @@ impl Source {
             Some(parent) => (parent.data.connected, parent.data.one_shell),
             None => [self.find_shells(); 2].into(),
         };
-        let Self { layout, records, links, triangles, submesh_count } = self;
-        let closed = is_closed(&triangles, &links);
-        let positions: Vec<_> = records.chunks_exact(layout.stride).map(|record| triple(record, 0)).collect();
-        let corners = |triangle: &Triangle| {
-            let [a, b, c] = triangle.vertices;
-            [positions[a as usize], positions[b as usize], positions[c as usize]]
-        };
+        let Self { layout, records, links, corners, faces, submesh_count } = self;
+        let closed = is_closed(&corners, &links);
+        let spots: Vec<_> = records.chunks_exact(layout.stride).map(|record| spot(triple(record, 0))).collect();
+        let sketch = Sketch { corners: &corners, spots: &spots };
         let (mut block, mut numbering, mut tree) = (Block::default(), Numbering::default(), BinaryTree::default());
-        block.reserve_clusters(triangles.len());
+        block.reserve_clusters(faces.len());
         numbering.reset(links.len() as u32);
-        let boxes = triangles.iter().map(|triangle| Aabb::of_triangle(corners(triangle)));
+        let boxes = sketch.boxes();
         let root = SahOrder::default().build::<CLUSTER>(boxes, threads, &mut tree, &mut |order| {
-            block.pack(order, &mut numbering, |number| (triangles[number], corners(&triangles[number])))
+            let packed = block.pack(order, (sketch, &faces), &mut numbering, |vertex| vertex);
+            block.find_spans();
+            packed
         });
 
         let mut data = MeshData::empty(Arc::new(layout));
@@ -110,7 +109,7 @@ impl Source {
         data.blocks.push(Arc::new(block));
         data.band = parent.map_or(0.0, Mesh::tolerance).max(data.bounds.magnitude() * BAND);
         data.times_cut = parent.map_or(0, Mesh::times_cut);
-        (data.triangle_count, data.submesh_count) = (triangles.len(), submesh_count);
+        (data.triangle_count, data.submesh_count) = (faces.len(), submesh_count);
         (data.whole, data.connected, data.one_shell) = (true, connected, one_shell);
         Mesh { data: Arc::new(data), posed: None }
     }

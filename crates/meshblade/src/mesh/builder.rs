@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::build::is_closed;
-use super::{Attribute, Face, Layout, MOST_INFLUENCES, Mesh, Source, Triangle, store_influences, weld};
+use super::{Attribute, Face, Layout, MOST_INFLUENCES, Mesh, Source, store_influences, weld};
 use crate::Faces;
 use crate::error::{Error, Result, require};
 
@@ -163,7 +163,7 @@ impl<'a> MeshBuilder<'a> {
 
     /// Checks the arrays, welds vertices with equal positions, and builds the tree.
     pub fn build(self) -> Result<Mesh> {
-        let triangles = self.triangles()?;
+        let (corners, faces) = self.triangles()?;
         self.arrays.iter().try_for_each(|(attribute, width, values)| self.check(*attribute, *width, values))?;
         let mut layout = Layout::new(self.arrays.iter().map(|array| (array.0, array.1)));
         let width = |attribute| layout.channel(attribute).map(|channel| channel.width);
@@ -181,14 +181,14 @@ impl<'a> MeshBuilder<'a> {
             layout.joint_count = order_influences(&mut records, &layout);
         }
         let mut links = weld(&records, &layout);
-        if self.mends_seams && !is_closed(&triangles, &links) {
+        if self.mends_seams && !is_closed(&corners, &links) {
             super::seams::mend(&mut records, &mut links, &layout);
         }
         let submesh_count = layout.source_submeshes;
-        Ok(Source { layout, records, links, triangles, submesh_count }.into_mesh(None, self.threads))
+        Ok(Source { layout, records, links, corners, faces, submesh_count }.into_mesh(None, self.threads))
     }
 
-    fn triangles(&self) -> Result<Vec<Triangle>> {
+    fn triangles(&self) -> Result<(Vec<[u32; 3]>, Vec<Face>)> {
         let (vertices, corners) = (self.vertex_count, self.indices.len(self.vertex_count));
         if corners == 0 {
             return Err(Error::NoTriangles);
@@ -207,14 +207,12 @@ impl<'a> MeshBuilder<'a> {
         } else if counts.len() > MOST_SUBMESHES {
             return Err(Error::TooMany { what: "submeshes", limit: MOST_SUBMESHES });
         }
-        let mut triangles = Vec::with_capacity(found);
-        for (submesh, count) in counts.iter().enumerate() {
-            triangles.extend((triangles.len()..triangles.len() + count).map(|number| Triangle {
-                vertices: [0, 1, 2].map(|corner| self.indices.get(3 * number + corner)),
-                face: Face { source: number as u32, submesh: submesh as u16, made: false, bent: false },
-            }));
+        let mut faces = Vec::with_capacity(found);
+        for (count, submesh) in counts.iter().zip(0..) {
+            let sources = faces.len() as u32..(faces.len() + count) as u32;
+            faces.extend(sources.map(|source| Face { source, submesh, made: false, bent: false }));
         }
-        Ok(triangles)
+        Ok(((0..found).map(|number| [0, 1, 2].map(|corner| self.indices.get(3 * number + corner))).collect(), faces))
     }
 
     fn check(&self, attribute: Attribute, width: usize, values: &[f32]) -> Result<()> {

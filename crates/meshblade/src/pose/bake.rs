@@ -21,8 +21,9 @@ impl Mesh {
         let (mut vertices, mut points) = (Numbering::default(), Numbering::default());
         vertices.reset(data.vertex_end());
         points.reset(data.point_end());
-        let mut triangles: Vec<_> = data.triangles().collect();
-        triangles.iter_mut().for_each(|triangle| triangle.vertices = triangle.vertices.map(|old| vertices.number(old)));
+        let (mut corners, faces): (Vec<_>, _) =
+            data.triangles().map(|triangle| (triangle.vertices, triangle.face)).unzip();
+        vertices.renumber(corners.as_flattened_mut());
 
         let pose = self.pose().cloned().unwrap_or_default();
         let (mut records, mut links) = (Vec::new(), Vec::new());
@@ -44,6 +45,6 @@ impl Mesh {
         if parent.is_none() {
             links = weld(&records, &layout);
         }
-        Source { layout, records, links, triangles, submesh_count: data.submesh_count }.into_mesh(parent, 1)
+        Source { layout, records, links, corners, faces, submesh_count: data.submesh_count }.into_mesh(parent, 1)
     }
 }

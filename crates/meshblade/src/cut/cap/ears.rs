@@ -5,9 +5,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use fearless_simd::{Simd, dispatch};
+
 use super::Corner;
 use super::blockers::Blockers;
 use super::queue::BucketQueue;
+use crate::bvh::simd;
 use crate::collections::{NONE, refill};
 use crate::geometry::vector::{V2, flat_distance_squared, turn};
 
@@ -21,8 +24,6 @@ const WORK_PER_CORNER: usize = 20_000;
 struct Ear {
     corner: u32,
     stamp: u32,
-    /// It is no thicker than rounding, so it cannot do harm.
-    is_noise: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -30,6 +31,8 @@ struct State {
     stamp: u32,
     /// The last of the ears in `waiting` that this corner blocks.
     last_waiting: u32,
+    /// Its ear is no thicker than rounding, so it cannot do harm.
+    is_noise: bool,
 }
 
 #[derive(Default)]
@@ -55,28 +58,33 @@ impl Clipper {
     /// Fills one polygon with triangles of entries, and returns how many of them were forced.
     pub fn run(&mut self, corners: &mut [Corner], noise: f64, out: &mut Vec<[u32; 3]>) -> usize {
         self.noise = noise;
-        refill(&mut self.states, corners.len(), State { stamp: 0, last_waiting: NONE });
+        refill(&mut self.states, corners.len(), State { stamp: 0, last_waiting: NONE, is_noise: false });
         self.ready.clear();
         self.waiting.clear();
         self.refused.clear();
         self.by_harm.clear();
         self.blockers.reset(corners);
         (0..corners.len() as u32).rev().for_each(|corner| self.offer(corners, corner));
+        dispatch!(simd::level(), simd => self.clip(simd, corners, out))
+    }
+
+    #[inline(always)]
+    fn clip<S: Simd>(&mut self, simd: S, corners: &mut [Corner], out: &mut Vec<[u32; 3]>) -> usize {
         let (budget, mut forced) = (WORK_PER_CORNER.saturating_mul(corners.len().min(50_000)), 0);
         for left in (3..=corners.len()).rev() {
-            self.blockers.shrink(corners, left);
-            let tip = self.valid_ear(corners, budget).unwrap_or_else(|| {
-                let (harm, tip) = self.least_harmful(corners, budget);
+            let tip = self.valid_ear(simd, corners, budget).unwrap_or_else(|| {
+                let (harm, tip) = self.least_harmful(simd, corners, budget);
                 let [a, b, c] = triangle(corners, tip);
                 let longest =
                     flat_distance_squared(a, b).max(flat_distance_squared(b, c)).max(flat_distance_squared(a, c));
-                forced += usize::from(harm * harm > noise * noise * longest);
+                forced += usize::from(harm * harm > self.noise * self.noise * longest);
                 tip
             });
             let Corner { previous, next, entry, .. } = corners[tip as usize];
             out.push([corners[previous as usize].entry, entry, corners[next as usize].entry]);
             (corners[previous as usize].next, corners[next as usize].previous) = (next, previous);
             corners[tip as usize].next = NONE;
+            self.blockers.remove(corners, tip, left - 1);
             self.states[tip as usize].stamp += 1;
             self.offer(corners, previous);
             self.offer(corners, next);
@@ -106,8 +114,9 @@ impl Clipper {
         let longer = if before > after { before } else { after };
         let is_spike = across < longer && area * area <= noise * longer;
         let is_noise = before <= noise || after <= noise || is_spike;
-        self.states[corner as usize].stamp += 1;
-        let ear = Ear { corner, stamp: self.states[corner as usize].stamp, is_noise };
+        let state = &mut self.states[corner as usize];
+        (state.stamp, state.is_noise) = (state.stamp + 1, is_noise);
+        let ear = Ear { corner, stamp: state.stamp };
         if is_noise {
             self.ready.push(0.0, ear);
         } else if area > 0.0 {
@@ -118,14 +127,15 @@ impl Clipper {
     }
 
     #[inline(always)]
-    fn valid_ear(&mut self, corners: &[Corner], budget: usize) -> Option<u32> {
+    fn valid_ear<S: Simd>(&mut self, simd: S, corners: &[Corner], budget: usize) -> Option<u32> {
         while let Some(ear) = self.ready.pop() {
             if !self.is_current(ear) {
                 continue;
             }
             let mut blocker = None;
-            if !ear.is_noise && self.blockers.work < budget {
-                self.blockers.any(corners, triangle(corners, ear.corner), |corner| blocker.replace(corner).is_none());
+            if !self.states[ear.corner as usize].is_noise && self.blockers.work < budget {
+                self.blockers
+                    .any(simd, corners, triangle(corners, ear.corner), |corner| blocker.replace(corner).is_none());
             }
             let Some(blocker) = blocker else { return Some(ear.corner) };
             let last = &mut self.states[blocker as usize].last_waiting;
@@ -137,7 +147,7 @@ impl Clipper {
 
     /// The refused ear that wrongly covers the least, with twice that area.
     #[cold]
-    fn least_harmful(&mut self, corners: &[Corner], budget: usize) -> (f64, u32) {
+    fn least_harmful<S: Simd>(&mut self, simd: S, corners: &[Corner], budget: usize) -> (f64, u32) {
         while let Some(ear) = self.refused.pop() {
             if !self.is_current(ear) {
                 continue;
@@ -146,7 +156,7 @@ impl Clipper {
             let mut harm = turn(a, b, c).abs();
             if turn(a, b, c) > 0.0 && self.blockers.work < budget {
                 harm = 0.0;
-                self.blockers.any(corners, [a, b, c], |corner| {
+                self.blockers.any(simd, corners, [a, b, c], |corner| {
                     harm = harm.max(turn(c, a, corners[corner as usize].at));
                     false
                 });

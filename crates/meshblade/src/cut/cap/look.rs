@@ -54,6 +54,7 @@ impl Look {
                     });
                 }
                 Attribute::Color(_) => out.copy_from_slice(&self.color[..channel.width]),
+                _ if channel.offset >= layout.point_width => out.fill(0.0),
                 _ => {}
             }
         }
