@@ -14,7 +14,7 @@ pub(crate) use binary::BinaryTree;
 pub(crate) use dynamic::DynamicTree;
 pub(crate) use morton::MortonOrder;
 pub(crate) use node::{Boxes, CLUSTER, ITEM, Leaf, Node, WIDTH};
-pub(crate) use probe::{Aim, Contact, Probe};
+pub(crate) use probe::{Aim, Clock, Contact, Probe};
 pub(crate) use sah::SahOrder;
 pub(crate) use sketch::{Extent, Sketch, Spot, spot};
 pub(crate) use traverse::Walk;

@@ -4,16 +4,20 @@
 //! sheared so that the ray is the z axis, and neighbours then compute the same edge function. Boxes are padded for
 //! that shear's rounding by moving the origin (compare Ize, "Robust BVH Ray Traversal", 2013).
 
+use std::ops::Range;
+
 use fearless_simd::{f32x4, f32x8, prelude::*};
 
 use super::{Boxes, Leaf, WIDTH};
-use crate::geometry::vector::{V3, is_finite, largest, largest_axis, narrow, scale};
+use crate::geometry::vector::{V3, is_finite, largest, largest_axis, narrow, scale, wide};
 use crate::geometry::{Bounds, Ray};
 
 /// Box padding, as a fraction of the largest coordinates involved: about sixteen f32 rounding steps.
 const PADDING: f32 = 1.0 / 1_048_576.0;
 /// An origin that is more than this many of the target's widths away would lose its detail in f32.
 const DISTANT: f64 = 3.0;
+/// A direction is used as it is when its largest number is in this range.
+const MODEST: Range<f32> = 1e-6..1e6;
 /// From a row of minima to that axis's row of maxima.
 const TO_MAXIMA: usize = 3 * WIDTH;
 
@@ -23,56 +27,98 @@ pub struct Aim {
     center: [f32; 4],
     /// How far from the centre an origin may be as it is.
     range: f32,
-    magnitude: f32,
+    /// Enough for any origin in range.
+    padding: f32,
 }
 
 impl Aim {
     #[inline(always)]
     pub fn at(bounds: &Bounds) -> Self {
         let ([x, y, z], magnitude) = (narrow(bounds.center()), largest(bounds.min).max(largest(bounds.max)) as f32);
-        Self { center: [x, y, z, z], range: (DISTANT * largest(bounds.size())) as f32, magnitude }
+        let range = (DISTANT * largest(bounds.size())) as f32;
+        Self { center: [x, y, z, z], range, padding: (2.0 * magnitude + range) * PADDING }
     }
 }
 
-/// The probe's own `t` starts near the target, and advances one unit along the ray's largest axis.
-pub struct Probe {
+/// A probe's own `t` starts near the target, and is never negative.
+#[derive(Clone, Copy)]
+pub struct Clock {
+    /// The ray's `t` where the probe's is 0, and for one unit of it.
+    start: f64,
+    pace: f64,
+}
+
+impl Clock {
+    pub const SAME: Self = Self { start: 0.0, pace: 1.0 };
+
+    /// The ray's `t` for one of the probe's.
+    #[inline(always)]
+    pub fn ray_t(&self, t: f32) -> f64 {
+        self.start + f64::from(t) * self.pace
+    }
+
+    /// A probe's `t` no earlier than the ray's `t`.
+    #[inline(always)]
+    pub fn own_t(&self, t: f64) -> f32 {
+        (((t - self.start) / self.pace) as f32).next_up()
+    }
+}
+
+pub struct Probe<S: Simd> {
+    simd: S,
+    origin: f32x4<S>,
+    direction: f32x4<S>,
     /// For each axis, 0 or `TO_MAXIMA`: the side that the ray comes in by.
     near_sides: [usize; 3],
     near_origin: [f32; 4],
     far_origin: [f32; 4],
+    /// Of the opposite direction. Boxes are then subtracted from the origin, straight from memory.
     inverse: [f32; 4],
-    /// The ray's largest axis comes last. `origin` and `shear` are in this order.
-    axes: [usize; 3],
-    origin: [f32; 3],
-    shear: [f32; 2],
-    /// Which way the ray runs along that axis.
-    sign: f32,
-    /// A power of two that keeps edge functions within the range of f32 at any scale.
-    gain: f32,
-    start: f64,
-    /// The probe's `t` for one unit of the ray's.
-    speed: f64,
+    pub clock: Clock,
     pub near: f32,
     pub far: f32,
 }
 
+/// What a probe needs only once it reaches triangles.
+pub struct Shear {
+    /// The ray's largest axis comes last. `origin` and `slopes` are in this order.
+    axes: [usize; 3],
+    origin: [f32; 3],
+    slopes: [f32; 2],
+    /// How fast the opposite direction runs along the last axis.
+    speed: f64,
+}
+
+/// Eight triangles, as seen along the ray from beyond them: by corner, axis and lane.
+pub struct Sheared([[[f32; WIDTH]; 3]; 3]);
+
 /// Where a probe meets a triangle.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Contact {
     pub t: f32,
-    /// Each corner's share, not yet scaled to sum to 1. A share is 0 only exactly on the opposite edge.
-    pub weights: [f32; 3],
+    /// Twice the area between the ray and each corner's opposite edge.
+    areas: [f64; 3],
+}
+
+impl Contact {
+    pub const NONE: Self = Self { t: f32::INFINITY, areas: [0.0; 3] };
+
+    /// Each corner's share. A share is 0 only exactly on the opposite edge.
+    #[inline(always)]
+    pub fn weights(&self) -> [f32; 3] {
+        narrow(scale(self.areas, 1.0 / (self.areas[0] + self.areas[1] + self.areas[2])))
+    }
 }
 
 /// The same line from about one width short of its target, with a direction that suits f32: the `t` that it starts
-/// at, its origin, its direction, and what that was divided by.
+/// at, its origin, its direction, and what that was multiplied by.
 #[inline(always)]
 fn approach(ray: &Ray, aim: &Aim) -> (f64, V3, V3, f64) {
-    let (z, speed) = (largest_axis(ray.direction), largest(ray.direction));
+    let (z, pace) = (largest_axis(ray.direction), 1.0 / largest(ray.direction));
     let gap = (f64::from(aim.center[z]) - ray.origin[z]) * ray.direction[z].signum();
-    let spare = gap - f64::from(aim.range / 2.0 + aim.magnitude * PADDING);
-    let start = if spare > 0.0 { spare / speed } else { 0.0 };
-    (start, ray.at(start), scale(ray.direction, 1.0 / speed), speed)
+    let spare = gap - f64::from(aim.range / 2.0 + aim.padding);
+    let start = if spare > 0.0 { spare * pace } else { 0.0 };
+    (start, ray.at(start), scale(ray.direction, pace), pace)
 }
 
 /// The numbers are loaded one by one. The caller has just stored them, and a wider load that spans two of its stores
@@ -86,114 +132,108 @@ fn lanes<S: Simd>(simd: S, vector: &V3) -> f32x4<S> {
     f32x4::simd_from(simd, [x, y, z, z])
 }
 
-#[inline(always)]
-fn greatest<S: Simd>(vector: f32x4<S>) -> f32 {
-    let ([x, y, z, _], larger) = (vector.abs().to_array(), |a: f32, b: f32| if a > b { a } else { b });
-    larger(larger(x, y), z)
-}
-
-impl Probe {
+impl<S: Simd> Probe<S> {
     /// `None` when the ray's numbers are beyond any use.
     #[inline(always)]
-    pub fn new<S: Simd>(simd: S, ray: &Ray, aim: &Aim) -> Option<Self> {
+    pub fn new(simd: S, ray: &Ray, aim: &Aim) -> Option<Self> {
         let (mut origin, mut direction) = (lanes(simd, &ray.origin), lanes(simd, &ray.direction));
-        let (mut start, mut divisor, mut longest) = (0.0, 1.0, greatest(direction));
-        let apart = (origin - f32x4::load_array_ref(simd, &aim.center)).abs();
-        if !(apart.simd_le(f32x4::splat(simd, aim.range)).all_true() && (1e-15..1e15).contains(&longest)) {
+        let (mut start, mut pace, mut padding, mut range) = (0.0, 1.0, aim.padding, [ray.near, ray.far]);
+        let in_range = (origin - f32x4::load_array_ref(simd, &aim.center)).abs().simd_le(aim.range);
+        if !((in_range & direction.abs().simd_lt(MODEST.end)).all_true()
+            && direction.abs().simd_ge(MODEST.start).any_true())
+        {
             let nearer = approach(ray, aim);
             if !(is_finite(nearer.1) && is_finite(nearer.2) && largest(nearer.1) < 1e30) {
                 return None;
             }
-            (start, origin, direction, divisor) = (nearer.0, lanes(simd, &nearer.1), lanes(simd, &nearer.2), nearer.3);
-            longest = greatest(direction);
+            (start, origin, direction, pace) = (nearer.0, lanes(simd, &nearer.1), lanes(simd, &nearer.2), nearer.3);
+            padding += largest(nearer.1) as f32 * PADDING;
+            range = [((ray.near - start) / pace).max(0.0), (ray.far - start) / pace];
         }
-        let (reach, splat) = (greatest(origin) + aim.magnitude, |value: f32| f32x4::splat(simd, value));
         // A finite inverse keeps NaN out of the slab test.
-        let inverse = (splat(longest) / direction).min(splat(1e18)).max(splat(-1e18));
+        let inverse = f32x4::splat(simd, -1.0) / direction.abs().max(1e-18).copysign(direction);
         let (step, backward) =
-            (splat(reach * PADDING).copysign(direction), inverse.simd_lt(splat(0.0)).to_bitmask() as usize);
-        let z = (direction.abs().simd_eq(splat(longest)).to_bitmask() | 4).trailing_zeros() as usize;
-        // Two bits for each z give the next axis, and the one after.
-        let (axes, from, along) =
-            ([(9 >> (2 * z) & 3).min(2), (18 >> (2 * z) & 3).min(2), z], origin.to_array(), direction.to_array());
-        let (exponent, speed) = ((reach.to_bits() >> 23).clamp(66, 188), f64::from(longest) * divisor);
+            (f32x4::splat(simd, padding).copysign(direction), direction.is_sign_negative().to_bitmask() as usize);
         Some(Self {
+            simd,
+            origin,
+            direction,
             near_sides: [(backward & 1) * TO_MAXIMA, (backward >> 1 & 1) * TO_MAXIMA, (backward >> 2 & 1) * TO_MAXIMA],
             near_origin: (origin + step).to_array(),
             far_origin: (origin - step).to_array(),
             inverse: inverse.to_array(),
-            axes,
-            origin: [from[axes[0]], from[axes[1]], from[z]],
-            shear: [along[axes[0]] / along[z], along[axes[1]] / along[z]],
-            sign: 1f32.copysign(along[z]),
-            gain: f32::from_bits((381 - 2 * exponent) << 23),
-            start,
-            speed,
-            near: ((ray.near - start) * speed) as f32,
-            far: ((ray.far - start) * speed) as f32,
+            clock: Clock { start, pace },
+            near: range[0] as f32,
+            far: range[1] as f32,
         })
-    }
-
-    /// The ray's `t` for one of the probe's.
-    #[inline(always)]
-    pub fn ray_t(&self, t: f32) -> f64 {
-        self.start + f64::from(t) / self.speed
-    }
-
-    /// A probe's `t` no earlier than the ray's `t`.
-    pub fn own_t(&self, t: f64) -> f32 {
-        (((t - self.start) * self.speed) as f32).next_up()
     }
 
     /// The boxes that are met before `far`, and where each is entered.
     #[inline(always)]
-    pub fn boxes<S: Simd>(&self, simd: S, boxes: &Boxes, far: f32) -> (u32, [f32; WIDTH]) {
-        let (mut enter, mut leave) = (f32x8::splat(simd, self.near), f32x8::splat(simd, far));
-        let row = |at: usize| f32x8::from_slice(simd, &boxes.0.as_flattened()[at..at + WIDTH]);
-        for k in 0..3 {
-            let (near_side, far_side) =
-                (row(k * WIDTH + self.near_sides[k]), row(k * WIDTH + (self.near_sides[k] ^ TO_MAXIMA)));
-            enter = enter.max((near_side - self.near_origin[k]) * self.inverse[k]);
-            leave = leave.min((far_side - self.far_origin[k]) * self.inverse[k]);
+    pub fn boxes(&self, boxes: &Boxes, far: f32) -> (u32, f32x8<S>) {
+        let crossing = |k: usize, side: usize, origin: &[f32; 4]| {
+            let row = f32x8::from_slice(self.simd, &boxes.0.as_flattened()[k * WIDTH + side..][..WIDTH]);
+            (f32x8::splat(self.simd, origin[k]) - row) * self.inverse[k]
+        };
+        let entry = |k: usize| crossing(k, self.near_sides[k], &self.near_origin);
+        let exit = |k: usize| crossing(k, self.near_sides[k] ^ TO_MAXIMA, &self.far_origin);
+        let (enter, leave) =
+            (entry(0).max(self.near).max(entry(1).max(entry(2))), exit(0).min(far).min(exit(1).min(exit(2))));
+        (enter.simd_le(leave).to_bitmask() as u32, enter)
+    }
+
+    #[inline(always)]
+    pub fn shear(&self) -> Shear {
+        let (from, along) = (self.origin.to_array(), self.direction.to_array());
+        let [x, y, z, _] = self.direction.abs().to_array();
+        let shear = |axes @ [u, v, w]: [usize; 3]| Shear {
+            axes,
+            origin: [from[u], from[v], from[w]],
+            slopes: [along[u] * -self.inverse[w], along[v] * -self.inverse[w]],
+            speed: f64::from(-along[w]),
+        };
+        if z >= x && z >= y {
+            shear([0, 1, 2])
+        } else if y >= x {
+            shear([2, 0, 1])
+        } else {
+            shear([1, 2, 0])
         }
-        (enter.simd_le(leave).to_bitmask() as u32, enter.to_array())
     }
 
     #[inline(always)]
-    fn sheared<S: Simd>(&self, simd: S, corner: &[[f32; WIDTH]; 3]) -> [f32x8<S>; 2] {
-        let x = f32x8::load_array_ref(simd, &corner[self.axes[0]]) - self.origin[0];
-        let y = f32x8::load_array_ref(simd, &corner[self.axes[1]]) - self.origin[1];
-        let z = f32x8::load_array_ref(simd, &corner[self.axes[2]]) - self.origin[2];
-        [(x - z * self.shear[0]) * self.gain, y - z * self.shear[1]]
+    fn corner(&self, shear: &Shear, rows: &[[f32; WIDTH]; 3]) -> [f32x8<S>; 3] {
+        let along = |k: usize| {
+            f32x8::splat(self.simd, shear.origin[k]) - f32x8::load_array_ref(self.simd, &rows[shear.axes[k]])
+        };
+        let z = along(2);
+        [along(0) - z * shear.slopes[0], along(1) - z * shear.slopes[1], z]
     }
 
-    /// The triangles that the ray's line may meet. Rounding can turn an edge function to zero but cannot change its
-    /// sign, so this includes every one that [`Self::contact`] accepts.
+    /// The triangles that the ray's line may meet. Rounding and overflow can make two products equal but cannot swap
+    /// them, so this includes every one that [`Self::contact`] accepts.
     #[inline(always)]
-    pub fn candidates<S: Simd>(&self, simd: S, leaf: &Leaf) -> u32 {
+    pub fn candidates(&self, shear: &Shear, leaf: &Leaf) -> (u32, Sheared) {
         let (a, b, c) =
-            (self.sheared(simd, &leaf.0[0]), self.sheared(simd, &leaf.0[1]), self.sheared(simd, &leaf.0[2]));
-        let (u, v, w) = (c[0] * b[1] - c[1] * b[0], a[0] * c[1] - a[1] * c[0], b[0] * a[1] - b[1] * a[0]);
-        let zero = f32x8::splat(simd, 0.0);
-        (u.min(v).min(w).simd_ge(zero) | u.max(v).max(w).simd_le(zero)).to_bitmask() as u32
+            (self.corner(shear, &leaf.0[0]), self.corner(shear, &leaf.0[1]), self.corner(shear, &leaf.0[2]));
+        let (u, v, w) = ([c[0] * b[1], c[1] * b[0]], [a[0] * c[1], a[1] * c[0]], [b[0] * a[1], b[1] * a[0]]);
+        let on_the_left = u[0].simd_ge(u[1]) & v[0].simd_ge(v[1]) & w[0].simd_ge(w[1]);
+        let on_the_right = u[0].simd_le(u[1]) & v[0].simd_le(v[1]) & w[0].simd_le(w[1]);
+        let rows = |[x, y, z]: [f32x8<S>; 3]| [x.to_array(), y.to_array(), z.to_array()];
+        ((on_the_left | on_the_right).to_bitmask() as u32, Sheared([rows(a), rows(b), rows(c)]))
     }
 
     /// Decides one triangle, edges included. Products of f32 are exact in f64, so the signs are too.
     #[inline(always)]
-    pub fn contact(&self, corner: impl Fn(usize, usize) -> f32) -> Option<Contact> {
-        let sheared = |c: usize| {
-            let along = |k: usize| corner(c, self.axes[k]) - self.origin[k];
-            let z = along(2);
-            let (x, y) = ((along(0) - z * self.shear[0]) * self.gain, along(1) - z * self.shear[1]);
-            [f64::from(x), f64::from(y), f64::from(z)]
-        };
-        let (a, b, c) = (sheared(0), sheared(1), sheared(2));
+    pub fn contact(&self, shear: &Shear, Sheared(corners): &Sheared, lane: usize) -> Option<Contact> {
+        let corner = |c: usize| wide([corners[c][0][lane], corners[c][1][lane], corners[c][2][lane]]);
+        let (a, b, c) = (corner(0), corner(1), corner(2));
         let (u, v, w) = (c[0] * b[1] - c[1] * b[0], a[0] * c[1] - a[1] * c[0], b[0] * a[1] - b[1] * a[0]);
-        let inside = ((u >= 0.0) & (v >= 0.0) & (w >= 0.0)) | ((u <= 0.0) & (v <= 0.0) & (w <= 0.0));
         // A triangle seen edge-on gives NaN, which fails the range test.
-        let share = 1.0 / (u + v + w);
-        let t = ((u * a[2] + v * b[2] + w * c[2]) * share) as f32 * self.sign;
-        let weights = [(u * share) as f32, (v * share) as f32, (w * share) as f32];
-        (inside & (t >= self.near) & (t <= self.far)).then_some(Contact { t, weights })
+        let (sum, depth) = (u + v + w, u * a[2] + v * b[2] + w * c[2]);
+        let t = (depth / (sum * shear.speed)) as f32;
+        let (lower, higher) = (|a: f64, b: f64| if a < b { a } else { b }, |a: f64, b: f64| if a > b { a } else { b });
+        let inside = lower(lower(u, v), w) >= 0.0 || higher(higher(u, v), w) <= 0.0;
+        (inside && t >= self.near && t <= self.far).then_some(Contact { t, areas: [u, v, w] })
     }
 }

@@ -9,9 +9,12 @@ use super::{ITEM, Node, Probe, WIDTH};
 /// A level leaves at most seven entries behind, and the builders keep trees under 72 levels.
 const CAPACITY: usize = 512;
 
-/// Children with their entry distances. Clearing it would cost a ray a fifth of its time. It is apart from the walk,
-/// so that the walk's length can stay in a register.
-pub type Stack = [MaybeUninit<(u32, f32)>; CAPACITY];
+/// A child in the low half, and the bits of its entry distance in the high, so that the nearer is the lesser.
+type Entry = u64;
+
+/// Clearing it would cost a ray a fifth of its time. It is apart from the walk, so that the walk's length can stay in
+/// a register.
+pub type Stack = [MaybeUninit<Entry>; CAPACITY];
 
 /// Yields the items whose boxes a probe meets, roughly nearest first.
 pub struct Walk<'a> {
@@ -24,61 +27,77 @@ impl<'a> Walk<'a> {
     pub const STACK: Stack = [const { MaybeUninit::uninit() }; CAPACITY];
 
     #[inline(always)]
-    pub fn new(stack: &'a mut Stack, root: u32) -> Self {
-        stack[0].write((root, f32::NEG_INFINITY));
-        Self { stack, len: 1 }
+    pub fn new(stack: &'a mut Stack) -> Self {
+        Self { stack, len: 0 }
     }
 
     /// Adds an entry among those from `base` on, which are kept farthest first.
     #[inline(always)]
-    fn insert(&mut self, base: usize, child: u32, distance: f32) {
+    fn insert(&mut self, base: usize, entry: Entry) {
         let mut at = self.len;
-        while at > base && self.entry(at - 1).1 < distance {
+        while at > base && self.entry(at - 1) < entry {
             self.stack[at] = self.stack[at - 1];
             at -= 1;
         }
-        self.stack[at].write((child, distance));
+        self.stack[at].write(entry);
         self.len += 1;
     }
 
     #[inline(always)]
     #[allow(unsafe_code)]
-    fn entry(&self, at: usize) -> (u32, f32) {
+    fn entry(&self, at: usize) -> Entry {
         debug_assert!(at < self.len);
         // SAFETY: every caller passes `at < len`, and `len` only grows past an entry that has just been written.
         unsafe { self.stack[at].assume_init() }
     }
 
-    /// The next item that starts before `far`.
     #[inline(always)]
-    pub fn next<S: Simd>(&mut self, simd: S, nodes: &[Node], probe: &Probe, far: f32) -> Option<usize> {
-        'stack: while self.len > 0 {
-            let (mut child, distance) = self.entry(self.len - 1);
+    fn pop(&mut self, far: f32) -> Option<u32> {
+        while self.len > 0 {
+            let entry = self.entry(self.len - 1);
             self.len -= 1;
-            if distance > far {
-                continue;
+            if f32::from_bits((entry >> 32) as u32) <= far {
+                return Some(entry as u32);
             }
-            while child & ITEM == 0 {
-                let node = &nodes[child as usize];
-                let (mut met, distances) = probe.boxes(simd, &node.boxes, far);
-                if met == 0 {
-                    continue 'stack;
-                }
-                let base = self.len;
-                let mut lane = met.trailing_zeros() as usize % WIDTH;
-                met &= met - 1;
-                while met != 0 {
-                    let other = met.trailing_zeros() as usize % WIDTH;
-                    met &= met - 1;
-                    let (nearer, farther) =
-                        if distances[other] < distances[lane] { (other, lane) } else { (lane, other) };
-                    lane = nearer;
-                    self.insert(base, node.children[farther], distances[farther]);
-                }
-                child = node.children[lane];
-            }
-            return Some((child & !ITEM) as usize);
         }
         None
+    }
+
+    /// The first item from a child on that starts before `far`.
+    #[inline(always)]
+    pub fn first<S: Simd>(&mut self, mut child: u32, nodes: &[Node], probe: &Probe<S>, far: f32) -> Option<usize> {
+        while child & ITEM == 0 {
+            let node = &nodes[child as usize];
+            let (mut met, distances) = probe.boxes(&node.boxes, far);
+            if met == 0 {
+                child = self.pop(far)?;
+                continue;
+            }
+            let lane = |met: u32| met.trailing_zeros() as usize % WIDTH;
+            if met & (met - 1) == 0 {
+                child = node.children[lane(met)];
+                continue;
+            }
+            let entry =
+                |met: u32| u64::from(distances[lane(met)].to_bits()) << 32 | u64::from(node.children[lane(met)]);
+            let (base, first, second) = (self.len, entry(met), entry(met & (met - 1)));
+            let mut nearest = first.min(second);
+            self.insert(base, first.max(second));
+            met &= met - 1;
+            met &= met - 1;
+            while met != 0 {
+                self.insert(base, nearest.max(entry(met)));
+                nearest = nearest.min(entry(met));
+                met &= met - 1;
+            }
+            child = nearest as u32;
+        }
+        Some((child & !ITEM) as usize)
+    }
+
+    #[inline(always)]
+    pub fn next<S: Simd>(&mut self, nodes: &[Node], probe: &Probe<S>, far: f32) -> Option<usize> {
+        let child = self.pop(far)?;
+        self.first(child, nodes, probe, far)
     }
 }

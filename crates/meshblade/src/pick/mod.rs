@@ -2,6 +2,7 @@
 
 mod batch;
 mod hit;
+mod kernel;
 mod mask;
 mod query;
 mod thick;

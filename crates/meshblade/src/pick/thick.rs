@@ -1,7 +1,8 @@
 //! Thick rays. They are measured in the world, where an uneven scale does not bend them.
 
 use super::Hit;
-use super::trace::{Next, Target};
+use super::kernel::Next;
+use super::trace::Target;
 use crate::bvh::{ITEM, WIDTH};
 use crate::collections::bits;
 use crate::geometry::vector::{V3, distance_squared, dot, length, lerp, nearest_along, scale, sub, wide};

@@ -2,12 +2,12 @@
 
 use fearless_simd::{Simd, dispatch};
 
+use super::kernel::{Nearest, Next, walk};
 use super::{Faces, Hit, Query};
-use crate::bvh::{Aim, Boxes, Contact, Leaf, Node, Probe, WIDTH, Walk, simd};
-use crate::collections::{NONE, bits};
+use crate::bvh::{Aim, Probe, simd};
 use crate::geometry::vector::{area_vector, dot};
 use crate::geometry::{Ray, Transform};
-use crate::mesh::{Mesh, MeshData};
+use crate::mesh::Mesh;
 
 pub type Filter<'f, 'a> = Option<&'f mut dyn FnMut(&Hit<'a>) -> bool>;
 
@@ -16,14 +16,6 @@ pub type Filter<'f, 'a> = Option<&'f mut dyn FnMut(&Hit<'a>) -> bool>;
 pub struct Target<'a> {
     pub mesh: &'a Mesh,
     pub to_world: Option<&'a Transform>,
-}
-
-/// What a walk does after a hit.
-pub(super) enum Next {
-    Ignore,
-    /// Look no farther than this hit.
-    Narrow,
-    Stop,
 }
 
 impl<'a> Target<'a> {
@@ -37,14 +29,14 @@ impl<'a> Target<'a> {
         self.to_world.map_or(query.ray, |to_world| query.ray.pulled_back(to_world))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn nearest(&self, query: &Query, filter: Filter<'_, 'a>) -> Option<Hit<'a>> {
         if filter.is_some() || !self.is_plain(query) {
             return self.nearest_of_any(query, filter);
         }
-        let moved = self.to_world.map(|to_world| query.ray.pulled_back(to_world));
-        let (data, ray) = (&*self.mesh.data, moved.as_ref().unwrap_or(&query.ray));
-        let (t, weights, [part, lane]) = dispatch!(simd::level(), simd => nearest_rigid(simd, data, ray))?;
+        let (moved, mut nearest) = (self.to_world.map(|to_world| query.ray.pulled_back(to_world)), Nearest::NONE);
+        nearest.find(&self.mesh.data, moved.as_ref().unwrap_or(&query.ray));
+        let (t, weights, [part, lane]) = nearest.found()?;
         Some(Hit { mesh: self.mesh, to_world: self.to_world, t, weights, part, lane })
     }
 
@@ -104,74 +96,9 @@ impl<'a> Target<'a> {
         let Self { mesh, to_world } = *self;
         let Some(mut probe) = Probe::new(simd, ray, &Aim::at(&mesh.bounds())) else { return };
         let part = |at: usize| (mesh.geometry(at), mesh.data.parts[at].live);
-        walk(simd, &mut probe, mesh.nodes(), part, |probe, Contact { t, weights }, [part, lane]| {
-            visit(Hit { mesh, to_world, t: probe.ray_t(t), weights, part, lane })
+        walk(&mut probe, mesh.nodes(), part, |probe, contact, [part, lane]| {
+            visit(Hit { mesh, to_world, t: probe.clock.ray_t(contact.t), weights: contact.weights(), part, lane })
         });
-    }
-}
-
-/// The usual pick. It makes no call, so that the probe stays in registers.
-#[inline(always)]
-fn nearest_rigid<S: Simd>(simd: S, data: &MeshData, ray: &Ray) -> Option<(f64, [f32; 3], [u32; 2])> {
-    let (mut probe, mut best) =
-        (Probe::new(simd, ray, &data.aim)?, (Contact { t: f32::INFINITY, weights: [0.0; 3] }, [NONE; 2]));
-    let whole = data.whole.then(|| &*data.blocks[0]);
-    let part = |at: usize| {
-        let (block, cluster) =
-            whole.map_or_else(|| data.cluster(&data.parts[at]), |block| (block, &block.clusters[at]));
-        let live = if whole.is_some() { cluster.full } else { data.parts[at].live };
-        ((&cluster.boxes, &block.leaves[cluster.first_leaf as usize..]), live)
-    };
-    let order = |[part, lane]: [u32; 2]| {
-        let (block, cluster) = data.cluster(&data.parts[part as usize]);
-        (block.face(cluster, lane as usize).source, part, lane)
-    };
-    walk(
-        simd,
-        &mut probe,
-        &data.nodes,
-        part,
-        #[inline(always)]
-        |_, contact, place| {
-            if contact.t < best.0.t || best.1[0] == NONE || order(place) < order(best.1) {
-                best = (contact, place);
-            }
-            Next::Narrow
-        },
-    );
-    (best.1[0] != NONE).then(|| (probe.ray_t(best.0.t), best.0.weights, best.1))
-}
-
-/// Visits each hit with its part and lane. `part` gives a part's leaves, their boxes and its live mask.
-#[inline(always)]
-fn walk<'a, S: Simd>(
-    simd: S,
-    probe: &mut Probe,
-    nodes: &[Node],
-    part: impl Fn(usize) -> ((&'a Boxes, &'a [Leaf]), u64),
-    mut visit: impl FnMut(&Probe, Contact, [u32; 2]) -> Next,
-) {
-    let mut stack = Walk::STACK;
-    // Boxes are tested a little beyond the best hit, so that its ties are found whatever the order.
-    let (mut walk, mut reach) = (Walk::new(&mut stack, nodes.len() as u32 - 1), probe.far);
-    while let Some(number) = walk.next(simd, nodes, probe, reach) {
-        let ((boxes, leaves), live) = part(number);
-        let (met, distances) = probe.boxes(simd, boxes, reach);
-        for at in bits(met.into()).map(|at| at % WIDTH) {
-            let lanes = (live >> (at * WIDTH)) as u8;
-            if lanes == 0 || distances[at] > reach {
-                continue;
-            }
-            let leaf = &leaves[at];
-            for lane in bits((probe.candidates(simd, leaf) & u32::from(lanes)).into()).map(|lane| lane % WIDTH) {
-                let Some(contact) = probe.contact(|corner, axis| leaf.0[corner][axis][lane]) else { continue };
-                match visit(probe, contact, [number as u32, (at * WIDTH + lane) as u32]) {
-                    Next::Ignore => {}
-                    Next::Narrow => (probe.far, reach) = (contact.t, contact.t * 1.000_001),
-                    Next::Stop => return,
-                }
-            }
-        }
     }
 }
 

@@ -117,9 +117,11 @@ impl Scene {
     fn walk<S: Simd>(&self, simd: S, ray: &Ray, aim: &Aim, visit: &mut impl FnMut(usize) -> Option<f64>) {
         let Some(probe) = &Probe::new(simd, ray, aim) else { return };
         let (mut stack, mut far) = (Walk::STACK, probe.far);
-        let mut walk = Walk::new(&mut stack, self.tree.root);
-        while let Some(index) = walk.next(simd, &self.tree.nodes, probe, far) {
-            far = visit(index).map_or(far, |t| far.min(probe.own_t(t)));
+        let mut walk = Walk::new(&mut stack);
+        let mut next = walk.first(self.tree.root, &self.tree.nodes, probe, far);
+        while let Some(index) = next {
+            far = visit(index).map_or(far, |t| far.min(probe.clock.own_t(t)));
+            next = walk.next(&self.tree.nodes, probe, far);
         }
     }
 }
