@@ -75,7 +75,7 @@ impl BinaryTree {
     /// Makes a whole tree of a branch, and returns its box.
     pub fn finish(&self, branch: u32, nodes: &mut Vec<Node>) -> Aabb {
         let mut root = Node::EMPTY;
-        root.adopt(self.collapse(branch, nodes), WIDTH, nodes);
+        root.adopt(self.collapse(branch, nodes), nodes);
         root.finish_as_root(nodes)
     }
 

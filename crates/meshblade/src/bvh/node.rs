@@ -68,13 +68,28 @@ impl Node {
     }
 
     /// Takes a subtree whose top, if it is a node, is the last of `nodes`. That node is dissolved into this one if
-    /// no more than `most` lanes are then used, so that cut after cut does not deepen a tree.
-    pub fn adopt(&mut self, (child, bounds): (u32, Aabb), most: usize, nodes: &mut Vec<Node>) {
+    /// its children fit, so that cut after cut does not deepen a tree.
+    pub fn adopt(&mut self, (child, bounds): (u32, Aabb), nodes: &mut Vec<Node>) {
         let used = self.len();
-        match nodes.pop_if(|top| child & ITEM == 0 && used + top.len() <= most) {
+        match nodes.pop_if(|top| child & ITEM == 0 && used + top.len() <= WIDTH) {
             Some(top) => (0..top.len()).for_each(|lane| self.set(used + lane, top.children[lane], top.boxes.get(lane))),
             None => self.set(used, child, bounds),
         }
+    }
+
+    /// As `adopt`, for a node that may be full. The subtree then shares a new node with the child that it swells
+    /// least, so that only the rays that come near it pay for that level.
+    pub fn graft(&mut self, subtree: (u32, Aabb), nodes: &mut Vec<Node>) {
+        if self.len() < WIDTH {
+            return self.adopt(subtree, nodes);
+        }
+        let area = |lane: usize| self.boxes.get(lane).union(subtree.1).half_area();
+        let lane = (1..WIDTH).fold(0, |best, lane| if area(lane) < area(best) { lane } else { best });
+        let mut shared = Self::EMPTY;
+        shared.set(0, self.children[lane], self.boxes.get(lane));
+        shared.adopt(subtree, nodes);
+        self.set(lane, nodes.len() as u32, shared.boxes.total());
+        nodes.push(shared);
     }
 
     /// Returns the whole tree's box.

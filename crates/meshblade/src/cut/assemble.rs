@@ -7,7 +7,7 @@ use super::fresh::Fresh;
 use super::islands::{Lot, Share};
 use super::pool::Pool;
 use super::prune::Pruner;
-use crate::bvh::{BinaryTree, CLUSTER, ITEM, MortonOrder, Node, SahOrder, Sketch, Spot, WIDTH, spot};
+use crate::bvh::{BinaryTree, CLUSTER, ITEM, MortonOrder, Node, SahOrder, Sketch, Spot, spot};
 use crate::collections::{NONE, Numbering, bits, refill};
 use crate::geometry::Aabb;
 use crate::mesh::{Block, Face, Link, MOST_BLOCKS, MeshData, Part, triple};
@@ -65,7 +65,7 @@ impl Assembler {
 
         let (first_vertex, first_point) = kept_blocks.last().map_or((0, 0), |last| (last.vertex_end(), last.point_end));
         // What many cuts have left lies scattered, and only a good tree keeps picks of it fast.
-        let (mut root, is_merge) = (NONE, !kept.is_empty() && self.faces.len() >= 2 * lot.made.len());
+        let (mut root, is_merge) = (NONE, !kept.is_empty() && !repacked.is_empty());
         let block = (!self.faces.is_empty()).then(|| {
             pool.block(self.faces.len(), first_vertex, parent.layout.stride, |block| {
                 self.move_vertices(pass, fresh, block, first_point);
@@ -84,15 +84,15 @@ impl Assembler {
             }));
             let mut top = Node::EMPTY;
             if let Some(old) = (!kept.is_empty()).then(|| self.pruner.run(parent, kept, &mut data.nodes)).flatten() {
-                top.adopt(old, WIDTH - usize::from(block.is_some()), &mut data.nodes);
+                top.adopt(old, &mut data.nodes);
             }
             if block.is_some() {
-                top.adopt(self.tree.collapse(root, &mut data.nodes), WIDTH, &mut data.nodes);
+                top.graft(self.tree.collapse(root, &mut data.nodes), &mut data.nodes);
             }
             let bounds = top.finish_as_root(&mut data.nodes);
             data.set_bounds(bounds.wide());
-            // A tree over all the parts costs a part what packing costs a triangle, so the merge has paid for it.
-            if !kept.is_empty() && !repacked.is_empty() && self.faces.len() >= kept.len() {
+            // A tree over all the parts costs a part what packing costs a triangle, so it is for merges that are not far smaller.
+            if is_merge && 4 * self.faces.len() >= kept.len() {
                 self.regrow(&mut data.nodes, data.parts.len());
             }
 
