@@ -14,6 +14,7 @@ pub fn level() -> Level {
 pub fn capped(cap: &str) -> Level {
     let best = Level::new();
     match cap {
+        #[cfg(not(target_family = "wasm"))]
         "scalar" => Level::fallback(),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         "sse2" => best.as_sse2().map_or(best, Level::Sse2),

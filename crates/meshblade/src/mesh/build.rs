@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Block, Face, Layout, Link, Mesh, MeshData, Part, triple};
 use crate::bvh::{BinaryTree, CLUSTER, SahOrder, Sketch, spot};
-use crate::collections::{NONE, Numbering, Sets};
+use crate::collections::{NONE, Numbering, Sets, fetch};
 
 /// The on band, as a fraction of the largest coordinate: about eight f32 rounding steps.
 pub const BAND: f64 = 1e-6;
@@ -25,19 +25,23 @@ pub fn weld(records: &[f32], layout: &Layout) -> Vec<Link> {
     let point = |vertex: usize| &records[vertex * layout.stride..][..layout.point_width];
     let size = (count * 2).next_power_of_two();
     let mut slots = vec![NONE; size];
-    let link = |vertex: usize| {
-        // Adding zero turns -0 into 0.
-        let mix = |hash: u64, x: &f32| {
-            (hash.rotate_left(29) ^ u64::from((x + 0.0).to_bits())).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        };
-        let mut at = (point(vertex).iter().fold(0, mix) >> (64 - size.trailing_zeros())) as usize;
-        while slots[at] != NONE && point(slots[at] as usize) != point(vertex) {
-            at = (at + 1) & (size - 1);
+    // Adding zero turns -0 into 0.
+    let mix = |hash: u64, x: &f32| (hash.rotate_left(29) ^ u64::from((x + 0.0).to_bits())).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let (mut links, mut homes) = (Vec::with_capacity(count), [0; 64]);
+    for first in (0..count).step_by(homes.len()) {
+        for (home, vertex) in homes.iter_mut().zip(first..count) {
+            *home = (point(vertex).iter().fold(0, mix) >> (64 - size.trailing_zeros())) as usize;
         }
-        slots[at] = slots[at].min(vertex as u32);
-        Link { point: slots[at], shell: 0 }
-    };
-    (0..count).map(link).collect()
+        fetch(homes.iter().take(count - first).map(|home| slots[*home]));
+        for (mut at, vertex) in homes.into_iter().zip(first..count) {
+            while slots[at] != NONE && point(slots[at] as usize) != point(vertex) {
+                at = (at + 1) & (size - 1);
+            }
+            slots[at] = slots[at].min(vertex as u32);
+            links.push(Link { point: slots[at], shell: 0 });
+        }
+    }
+    links
 }
 
 /// Writes the `count` largest influences into a record: equal joints merged, largest first, and summing to 1.
