@@ -76,7 +76,8 @@ function makePiece({ solid, prepared, matrix, posed }: Work, own: CorePiece, opt
   const source = solid.meshes[0] as SkinnedMesh;
   const isAnimated = !options.bake && Boolean(source.skeleton || source.morphTargetInfluences);
   const mesh = options.bake ? own.mesh.baked() : own.mesh.clone();
-  const pivot = isAnimated ? prepared.pivot : new Vector3(...mesh.mass().center);
+  const mass = mesh.mass(matrix.elements);
+  const pivot = isAnimated ? prepared.pivot : new Vector3(...mass.center).applyMatrix4(matrix.clone().invert());
   const [arrays, materials] = [mesh.toArrays(pivot.toArray()), materialsOf(solid, prepared)];
   // A piece that has a cap's submesh already gets no other.
   const cap = arrays.submeshes.length > materials.length || (posed.timesCut > 0 && options.cap !== false) ? arrays.submeshes.length - 1 : -1;
@@ -94,7 +95,7 @@ function makePiece({ solid, prepared, matrix, posed }: Work, own: CorePiece, opt
   if (isAnimated && source.morphTargetInfluences) Object.assign(piece, { morphTargetInfluences: source.morphTargetInfluences, morphTargetDictionary: source.morphTargetDictionary });
   if (piece instanceof SkinnedMesh) Object.assign(piece, { bindMode: source.bindMode }).bind(source.skeleton, source.bindMatrix);
   piece.updateMatrixWorld();
-  const cut = { source, mass: mesh.mass(matrix.elements), push: new Vector3(...own.push), sides: own.sides, isClosed: mesh.isClosed };
+  const cut = { source, mass, push: new Vector3(...own.push), sides: own.sides, isClosed: mesh.isClosed };
   return Object.assign(piece as ThreeMesh<BufferGeometry, Material[]>, { cut });
 }
 
