@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::contact::Contacts;
 use super::fresh::Fresh;
+use super::joins::{Joins, owners};
 use super::section::Section;
 use super::{BACK, FRONT, Pass};
-use crate::collections::{NONE, Numbering, Sets, bits, refill};
+use crate::collections::{NONE, Numbering, Sets, refill};
 use crate::geometry::Side;
 use crate::mesh::Triangle;
 
@@ -59,9 +60,7 @@ pub(super) struct Component {
 
 #[derive(Default)]
 pub(super) struct Islands {
-    points: Sets,
-    /// Old triangles of one part that are joined by their vertices.
-    patches: Vec<Share>,
+    joins: Joins,
     roots: Numbering,
     chunks: Vec<Chunk>,
     components: Vec<Component>,
@@ -89,7 +88,7 @@ impl Islands {
             }
             return;
         }
-        self.join_points(pass, masks, fresh);
+        self.joins.run(pass, masks, fresh);
         self.find_chunks(pass, masks, fresh);
         self.glued.reset(self.components.len());
         if !pass.data.one_shell {
@@ -99,52 +98,20 @@ impl Islands {
         self.deal(fresh, &mut build);
     }
 
-    fn join_points(&mut self, pass: &Pass<'_>, masks: &[[u64; 2]], fresh: &Fresh) {
-        self.points.reset(fresh.point_end() as usize);
-        self.patches.clear();
-        let mut neighbours = [0u64; 256];
-        for ((part, mask), number) in pass.data.parts.iter().zip(masks).zip(0..) {
-            let (block, cluster) = pass.data.cluster(part);
-            let (members, corners) = (block.members(cluster), block.corners(cluster));
-            // Triangles that share a vertex are flooded with bit masks, which leaves one join for each vertex.
-            neighbours[..members.len()].fill(0);
-            let mut left = mask[FRONT] | mask[BACK];
-            bits(left).for_each(|lane| corners[lane].iter().for_each(|at| neighbours[*at as usize] |= 1 << lane));
-            while left != 0 {
-                let mut patch = left & left.wrapping_neg();
-                let mut frontier = patch;
-                while frontier != 0 && patch != left {
-                    let around =
-                        |[a, b, c]: [u8; 3]| neighbours[a as usize] | neighbours[b as usize] | neighbours[c as usize];
-                    frontier = bits(frontier).fold(0, |reached, lane| reached | around(corners[lane])) & !patch;
-                    patch |= frontier;
-                }
-                let point = |vertex: &u32| pass.data.link(*vertex).point;
-                if patch == cluster.full {
-                    self.points.join_all(members.iter().map(point));
-                } else {
-                    self.points
-                        .join_all(bits(patch).flat_map(|lane| corners[lane]).map(|at| point(&members[at as usize])));
-                }
-                self.patches.push(Share { part: number, live: patch });
-                left &= !patch;
-            }
-        }
-        for triangle in fresh.triangles.iter().flatten() {
-            let [a, b, c] = triangle.vertices.map(|vertex| fresh.link(pass, vertex).point);
-            self.points.join(a, b);
-            self.points.join(a, c);
-        }
-    }
-
     fn find_chunks(&mut self, pass: &Pass<'_>, masks: &[[u64; 2]], fresh: &Fresh) {
-        self.roots.reset(fresh.point_end());
+        let (Joins { patches, points }, owners) = (&mut self.joins, owners(pass));
+        self.roots.reset(points.limit());
         self.chunks.clear();
+        let mut last = (NONE, NONE);
         let mut key = |triangle: Triangle| {
             let link = fresh.link(pass, triangle.vertices[0]);
-            (self.roots.number(self.points.find(link.point)), if triangle.face.is_cap() { NONE } else { link.shell })
+            let root = points.find(owners, link.point);
+            if root != last.0 {
+                last = (root, self.roots.number(root));
+            }
+            (last.1, if triangle.face.is_cap() { NONE } else { link.shell })
         };
-        for patches in self.patches.chunk_by(|a, b| a.part == b.part) {
+        for patches in patches.chunk_by(|a, b| a.part == b.part) {
             let first = self.chunks.len();
             for patch in patches {
                 let (component, shell) =

@@ -10,6 +10,7 @@ mod cutter;
 mod fragments;
 mod fresh;
 mod islands;
+mod joins;
 mod label;
 mod options;
 mod outline;

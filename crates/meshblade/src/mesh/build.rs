@@ -26,7 +26,9 @@ pub fn weld(records: &[f32], layout: &Layout) -> Vec<Link> {
     let size = (count * 2).next_power_of_two();
     let mut slots = vec![NONE; size];
     // Adding zero turns -0 into 0.
-    let mix = |hash: u64, x: &f32| (hash.rotate_left(29) ^ u64::from((x + 0.0).to_bits())).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mix = |hash: u64, x: &f32| {
+        (hash.rotate_left(29) ^ u64::from((x + 0.0).to_bits())).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    };
     let (mut links, mut homes) = (Vec::with_capacity(count), [0; 64]);
     for first in (0..count).step_by(homes.len()) {
         for (home, vertex) in homes.iter_mut().zip(first..count) {

@@ -7,6 +7,8 @@ mod builder;
 mod data;
 mod export;
 mod inspect;
+mod neighbours;
+mod pack;
 mod seams;
 
 use std::fmt;
@@ -20,6 +22,7 @@ pub use builder::{Indices, MeshBuilder};
 pub(crate) use data::{MOST_BLOCKS, MeshData, Part};
 pub use export::{Arrays, Export, Exporter};
 pub use inspect::Inspection;
+pub(crate) use neighbours::Neighbours;
 
 use crate::bvh::{Boxes, Leaf, Node, WIDTH};
 use crate::collections::bits;

@@ -1,8 +1,11 @@
-use meshblade::{Blade, Side};
-use meshblade_testkit::check::volumes;
-use meshblade_testkit::shapes::{cube, cuboid, fork, ring};
+use std::collections::HashMap;
 
-use crate::{assert_near, cut, cut_with, plane};
+use meshblade::{Blade, Mesh, Plane, Side};
+use meshblade_testkit::Soup;
+use meshblade_testkit::check::volumes;
+use meshblade_testkit::shapes::{cube, cuboid, fork, ring, torus_knot};
+
+use crate::{assert_near, cut, cut_with, for_seeds, plane};
 
 /// A level blade from one x to another.
 fn blade(from: f64, to: f64, y: f64) -> Blade {
@@ -73,4 +76,37 @@ fn bent_crossed_and_flat_blades_are_errors() {
     assert!(Blade::new(&[[0, 0, 0], [1, 0, 0], [1, 1, 1], [0, 1, 0]]).is_err());
     assert!(Blade::new(&[[0, 0, 0], [2, 1, 0], [2, 0, 0], [0, 3, 0]]).is_err());
     assert!(Blade::new(&[[0, 0, 0], [1, 0, 0], [2, 0, 0]]).is_err() && Blade::new(&[[0, 0, 0]]).is_err());
+}
+
+/// By a plain flood over equal positions.
+fn connected_parts(mesh: &Mesh) -> usize {
+    let soup = Soup::of(mesh);
+    let points = |at: usize| soup.triangles[at].map(|vertex| soup.positions[vertex as usize].map(f32::to_bits));
+    let mut users = HashMap::<_, Vec<_>>::new();
+    (0..soup.triangles.len())
+        .for_each(|at| points(at).into_iter().for_each(|own| users.entry(own).or_default().push(at)));
+    let mut parts = 0;
+    for first in 0..soup.triangles.len() {
+        let mut reached = users.remove(&points(first)[0]).unwrap_or_default();
+        parts += usize::from(!reached.is_empty());
+        while let Some(at) = reached.pop() {
+            reached.extend(points(at).iter().filter_map(|point| users.remove(point)).flatten());
+        }
+    }
+    parts
+}
+
+#[test]
+fn islands_are_the_connected_parts_of_each_side_cut_after_cut() {
+    for_seeds(8, |random| {
+        let knot = torus_knot(500 + 1000 * random.below(8));
+        let mut mesh = if random.below(2) == 0 { knot.mesh() } else { knot.unshared().mesh() };
+        for _ in 0..4 {
+            let plane = Plane::from_point_normal(mesh.mass().center(), random.direction()).unwrap();
+            let (sides, islands) = (cut(&mesh, plane), cut_with(&mesh, plane, |options| options.islands = true));
+            assert_eq!(islands.len(), sides.iter().map(|side| connected_parts(&side.mesh)).sum::<usize>());
+            assert!(islands.iter().all(|island| connected_parts(&island.mesh) == 1));
+            mesh = islands.iter().max_by_key(|island| island.mesh.triangle_count()).unwrap().mesh.clone();
+        }
+    });
 }
