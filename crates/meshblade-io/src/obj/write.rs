@@ -13,6 +13,14 @@ fn word(name: &str) -> String {
     if word.is_empty() { "unnamed".into() } else { word }
 }
 
+/// The standard formatter would take most of the time of a large file.
+fn line(obj: &mut String, keyword: &str, numbers: impl IntoIterator<Item = f32>) {
+    let mut digits = zmij::Buffer::new();
+    obj.push_str(keyword);
+    numbers.into_iter().for_each(|number| obj.extend([" ", digits.format(number)]));
+    obj.push('\n');
+}
+
 pub fn write(model: &Model, parts: &[Placed<'_>], stem: &str) -> Files {
     let (stem, materials) = (word(stem), model.materials());
     let mut obj = format!("# Written by meshblade\nmtllib {stem}.mtl\n");
@@ -32,10 +40,11 @@ pub fn write(model: &Model, parts: &[Placed<'_>], stem: &str) -> Files {
     // Writing to a string cannot fail.
     for part in parts {
         _ = writeln!(obj, "o {}", word(part.object.name()));
-        for (vertex, ([x, y, z], [i, j, k])) in part.positions.iter().zip(&part.normals).enumerate() {
-            let (color, [u, v]) =
-                (part.color(vertex).map_or(String::new(), |[r, g, b, _]| format!(" {r} {g} {b}")), part.uv(vertex));
-            _ = writeln!(obj, "v {x} {y} {z}{color}\nvt {u} {v}\nvn {i} {j} {k}");
+        for (vertex, (position, normal)) in part.positions.iter().zip(&part.normals).enumerate() {
+            let color = part.color(vertex).into_iter().flat_map(|[r, g, b, _]| [r, g, b]);
+            line(&mut obj, "v", position.iter().copied().chain(color));
+            line(&mut obj, "vt", part.uv(vertex));
+            line(&mut obj, "vn", *normal);
         }
         for (submesh, range) in part.arrays.submeshes().iter().enumerate().filter(|(_, range)| !range.is_empty()) {
             let is_cap = submesh >= part.object.mesh().cap_submesh();
@@ -44,15 +53,18 @@ pub fn write(model: &Model, parts: &[Placed<'_>], stem: &str) -> Files {
             let material = model.material_of(part.object, submesh).map_or_else(fallback, |own| materials[own].clone());
             _ = writeln!(obj, "usemtl {}", name_of(material));
             let has = [Attribute::Uv(0), Attribute::Normal].map(|attribute| part.object.has(submesh, attribute));
+            let separators: &[&str] = match has {
+                [true, true] => &[" ", "/", "/"],
+                [true, false] => &[" ", "/"],
+                [false, true] => &[" ", "//"],
+                [false, false] => &[" "],
+            };
+            let mut digits = itoa::Buffer::new();
             for triangle in &part.triangles[range.start / 3..range.end / 3] {
                 obj.push('f');
-                for at in triangle.map(|vertex| first + vertex as usize) {
-                    _ = match has {
-                        [true, true] => write!(obj, " {at}/{at}/{at}"),
-                        [true, false] => write!(obj, " {at}/{at}"),
-                        [false, true] => write!(obj, " {at}//{at}"),
-                        [false, false] => write!(obj, " {at}"),
-                    };
+                for vertex in triangle {
+                    let at = digits.format(first + *vertex as usize);
+                    separators.iter().for_each(|separator| obj.extend([separator, at]));
                 }
                 obj.push('\n');
             }
