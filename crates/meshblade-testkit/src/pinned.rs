@@ -6,7 +6,7 @@ use crate::shapes::{bumpy_sphere, torus_knot};
 use crate::{Random, hostile, rig};
 
 /// They may change between versions. When a change means them to, take the new values from the failing test.
-pub const HASHES: [u64; 3] = [4996712253009732830, 14787257112779894934, 8405393639218104811];
+pub const HASHES: [u64; 3] = [15897931949755760491, 14787257112779894934, 8405393639218104811];
 
 /// FNV-1a, a word at a time.
 struct Hash(u64);

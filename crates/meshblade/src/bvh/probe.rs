@@ -40,30 +40,30 @@ impl Aim {
     }
 }
 
-/// A probe's own `t` starts near the target, and is never negative.
+/// Converts between a ray's `t` and a measure that starts near the target.
 #[derive(Clone, Copy)]
 pub struct Clock {
-    /// The ray's `t` where the probe's is 0, and for one unit of it.
+    /// The ray's `t` where the measure is 0.
     start: f64,
-    pace: f64,
+    /// The measure for one unit of the ray's `t`.
+    speed: f64,
 }
 
 impl Clock {
-    pub const SAME: Self = Self { start: 0.0, pace: 1.0 };
+    pub const SAME: Self = Self { start: 0.0, speed: 1.0 };
 
-    /// The ray's `t` for one of the probe's.
     #[inline(always)]
-    pub fn ray_t(&self, t: f32) -> f64 {
-        self.start + f64::from(t) * self.pace
+    pub fn ray_t(&self, measure: f32) -> f64 {
+        self.start + f64::from(measure) / self.speed
     }
 
-    /// A probe's `t` no earlier than the ray's `t`.
     #[inline(always)]
-    pub fn own_t(&self, t: f64) -> f32 {
-        (((t - self.start) / self.pace) as f32).next_up()
+    pub fn measure(&self, t: f64) -> f32 {
+        ((t - self.start) * self.speed) as f32
     }
 }
 
+/// Its own `t` counts in multiples of its direction, and is never negative.
 pub struct Probe<S: Simd> {
     simd: S,
     origin: f32x4<S>,
@@ -75,7 +75,7 @@ pub struct Probe<S: Simd> {
     /// Of the opposite direction. Boxes are then subtracted from the origin, straight from memory.
     inverse: [f32; 4],
     pub clock: Clock,
-    pub near: f32,
+    near: f32,
     pub far: f32,
 }
 
@@ -85,8 +85,23 @@ pub struct Shear {
     axes: [usize; 3],
     origin: [f32; 3],
     slopes: [f32; 2],
-    /// How fast the opposite direction runs along the last axis.
-    speed: f64,
+    /// Which way the opposite direction runs along the last axis, and the probe's `t` for one unit of it.
+    sign: f64,
+    pace: f32,
+    /// Contacts are measured along the last axis, so that a round distance stays round at any speed.
+    pub clock: Clock,
+    near: f32,
+    far: f32,
+}
+
+impl Shear {
+    /// Refuses what lies beyond a contact. Returns a probe's `t` a little beyond it, so that its ties are found
+    /// whatever the order.
+    #[inline(always)]
+    pub fn narrow(&mut self, contact: &Contact) -> f32 {
+        self.far = contact.depth;
+        contact.depth * (self.pace * 1.000_001)
+    }
 }
 
 /// Eight triangles, as seen along the ray from beyond them: by corner, axis and lane.
@@ -95,13 +110,14 @@ pub struct Sheared([[[f32; WIDTH]; 3]; 3]);
 /// Where a probe meets a triangle.
 #[derive(Clone, Copy)]
 pub struct Contact {
-    pub t: f32,
+    /// By the shear's clock.
+    pub depth: f32,
     /// Twice the area between the ray and each corner's opposite edge.
     areas: [f64; 3],
 }
 
 impl Contact {
-    pub const NONE: Self = Self { t: f32::INFINITY, areas: [0.0; 3] };
+    pub const NONE: Self = Self { depth: f32::INFINITY, areas: [0.0; 3] };
 
     /// Each corner's share. A share is 0 only exactly on the opposite edge.
     #[inline(always)]
@@ -111,14 +127,14 @@ impl Contact {
 }
 
 /// The same line from about one width short of its target, with a direction that suits f32: the `t` that it starts
-/// at, its origin, its direction, and what that was multiplied by.
+/// at, its origin, its direction, and what that was divided by.
 #[inline(always)]
 fn approach(ray: &Ray, aim: &Aim) -> (f64, V3, V3, f64) {
-    let (z, pace) = (largest_axis(ray.direction), 1.0 / largest(ray.direction));
+    let (z, speed) = (largest_axis(ray.direction), largest(ray.direction));
     let gap = (f64::from(aim.center[z]) - ray.origin[z]) * ray.direction[z].signum();
     let spare = gap - f64::from(aim.range / 2.0 + aim.padding);
-    let start = if spare > 0.0 { spare * pace } else { 0.0 };
-    (start, ray.at(start), scale(ray.direction, pace), pace)
+    let start = if spare > 0.0 { spare / speed } else { 0.0 };
+    (start, ray.at(start), scale(ray.direction, 1.0 / speed), speed)
 }
 
 /// The numbers are loaded one by one. The caller has just stored them, and a wider load that spans two of its stores
@@ -137,7 +153,7 @@ impl<S: Simd> Probe<S> {
     #[inline(always)]
     pub fn new(simd: S, ray: &Ray, aim: &Aim) -> Option<Self> {
         let (mut origin, mut direction) = (lanes(simd, &ray.origin), lanes(simd, &ray.direction));
-        let (mut start, mut pace, mut padding, mut range) = (0.0, 1.0, aim.padding, [ray.near, ray.far]);
+        let (mut clock, mut padding, mut range) = (Clock::SAME, aim.padding, [ray.near as f32, ray.far as f32]);
         let in_range = (origin - f32x4::load_array_ref(simd, &aim.center)).abs().simd_le(aim.range);
         if !((in_range & direction.abs().simd_lt(MODEST.end)).all_true()
             && direction.abs().simd_ge(MODEST.start).any_true())
@@ -146,9 +162,10 @@ impl<S: Simd> Probe<S> {
             if !(is_finite(nearer.1) && is_finite(nearer.2) && largest(nearer.1) < 1e30) {
                 return None;
             }
-            (start, origin, direction, pace) = (nearer.0, lanes(simd, &nearer.1), lanes(simd, &nearer.2), nearer.3);
+            (clock, origin, direction) =
+                (Clock { start: nearer.0, speed: nearer.3 }, lanes(simd, &nearer.1), lanes(simd, &nearer.2));
             padding += largest(nearer.1) as f32 * PADDING;
-            range = [((ray.near - start) / pace).max(0.0), (ray.far - start) / pace];
+            range = [clock.measure(ray.near).max(0.0), clock.measure(ray.far)];
         }
         // A finite inverse keeps NaN out of the slab test.
         let inverse = f32x4::splat(simd, -1.0) / direction.abs().max(1e-18).copysign(direction);
@@ -162,9 +179,9 @@ impl<S: Simd> Probe<S> {
             near_origin: (origin + step).to_array(),
             far_origin: (origin - step).to_array(),
             inverse: inverse.to_array(),
-            clock: Clock { start, pace },
-            near: range[0] as f32,
-            far: range[1] as f32,
+            clock,
+            near: range[0],
+            far: range[1],
         })
     }
 
@@ -183,21 +200,27 @@ impl<S: Simd> Probe<S> {
     }
 
     #[inline(always)]
-    pub fn shear(&self) -> Shear {
+    pub fn shear(&self, ray: &Ray) -> Shear {
         let (from, along) = (self.origin.to_array(), self.direction.to_array());
         let [x, y, z, _] = self.direction.abs().to_array();
-        let shear = |axes @ [u, v, w]: [usize; 3]| Shear {
+        let axes @ [u, v, w] = if z >= x && z >= y {
+            [0, 1, 2]
+        } else if y >= x {
+            [2, 0, 1]
+        } else {
+            [1, 2, 0]
+        };
+        let clock = Clock { speed: self.clock.speed * f64::from(along[w].abs()), ..self.clock };
+        Shear {
             axes,
             origin: [from[u], from[v], from[w]],
-            slopes: [along[u] * -self.inverse[w], along[v] * -self.inverse[w]],
-            speed: f64::from(-along[w]),
-        };
-        if z >= x && z >= y {
-            shear([0, 1, 2])
-        } else if y >= x {
-            shear([2, 0, 1])
-        } else {
-            shear([1, 2, 0])
+            // A product with the inverse would round twice, and a diagonal would then miss a grid's corners.
+            slopes: [along[u] / along[w], along[v] / along[w]],
+            sign: f64::from(1f32.copysign(-along[w])),
+            pace: self.inverse[w].abs(),
+            clock,
+            near: clock.measure(ray.near),
+            far: clock.measure(ray.far),
         }
     }
 
@@ -230,10 +253,9 @@ impl<S: Simd> Probe<S> {
         let (a, b, c) = (corner(0), corner(1), corner(2));
         let (u, v, w) = (c[0] * b[1] - c[1] * b[0], a[0] * c[1] - a[1] * c[0], b[0] * a[1] - b[1] * a[0]);
         // A triangle seen edge-on gives NaN, which fails the range test.
-        let (sum, depth) = (u + v + w, u * a[2] + v * b[2] + w * c[2]);
-        let t = (depth / (sum * shear.speed)) as f32;
+        let depth = ((u * a[2] + v * b[2] + w * c[2]) / ((u + v + w) * shear.sign)) as f32;
         let (lower, higher) = (|a: f64, b: f64| if a < b { a } else { b }, |a: f64, b: f64| if a > b { a } else { b });
         let inside = lower(lower(u, v), w) >= 0.0 || higher(higher(u, v), w) <= 0.0;
-        (inside && t >= self.near && t <= self.far).then_some(Contact { t, areas: [u, v, w] })
+        (inside && depth >= shear.near && depth <= shear.far).then_some(Contact { depth, areas: [u, v, w] })
     }
 }

@@ -6,7 +6,8 @@ use fearless_simd::Simd;
 
 use super::{ITEM, Node, Probe, WIDTH};
 
-/// A level leaves at most seven entries behind, and the builders keep trees under 72 levels.
+/// A level leaves at most seven entries behind, and the builders keep trees under 64 levels, to which each of
+/// a mesh's blocks adds at most one.
 const CAPACITY: usize = 512;
 
 /// A child in the low half, and the bits of its entry distance in the high, so that the nearer is the lesser.

@@ -18,16 +18,15 @@ pub(super) enum Next {
 /// Visits each hit with its part and lane. `part` gives a part's leaves, their boxes and its live mask.
 #[inline(always)]
 pub(super) fn walk<'a, S: Simd>(
-    probe: &mut Probe<S>,
+    (probe, ray): (&Probe<S>, &Ray),
     nodes: &[Node],
     part: impl Fn(usize) -> ((&'a Boxes, &'a [Leaf]), u64),
-    mut visit: impl FnMut(&Probe<S>, Contact, [u32; 2]) -> Next,
+    mut visit: impl FnMut(Clock, Contact, [u32; 2]) -> Next,
 ) {
     let mut stack = Walk::STACK;
-    // Boxes are tested a little beyond the best hit, so that its ties are found whatever the order.
     let (mut walk, mut reach) = (Walk::new(&mut stack), probe.far);
     let Some(mut number) = walk.first(nodes.len() as u32 - 1, nodes, probe, reach) else { return };
-    let shear = &probe.shear();
+    let shear = &mut probe.shear(ray);
     loop {
         let ((boxes, leaves), live) = part(number);
         let (mut met, distances) = probe.boxes(boxes, reach);
@@ -41,10 +40,10 @@ pub(super) fn walk<'a, S: Simd>(
             let (candidates, sheared) = probe.candidates(shear, &leaves[at]);
             for lane in bits((candidates & u32::from(lanes)).into()).map(|lane| lane % WIDTH) {
                 let Some(contact) = probe.contact(shear, &sheared, lane) else { continue };
-                match visit(probe, contact, [number as u32, (at * WIDTH + lane) as u32]) {
+                match visit(shear.clock, contact, [number as u32, (at * WIDTH + lane) as u32]) {
                     Next::Ignore => {}
                     Next::Narrow => {
-                        (probe.far, reach) = (contact.t, contact.t * 1.000_001);
+                        reach = shear.narrow(&contact);
                         if met != 0 {
                             met &= distances.simd_le(reach).to_bitmask() as u32;
                         }
@@ -72,7 +71,7 @@ impl Nearest {
 
     #[inline(always)]
     pub fn found(&self) -> Option<(f64, [f32; 3], [u32; 2])> {
-        (self.place[0] != NONE).then(|| (self.clock.ray_t(self.contact.t), self.contact.weights(), self.place))
+        (self.place[0] != NONE).then(|| (self.clock.ray_t(self.contact.depth), self.contact.weights(), self.place))
     }
 
     #[inline(always)]
@@ -105,8 +104,7 @@ impl Nearest {
     /// It makes no call, so that the probe stays in registers.
     #[inline(always)]
     fn search<S: Simd>(&mut self, simd: S, data: &MeshData, ray: &Ray) {
-        let Some(mut probe) = Probe::new(simd, ray, &data.aim) else { return };
-        self.clock = probe.clock;
+        let Some(probe) = Probe::new(simd, ray, &data.aim) else { return };
         let part = |at: usize| {
             let (block, cluster, live) = if data.whole {
                 let block = &*data.blocks[0];
@@ -122,13 +120,13 @@ impl Nearest {
             (block.face(cluster, lane as usize).source, part, lane)
         };
         walk(
-            &mut probe,
+            (&probe, ray),
             &data.nodes,
             part,
             #[inline(always)]
-            |_, contact, place| {
-                if contact.t < self.contact.t || self.place[0] == NONE || order(place) < order(self.place) {
-                    (self.contact, self.place) = (contact, place);
+            |clock, contact, place| {
+                if contact.depth < self.contact.depth || self.place[0] == NONE || order(place) < order(self.place) {
+                    *self = Self { contact, place, clock };
                 }
                 Next::Narrow
             },

@@ -94,10 +94,10 @@ impl<'a> Target<'a> {
     #[inline(always)]
     fn walk<S: Simd>(&self, simd: S, ray: &Ray, visit: &mut impl FnMut(Hit<'a>) -> Next) {
         let Self { mesh, to_world } = *self;
-        let Some(mut probe) = Probe::new(simd, ray, &Aim::at(&mesh.bounds())) else { return };
+        let Some(probe) = Probe::new(simd, ray, &Aim::at(&mesh.bounds())) else { return };
         let part = |at: usize| (mesh.geometry(at), mesh.data.parts[at].live);
-        walk(&mut probe, mesh.nodes(), part, |probe, contact, [part, lane]| {
-            visit(Hit { mesh, to_world, t: probe.clock.ray_t(contact.t), weights: contact.weights(), part, lane })
+        walk((&probe, ray), mesh.nodes(), part, |clock, contact, [part, lane]| {
+            visit(Hit { mesh, to_world, t: clock.ray_t(contact.depth), weights: contact.weights(), part, lane })
         });
     }
 }

@@ -120,7 +120,7 @@ impl Scene {
         let mut walk = Walk::new(&mut stack);
         let mut next = walk.first(self.tree.root, &self.tree.nodes, probe, far);
         while let Some(index) = next {
-            far = visit(index).map_or(far, |t| far.min(probe.clock.own_t(t)));
+            far = visit(index).map_or(far, |t| far.min(probe.clock.measure(t).next_up()));
             next = walk.next(&self.tree.nodes, probe, far);
         }
     }

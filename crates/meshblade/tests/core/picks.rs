@@ -205,3 +205,25 @@ fn a_hit_on_a_piece_names_its_triangle_in_the_export() {
         assert!(hits.iter().all(|hit| sources[hit.exported_triangle()] == hit.triangle()));
     }
 }
+
+#[test]
+fn the_length_of_a_direction_changes_no_hit_on_a_grid() {
+    let mesh = meshblade_testkit::shapes::cuboid([0.0; 3], [1.0; 3]).mesh();
+    for length in (1..200).map(f64::from).chain([0.5f64.sqrt(), 1e-9, 1e9]) {
+        // Each only touches the cube, at an edge or a corner.
+        for (origin, way) in [
+            ([-1.0, 0.5, 0.0], [1.0, 0.0, 1.0]),
+            ([0.0, 0.5, -1.0], [1.0, 0.0, 1.0]),
+            ([-1.0, 0.5, 0.0], [1.0, 0.5, 1.0]),
+        ] {
+            let mut hits = Vec::new();
+            mesh.pick_all(Ray::new(origin, way.map(|x| x * length)).unwrap(), &mut hits);
+            assert_eq!(hits.len(), 1, "from {origin:?} along {way:?} times {length}");
+        }
+        let (ray, t) = (Ray::new([0.3, 0.6, -1.0], [0.0, 0.0, length]).unwrap(), 1.0 / length);
+        assert!(
+            length.fract() != 0.0 || mesh.pick(ray.between(t, t).unwrap()).map(|hit| hit.t()) == Some(t),
+            "{length}"
+        );
+    }
+}
