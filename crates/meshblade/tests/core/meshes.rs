@@ -134,3 +134,18 @@ fn mending_closes_seams_that_differ_by_rounding_and_no_others() {
         }
     });
 }
+
+#[test]
+fn a_spiky_polygon_is_covered_once() {
+    crate::for_seeds(3, |random| {
+        let mut corner = |at: u32| {
+            let (angle, radius) = (f64::from(at) / 6000.0 * std::f64::consts::TAU, random.between(0.3, 1.0));
+            [radius * angle.cos(), radius * angle.sin(), 0.0].map(|x| x as f32)
+        };
+        let positions: Vec<_> = (0..6000).map(&mut corner).collect();
+        let soup = Soup { triangles: meshblade::Triangulator::new().polygon(&positions).to_vec(), positions };
+        assert!(
+            soup.triangles.len() == 5998 && soup.corners().all(|own| meshblade_testkit::vector::area(own)[2] > 0.0)
+        );
+    });
+}

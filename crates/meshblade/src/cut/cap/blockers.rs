@@ -1,7 +1,7 @@
 //! Finds the corners that lie inside an ear, in an eight-wide tree that needs no links: node `n` of a level is over
 //! nodes `8n` to `8n + 7` of the level below.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, mask32x8, prelude::*};
 
 use super::Corner;
 use crate::bvh::WIDTH;
@@ -10,6 +10,9 @@ use crate::geometry::vector::{V2, turn};
 
 /// Enough for 2^32 corners.
 const MOST_LEVELS: usize = 11;
+
+/// Tests of corners for each clipped one, on average, beyond which a loop is taken to be spiky.
+const CALM_WORK: usize = 256;
 
 /// Eight corners in a row, since neighbours in a loop lie together. A clipped or unused lane is at NaN.
 #[derive(Clone, Copy)]
@@ -33,6 +36,9 @@ pub(super) struct Blockers {
     lanes: Vec<u32>,
     /// The boxes of the level that is being built, each with where its stretch starts in `listed`.
     rects: Vec<(Rect<2>, u32)>,
+    /// Neighbours lie far apart, and ears are long and thin. Corners are then sorted by place, and boxes are tested
+    /// against an ear's sides, which would only slow an ordinary loop.
+    is_spiky: bool,
     /// Tests of corners so far.
     pub work: usize,
 }
@@ -59,7 +65,7 @@ impl Blockers {
         self.listed.clear();
         self.listed.extend(0..corners.len() as u32);
         refill(&mut self.lanes, corners.len(), 0);
-        self.work = 0;
+        (self.work, self.is_spiky) = (0, false);
         self.index(corners);
     }
 
@@ -68,7 +74,9 @@ impl Blockers {
     pub fn remove(&mut self, corners: &[Corner], corner: u32, left: usize) {
         let lane = self.lanes[corner as usize] as usize;
         self.stretches[lane / WIDTH].x[lane % WIDTH] = f32::NAN;
-        if left * 4 < self.listed.len() && self.listed.len() > 2 * WIDTH {
+        let turns_spiky = !self.is_spiky && self.work > CALM_WORK * (corners.len() - left + corners.len() / 16);
+        self.is_spiky |= turns_spiky;
+        if turns_spiky || (left * 4 < self.listed.len() && self.listed.len() > 2 * WIDTH) {
             self.listed.retain(|corner| corners[*corner as usize].next != NONE);
             self.index(corners);
         }
@@ -77,8 +85,14 @@ impl Blockers {
     fn index(&mut self, corners: &[Corner]) {
         let rect = |listed: &[u32]| Rect::around(listed.iter().map(|at| corners[*at as usize].at));
         self.rects.clear();
+        if self.is_spiky {
+            self.rects.extend(self.listed.iter().map(|corner| (rect(&[*corner]), *corner)));
+            arrange(&mut self.rects);
+            self.listed.clear();
+            self.listed.extend(self.rects.drain(..).map(|own| own.1));
+        }
         self.rects.extend(self.listed.chunks(WIDTH).map(rect).zip((0..).step_by(WIDTH)));
-        if self.rects.len() > WIDTH * WIDTH {
+        if self.rects.len() > WIDTH * WIDTH && !self.is_spiky {
             arrange(&mut self.rects);
         }
         refill(
@@ -110,22 +124,20 @@ impl Blockers {
         }
     }
 
+    /// The children of a node that may hold part of the ear.
+    #[inline(always)]
+    fn children<S: Simd>(&self, simd: S, [level, node]: [usize; 2], rect: &Rect<2>, ear: [V2; 3]) -> u64 {
+        let row = |k: usize| f32x8::load_array_ref(simd, &self.nodes[self.level_starts[level] + node][k]);
+        let rects = [row(0), row(1), row(2), row(3)];
+        overlap(rects, rect).to_bitmask() & if self.is_spiky { !outside(rects, ear) } else { u64::MAX }
+    }
+
     /// Visits each corner that keeps the convex ear `a`, `b`, `c` from being clipped, until `visit` returns true.
     #[inline(always)]
     pub fn any<S: Simd>(&mut self, simd: S, corners: &[Corner], ear: [V2; 3], mut visit: impl FnMut(u32) -> bool) {
-        let (rect, row) = (Rect::around(ear), |values: &[f32; WIDTH]| f32x8::load_array_ref(simd, values));
-        let overlap = |[low_x, low_y, high_x, high_y]: [f32x8<S>; 4]| {
-            low_x.simd_le(rect.max[0])
-                & low_y.simd_le(rect.max[1])
-                & high_x.simd_ge(rect.min[0])
-                & high_y.simd_ge(rect.min[1])
-        };
-        let children = |level: usize, node: usize| {
-            let rects = &self.nodes[self.level_starts[level] + node];
-            overlap([row(&rects[0]), row(&rects[1]), row(&rects[2]), row(&rects[3])]).to_bitmask()
-        };
+        let rect = &Rect::around(ear);
         let (top, mut waiting) = (self.level_starts.len() - 1, [0u8; MOST_LEVELS]);
-        let (mut level, mut node, mut met) = (top, 0, children(top, 0));
+        let (mut level, mut node, mut met) = (top, 0, self.children(simd, [top, 0], rect, ear));
         loop {
             while met == 0 {
                 if level == top {
@@ -137,13 +149,13 @@ impl Blockers {
             met &= met - 1;
             if level > 0 {
                 waiting[level] = met as u8;
-                (level, node, met) = (level - 1, child, children(level - 1, child));
+                (level, node, met) = (level - 1, child, self.children(simd, [level - 1, child], rect, ear));
                 continue;
             }
             let stretch = &self.stretches[child];
-            let (x, y) = (row(&stretch.x), row(&stretch.y));
+            let (x, y) = (f32x8::load_array_ref(simd, &stretch.x), f32x8::load_array_ref(simd, &stretch.y));
             let is_at = |point: V2| x.simd_eq(point[0] as f32) & y.simd_eq(point[1] as f32);
-            let within = overlap([x, y, x, y]) & !(is_at(ear[0]) | is_at(ear[1]) | is_at(ear[2]));
+            let within = overlap([x, y, x, y], rect) & !(is_at(ear[0]) | is_at(ear[1]) | is_at(ear[2]));
             self.work += WIDTH;
             let mut near = bits(within.to_bitmask()).map(|lane| stretch.corners[lane % WIDTH]);
             if near.any(|corner| blocks(corners, corner, ear) && visit(corner)) {
@@ -151,6 +163,25 @@ impl Blockers {
             }
         }
     }
+}
+
+#[inline(always)]
+fn overlap<S: Simd>([low_x, low_y, high_x, high_y]: [f32x8<S>; 4], Rect { min, max }: &Rect<2>) -> mask32x8<S> {
+    low_x.simd_le(max[0]) & low_y.simd_le(max[1]) & high_x.simd_ge(min[0]) & high_y.simd_ge(min[1])
+}
+
+/// The boxes that are surely beyond a side of the ear.
+#[inline(always)]
+fn outside<S: Simd>([low_x, low_y, high_x, high_y]: [f32x8<S>; 4], [a, b, c]: [V2; 3]) -> u64 {
+    let mut lanes = 0;
+    for (from, to) in [(a, b), (b, c), (c, a)] {
+        let (run, rise) = ((to[0] - from[0]) as f32, (to[1] - from[1]) as f32);
+        let left = (if run > 0.0 { high_y } else { low_y } - from[1] as f32) * run;
+        let right = (if rise > 0.0 { low_x } else { high_x } - from[0] as f32) * rise;
+        // Each product is off by three rounding steps at most.
+        lanes |= (right - left).simd_gt((left.abs() + right.abs()) * 1e-6 + f32::MIN_POSITIVE).to_bitmask();
+    }
+    lanes
 }
 
 /// For a corner that is not at one of the ear's own.

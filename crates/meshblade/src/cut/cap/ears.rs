@@ -73,7 +73,7 @@ impl Clipper {
         let (budget, mut forced) = (WORK_PER_CORNER.saturating_mul(corners.len().min(50_000)), 0);
         for left in (3..=corners.len()).rev() {
             let tip = self.valid_ear(simd, corners, budget).unwrap_or_else(|| {
-                let (harm, tip) = self.least_harmful(simd, corners, budget);
+                let (harm, tip) = self.least_harmful(corners, budget);
                 let [a, b, c] = triangle(corners, tip);
                 let longest =
                     flat_distance_squared(a, b).max(flat_distance_squared(b, c)).max(flat_distance_squared(a, c));
@@ -147,7 +147,7 @@ impl Clipper {
 
     /// The refused ear that wrongly covers the least, with twice that area.
     #[cold]
-    fn least_harmful<S: Simd>(&mut self, simd: S, corners: &[Corner], budget: usize) -> (f64, u32) {
+    fn least_harmful(&mut self, corners: &[Corner], budget: usize) -> (f64, u32) {
         while let Some(ear) = self.refused.pop() {
             if !self.is_current(ear) {
                 continue;
@@ -156,10 +156,11 @@ impl Clipper {
             let mut harm = turn(a, b, c).abs();
             if turn(a, b, c) > 0.0 && self.blockers.work < budget {
                 harm = 0.0;
-                self.blockers.any(simd, corners, [a, b, c], |corner| {
+                let deepen = |corner: u32| {
                     harm = harm.max(turn(c, a, corners[corner as usize].at));
                     false
-                });
+                };
+                dispatch!(simd::level(), simd => self.blockers.any(simd, corners, [a, b, c], deepen));
             }
             self.by_harm.push(Reverse((harm.abs().to_bits(), ear)));
         }
