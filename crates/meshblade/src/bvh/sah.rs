@@ -2,6 +2,7 @@
 //! Bounding Volume Hierarchies", 2007), with the bins of a large range filled from a sample.
 
 use super::{BinaryTree, CLUSTER, WIDTH};
+use crate::collections::sort_short;
 use crate::geometry::Aabb;
 use crate::threads::share_out;
 
@@ -142,7 +143,7 @@ fn replay<const GROUP: usize>(
 /// Too few for bins: orders them along their longest axis, to be halved.
 fn split_few(range: &mut [Reference]) -> usize {
     let axis = longest_axis(&middles(range.iter()));
-    range.sort_unstable_by(|a, b| a.middle()[axis].total_cmp(&b.middle()[axis]).then(a.number().cmp(&b.number())));
+    sort_short(range, |a, b| a.middle()[axis].total_cmp(&b.middle()[axis]).then(a.number().cmp(&b.number())));
     range.len() / 2
 }
 

@@ -4,11 +4,13 @@ mod box_tree;
 mod numbering;
 mod pair_table;
 mod sets;
+mod sort;
 
 pub use box_tree::{BoxTrees, Rect};
 pub use numbering::Numbering;
 pub use pair_table::PairTable;
 pub use sets::Sets;
+pub use sort::sort_short;
 
 /// No index.
 pub const NONE: u32 = u32::MAX;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Block, Face, Layout, Link, Mesh, MeshData, Part, triple};
 use crate::bvh::{BinaryTree, CLUSTER, SahOrder, Sketch, spot};
-use crate::collections::{NONE, Numbering, Sets, fetch};
+use crate::collections::{NONE, Numbering, Sets, fetch, sort_short};
 
 /// The on band, as a fraction of the largest coordinate: about eight f32 rounding steps.
 pub const BAND: f64 = 1e-6;
@@ -56,7 +56,7 @@ pub fn store_influences(influences: &mut [(u16, f64)], count: usize, record: &mu
     if influences.iter().all(|influence| influence.1 == 0.0) {
         influences[0].1 = 1.0;
     }
-    influences.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+    sort_short(influences, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
     let sum: f64 = influences.iter().take(count).map(|influence| influence.1).sum();
     for k in 0..count {
         let (joint, weight) = influences.get(k).map_or((0, 0.0), |&(joint, weight)| (joint, (weight / sum) as f32));

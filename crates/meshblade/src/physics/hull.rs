@@ -1,7 +1,7 @@
 //! Quickhull (Barber, Dobkin and Huhdanpaa, 1996) that adds the most volume first and stops at a vertex limit.
 //! Visibility is exact, so the horizon is always one loop.
 
-use crate::collections::{Numbering, bits};
+use crate::collections::{Numbering, bits, sort_short};
 use crate::error::{Result, require};
 use crate::geometry::vector::{V3, add, area_vector, basis, dot, largest, length, narrow, scale, sub, unit, wide};
 use crate::mesh::Mesh;
@@ -122,7 +122,7 @@ fn grow(points: &[V3], [a, b, c, d]: [u32; 4], limit: usize) -> Vec<Facet> {
         let seen: Vec<_> = facets.extract_if(.., sees).collect();
         let mut edges: Vec<_> =
             seen.iter().flat_map(|facet| [0, 1, 2].map(|k| [facet.corners[k], facet.corners[(k + 1) % 3]])).collect();
-        edges.sort_unstable();
+        sort_short(&mut edges, Ord::cmp);
         let first_new = facets.len();
         facets.extend(
             edges.iter().filter(|[a, b]| edges.binary_search(&[*b, *a]).is_err()).map(|&[a, b]| facet([a, b, apex])),

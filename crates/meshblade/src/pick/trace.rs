@@ -5,6 +5,7 @@ use fearless_simd::{Simd, dispatch};
 use super::kernel::{Nearest, Next, walk};
 use super::{Faces, Hit, Query};
 use crate::bvh::{Aim, Probe, simd};
+use crate::collections::sort_short;
 use crate::geometry::vector::{area_vector, dot};
 use crate::geometry::{Ray, Transform};
 use crate::mesh::Mesh;
@@ -111,7 +112,7 @@ fn tie_order(hit: &Hit<'_>) -> (u32, u32, u32) {
 fn feature(hit: &Hit<'_>) -> [u32; 3] {
     let (vertices, mut points) = (hit.vertices(), [u32::MAX; 3]);
     (0..3).filter(|&k| hit.weights[k] != 0.0).for_each(|k| points[k] = hit.mesh.data.link(vertices[k]).point);
-    points.sort_unstable();
+    sort_short(&mut points, Ord::cmp);
     points
 }
 
@@ -123,7 +124,7 @@ pub fn sort_and_merge<'a, T>(hits: &mut Vec<T>, view: impl for<'h> Fn(&'h T) -> 
     };
     let tie = |entry: &T| (view(entry).0, tie_order(view(entry).1));
     let by_distance = |a: &T, b: &T| view(a).1.t.total_cmp(&view(b).1.t).then_with(|| tie(a).cmp(&tie(b)));
-    hits.sort_unstable_by(|a, b| shared(a).cmp(&shared(b)).then_with(|| by_distance(a, b)));
+    sort_short(hits, |a, b| shared(a).cmp(&shared(b)).then_with(|| by_distance(a, b)));
     hits.dedup_by(|a, b| shared(a).is_some() && shared(a) == shared(b));
-    hits.sort_unstable_by(by_distance);
+    sort_short(hits, by_distance);
 }

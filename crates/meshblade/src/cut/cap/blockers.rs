@@ -5,7 +5,7 @@ use fearless_simd::{f32x8, mask32x8, prelude::*};
 
 use super::Corner;
 use crate::bvh::WIDTH;
-use crate::collections::{NONE, Rect, bits, refill};
+use crate::collections::{NONE, Rect, bits, refill, sort_short};
 use crate::geometry::vector::{V2, turn};
 
 /// Enough for 2^32 corners.
@@ -46,7 +46,7 @@ pub(super) struct Blockers {
 /// Orders boxes so that each eight, each 64 and so on lie together.
 fn arrange(rects: &mut [(Rect<2>, u32)]) {
     if rects.len() <= WIDTH {
-        return rects.sort_unstable_by_key(|own| own.1);
+        return sort_short(rects, |a, b| a.1.cmp(&b.1));
     }
     let total = rects.iter().fold(Rect::EMPTY, |total, own| total.union(&own.0));
     let axis = usize::from(total.max[1] - total.min[1] > total.max[0] - total.min[0]);

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::bridge::Bridger;
 use super::{Edge, Loops};
-use crate::collections::{NONE, refill};
+use crate::collections::{NONE, refill, sort_short};
 use crate::cut::Pass;
 use crate::geometry::vector::V2;
 
@@ -130,7 +130,7 @@ impl Chainer {
             // The mesh is inside out, and its material is on the right.
             self.spokes.iter_mut().for_each(|spoke| spoke.angle = -spoke.angle);
         }
-        self.spokes.sort_unstable_by(|a, b| {
+        sort_short(&mut self.spokes, |a, b| {
             a.point.cmp(&b.point).then(a.angle.total_cmp(&b.angle)).then((a.rank, a.arc).cmp(&(b.rank, b.arc)))
         });
         for around in self.spokes.chunk_by(|a, b| a.point == b.point) {

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{Loop, Loops};
-use crate::collections::{BoxTrees, NONE, Rect, refill};
+use crate::collections::{BoxTrees, NONE, Rect, refill, sort_short};
 use crate::geometry::vector::{V2, flat_distance_squared, turn};
 
 /// Edges in a leaf of a loop's tree.
@@ -36,7 +36,7 @@ impl Grouper {
         }
         let by_size =
             |a: &Loop, b: &Loop| b.area.abs().total_cmp(&a.area.abs()).then(a.range.start.cmp(&b.range.start));
-        loops.closed.sort_unstable_by(by_size);
+        sort_short(&mut loops.closed, by_size);
         self.loop_trees.clear();
         let tree = self.loop_trees.build(loops.closed.iter().zip(0..).map(|(own, at)| (own.rect.grown(noise), at)));
         refill(&mut self.parents, loops.closed.len(), NONE);
@@ -51,9 +51,9 @@ impl Grouper {
             let own_shell = shell(loops.points_of(own)[0]);
             let mut best = None;
             // Its own shell first, then the smallest.
-            nearby.sort_unstable_by_key(|&other| {
-                (shell(loops.points_of(&loops.closed[other])[0]) != own_shell, usize::MAX - other)
-            });
+            let rank =
+                |other: usize| (shell(loops.points_of(&loops.closed[other])[0]) != own_shell, usize::MAX - other);
+            sort_short(&mut nearby, |a, b| rank(*a).cmp(&rank(*b)));
             for &other in &nearby {
                 let opposite = self.parents[other] == NONE && loops.closed[other].area * own.area < 0.0;
                 if opposite && self.has_material(loops, flat, other, &nearby, own, noise) {
@@ -66,7 +66,7 @@ impl Grouper {
         self.nearby = nearby;
         self.order.clear();
         self.order.extend(self.parents.iter().zip(0..).map(|(parent, at)| (at.min(*parent), at)));
-        self.order.sort_unstable();
+        sort_short(&mut self.order, Ord::cmp);
         self.unsorted.clone_from(&loops.closed);
         loops.closed.clear();
         let sorted =
