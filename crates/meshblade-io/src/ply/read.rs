@@ -116,6 +116,10 @@ impl Records {
         if element.name == "vertex" && !position && element.count > 0 {
             return Err("its vertices have no x, y and z".into());
         }
+        let has_corners = roles.contains(&Role::Corners) || roles.contains(&Role::Strip);
+        if ["face", "tristrips"].contains(&element.name.as_str()) && !has_corners && element.count > 0 {
+            return Err("its faces have no list named vertex_indices".into());
+        }
         let (mut fields, mut values, mut uvs) = ([1.0; 12], Vec::new(), Vec::new());
         for _ in (0..element.count).take_while(|_| !roles.is_empty()) {
             for (property, role) in element.properties.iter().zip(&roles) {

@@ -26,6 +26,7 @@ fn other_formats_and_damaged_text_are_named() {
         ("a.obj", &OBJ.replace("1.5", "nan"), "line 2: a position holds \"nan\""),
         ("a.obj", "Dear reader", "not an OBJ"),
         ("a.ply", &PLY.replace("vertex 4", "vertex 4000000000"), "cut short"),
+        ("a.ply", &PLY.replace("vertex_ind", "corner_ind"), "no list named vertex_indices"),
         ("a.ply", &PLY.replace("3 0 3 2", "3 0 3 4"), "names vertex 4"),
         ("a.stl", &stl()[..stl().len() - 30], "cut short"),
     ];
