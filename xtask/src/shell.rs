@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 pub enum Stop {
     Failed(String),
@@ -19,8 +20,11 @@ impl From<std::io::Error> for Stop {
     }
 }
 
+/// As cargo gives it when it runs this, since a cached build may come from another checkout.
 pub fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
+    static XTASK: LazyLock<PathBuf> =
+        LazyLock::new(|| std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()).into());
+    XTASK.parent().expect("xtask is in the workspace")
 }
 
 pub fn target_dir() -> PathBuf {
