@@ -10,6 +10,11 @@ impl Sets {
         self.parents.extend(0..members as u32);
     }
 
+    /// Above every member.
+    pub fn limit(&self) -> u32 {
+        self.parents.len() as u32
+    }
+
     #[inline(always)]
     pub fn find(&mut self, mut member: u32) -> u32 {
         loop {

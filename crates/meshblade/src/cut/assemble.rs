@@ -91,7 +91,7 @@ impl Assembler {
             }
             let bounds = top.finish_as_root(&mut data.nodes);
             data.set_bounds(bounds.wide());
-            // A tree over all the parts costs a part what packing costs a triangle, so it is for merges that are not far smaller.
+            // A tree over all the parts costs a part what packing costs a triangle, so a small merge does without.
             if is_merge && 4 * self.faces.len() >= kept.len() {
                 self.regrow(&mut data.nodes, data.parts.len());
             }

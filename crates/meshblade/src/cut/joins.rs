@@ -12,13 +12,12 @@ pub(super) struct Points {
     sets: Sets,
     /// The member that each of the source's clusters is, or `NONE` if it is not whole.
     clusters: Vec<u32>,
-    limit: u32,
 }
 
 impl Points {
     /// Above every set's name.
     pub fn limit(&self) -> u32 {
-        self.limit
+        self.sets.limit()
     }
 
     /// The name of a point's set.
@@ -62,8 +61,7 @@ impl Joins {
         for (part, _) in parts.clone().filter(|(part, mask)| around(part, mask).is_some()) {
             self.points.clusters[part.cluster as usize] = first + part.cluster;
         }
-        self.points.limit = first + source.clusters.len() as u32;
-        self.points.sets.reset(self.points.limit as usize);
+        self.points.sets.reset(first as usize + source.clusters.len());
         self.patches.clear();
         for ((part, mask), number) in parts.zip(0..) {
             let (share, Points { sets, clusters, .. }) =

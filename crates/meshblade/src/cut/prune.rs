@@ -66,14 +66,16 @@ impl Pruner {
             nodes.push(Node { boxes: old.boxes, children: std::array::from_fn(|lane| fates[lane].child) });
             return Fate { child: nodes.len() as u32 - 1, shrunk: NONE };
         }
-        let (mut node, mut total) = (Node::EMPTY, Aabb::EMPTY);
+        let mut node = Node::EMPTY;
         for (to, (lane, fate)) in fates.iter().enumerate().filter(|own| own.1.child != NONE).enumerate() {
             let bounds = self.boxes.get(fate.shrunk as usize).copied().unwrap_or_else(|| old.boxes.get(lane));
             node.set(to, fate.child, bounds);
-            total = total.union(bounds);
         }
         nodes.extend((count > 1).then_some(node));
-        Fate { child: if count == 1 { node.children[0] } else { nodes.len() as u32 - 1 }, shrunk: self.add(total) }
+        Fate {
+            child: if count == 1 { node.children[0] } else { nodes.len() as u32 - 1 },
+            shrunk: self.add(node.boxes.total()),
+        }
     }
 }
 

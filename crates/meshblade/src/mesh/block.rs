@@ -40,7 +40,7 @@ pub struct Triangle {
     pub face: Face,
 }
 
-/// Members of a cluster whose ids are consecutive and pass no multiple of 64. An export numbers them at once.
+/// Members of a cluster whose ids are consecutive and lie in one word of a bit set. An export numbers them at once.
 #[derive(Clone, Copy)]
 pub struct Span {
     pub first: u32,
@@ -51,6 +51,8 @@ pub struct Span {
 
 impl Span {
     pub const LONGEST: usize = 8;
+    /// Ids in that word.
+    pub const WORD: usize = u64::BITS as usize;
 }
 
 /// Up to 64 triangles that lie together. Each has a lane, which is its bit in a live mask.

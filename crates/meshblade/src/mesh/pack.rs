@@ -73,7 +73,7 @@ impl Block {
             match self.spans[start..].last_mut() {
                 Some(last)
                     if last.first + u32::from(last.len) == first
-                        && first % 64 != 0
+                        && !(first as usize).is_multiple_of(Span::WORD)
                         && usize::from(last.len) < Span::LONGEST =>
                 {
                     last.len += 1

@@ -3,9 +3,9 @@
 use super::spread::Run;
 use crate::collections::{bits, refill};
 use crate::mesh::MeshData;
+use crate::mesh::block::Span;
 
-/// Ids in a word.
-const WORD: usize = 64;
+const WORD: usize = Span::WORD;
 /// A run ends once it is this long, so that it stays in the nearest cache while its channels are copied in turn.
 const LONG_RUN: usize = 256;
 
