@@ -7,9 +7,9 @@ pub const MANIFEST: &str = "crates/bevy_meshblade/Cargo.toml";
 const X11: &str = "xvfb xauth xdotool mesa-vulkan-drivers libvulkan1 libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1";
 
 pub fn with_features(task: &str) -> std::process::Command {
-    let mut own = cargo(&format!("{task} --locked --all-features --manifest-path {MANIFEST}"));
-    own.env("CARGO_TARGET_DIR", target_dir().join("bevy"));
-    own
+    let mut command = cargo(&format!("{task} --locked --all-features --manifest-path {MANIFEST}"));
+    command.env("CARGO_TARGET_DIR", target_dir().join("bevy"));
+    command
 }
 
 /// The headless tests, which also build the examples, and then a real click and drag in the playground.

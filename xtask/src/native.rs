@@ -41,14 +41,14 @@ pub fn unity() -> Outcome {
     let (libraries, sdk) = (libraries()?, conda("dotnet", "dotnet-sdk=8.0.408")?.join("lib/dotnet"));
     system("mcs", "mono-devel")?;
     let tool = |program: PathBuf, args: &str| {
-        let mut own = command(program, args);
+        let mut tool = command(program, args);
         let switches =
             ["CLI_TELEMETRY_OPTOUT", "NOLOGO", "SYSTEM_GLOBALIZATION_INVARIANT", "CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE"];
-        own.envs(switches.map(|name| (format!("DOTNET_{name}"), "1")))
+        tool.envs(switches.map(|name| (format!("DOTNET_{name}"), "1")))
             .env("DOTNET_ROOT", &sdk)
             .env("DOTNET_CLI_HOME", cache());
-        own.env("LD_LIBRARY_PATH", &libraries);
-        own
+        tool.env("LD_LIBRARY_PATH", &libraries);
+        tool
     };
     for is_unity_6 in [false, true] {
         let folder = scratch(&format!("unity-{is_unity_6}"))?;

@@ -44,7 +44,7 @@ pub fn command(program: impl AsRef<OsStr>, args: &str) -> Command {
     command.args(args.split_whitespace()).current_dir(root());
     // Build scripts watch these, and would run again whenever cargo is started the other way.
     for (name, _) in std::env::vars_os().filter(|(name, _)| {
-        name.to_str().is_some_and(|own| own.starts_with("CARGO_PKG_") || own.starts_with("CARGO_MANIFEST_"))
+        name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
     }) {
         command.env_remove(name);
     }

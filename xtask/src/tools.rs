@@ -47,7 +47,7 @@ pub fn system(program: &str, packages: &str) -> Outcome {
 /// A folder that `fill` has filled from this recipe. One that is half made, or from another recipe, is made again.
 fn cached(name: &str, recipe: &str, fill: impl FnOnce(&Path) -> Outcome) -> Outcome<PathBuf> {
     let (folder, receipt) = (cache().join(name), cache().join(format!("{name}.recipe")));
-    if !folder.is_dir() || !std::fs::read_to_string(&receipt).is_ok_and(|own| own == recipe) {
+    if !folder.is_dir() || !std::fs::read_to_string(&receipt).is_ok_and(|filled| filled == recipe) {
         _ = (std::fs::remove_file(&receipt), std::fs::remove_dir_all(&folder));
         std::fs::create_dir_all(cache())?;
         fill(&folder).map_err(unavailable)?;
@@ -106,7 +106,7 @@ pub fn node_modules(name: &str, packages: &str) -> Outcome<PathBuf> {
 /// The old Rust's cargo, and the folder that it builds into.
 pub fn old_cargo(args: &str) -> Outcome<(Command, PathBuf)> {
     let packages = ["rust", "rust-std-wasm32-unknown-unknown", "rust-std-aarch64-unknown-linux-gnu"]
-        .map(|own| format!("{own}={OLD_RUST}"));
+        .map(|package| format!("{package}={OLD_RUST}"));
     let (bin, target) = (conda("rust", &packages.join(" "))?.join("bin"), crate::shell::target_dir().join(OLD_RUST));
     let mut cargo = command(bin.join("cargo"), args);
     cargo.env("CARGO_TARGET_DIR", &target).env("RUSTC", bin.join("rustc")).env_remove("RUSTUP_TOOLCHAIN");

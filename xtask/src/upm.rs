@@ -52,7 +52,7 @@ fn assets_without_meta(package: &Path) -> Outcome<Vec<PathBuf>> {
 fn add_metas(package: &Path) -> Outcome {
     assets_without_meta(package)?
         .iter()
-        .try_for_each(|own| write_meta(package, own, if own.is_dir() { "folderAsset: yes\n" } else { "" }))
+        .try_for_each(|entry| write_meta(package, entry, if entry.is_dir() { "folderAsset: yes\n" } else { "" }))
 }
 
 fn plugin_importer([_, _, platform, processor, editor]: [&str; 5]) -> String {
@@ -77,7 +77,7 @@ fn pack(tarball: &Path, find: impl Fn(&str, &str) -> Option<PathBuf>) -> Outcome
     let copy = |from: &Path, to: PathBuf| {
         std::fs::create_dir_all(to.parent().unwrap_or(&stage)).and_then(|()| std::fs::copy(from, &to)).map(|_| to)
     };
-    for file in entries(&source)?.iter().filter(|own| own.is_file()) {
+    for file in entries(&source)?.iter().filter(|entry| entry.is_file()) {
         copy(file, package.join(file.strip_prefix(&source).unwrap_or(file)))?;
     }
     for (from, to) in
@@ -108,8 +108,8 @@ pub fn package() -> Outcome {
     let tarball = target_dir().join(format!("com.meshblade.unity-{}.tgz", env!("CARGO_PKG_VERSION")));
     pack(&tarball, |target, name| {
         let is_host = target == host.trim() || (target.ends_with("darwin") && host.contains("darwin"));
-        let own = is_host.then(|| target_dir().join("release").join(name));
-        [target_dir().join(target).join("release").join(name)].into_iter().chain(own).find(|path| path.is_file())
+        let built_here = is_host.then(|| target_dir().join("release").join(name));
+        [target_dir().join(target).join("release").join(name)].into_iter().chain(built_here).find(|path| path.is_file())
     })?;
     println!("{}", tarball.display());
     Ok(())
@@ -134,6 +134,6 @@ pub fn check(library: &Path) -> Outcome {
     ];
     wanted
         .iter()
-        .find(|own| !listing.contains(**own))
-        .map_or(Ok(()), |own| Err(Stop::Failed(format!("the tarball lacks {own}"))))
+        .find(|file| !listing.contains(**file))
+        .map_or(Ok(()), |file| Err(Stop::Failed(format!("the tarball lacks {file}"))))
 }

@@ -9,9 +9,9 @@ const FOLDER: &str = "bindings/web";
 pub const MANIFEST: &str = "bindings/web/wasm/Cargo.toml";
 
 fn npm(args: &str) -> Command {
-    let mut own = command("npm", args);
-    own.current_dir(root().join(FOLDER));
-    own
+    let mut npm = command("npm", args);
+    npm.current_dir(root().join(FOLDER));
+    npm
 }
 
 fn build() -> Outcome {

@@ -10,7 +10,8 @@ const TESTS: [&str; 3] = [
 fn each_compiled_example_of_the_readme_is_in_a_test() {
     let bare = |code: &str| code.split_whitespace().collect::<String>();
     let blocks = include_str!("../../README.md").split("```");
-    let blocks: Vec<_> = blocks.filter_map(|own| own.strip_prefix("rust").or(own.strip_prefix("csharp"))).collect();
+    let blocks: Vec<_> =
+        blocks.filter_map(|block| block.strip_prefix("rust").or(block.strip_prefix("csharp"))).collect();
     assert_eq!(blocks.len(), TESTS.len());
     blocks.iter().zip(TESTS).for_each(|(block, test)| assert!(bare(test).contains(&bare(block)), "{block}"));
 }

@@ -43,8 +43,8 @@ def pair(first: ArrayLike, second: ArrayLike, names: tuple[str, str]) -> list[ND
     arrays = [numbers(first, names[0], [3]), numbers(second, names[1], [3])]
     try:
         return [
-            np.array(own, np.float32 if own.dtype == np.float32 else np.float64, order="C")
-            for own in (arrays if arrays[0].shape == arrays[1].shape else np.broadcast_arrays(*arrays))
+            np.array(array, np.float32 if array.dtype == np.float32 else np.float64, order="C")
+            for array in (arrays if arrays[0].shape == arrays[1].shape else np.broadcast_arrays(*arrays))
         ]
     except ValueError:
         raise ValueError(f"{names[0]} {arrays[0].shape} and {names[1]} {arrays[1].shape} do not match") from None

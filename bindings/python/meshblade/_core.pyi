@@ -25,7 +25,7 @@ class Placed:
     def source_faces(self) -> NDArray[np.int32]: ...
 
 def cut(
-    own: Placed, planes: Sequence[object], corners: Sequence[object], settings: Mapping[str, object]
+    placed: Placed, planes: Sequence[object], corners: Sequence[object], settings: Mapping[str, object]
 ) -> tuple[
     list[tuple[Placed, list[bool]]],
     list[tuple[NDArray[np.float32], Literal["outer", "hole", "open"], int, bool]],

@@ -38,7 +38,7 @@ class Hits:
         if not max_distance >= 0 or not radius >= 0 or (threads is not None and threads < 1):
             raise ValueError("max_distance and radius must not be negative, and threads must be 1 or more")
         origins, directions = pair(*rays, ("origins", "directions"))
-        self._shape, self._has_pieces = origins.shape[:-1], any(own.is_piece() for own in meshes)
+        self._shape, self._has_pieces = origins.shape[:-1], any(mesh.is_piece() for mesh in meshes)
         self._batch = {
             "meshes": meshes,
             "origins": origins.reshape(-1),

@@ -76,14 +76,14 @@ class Mesh:
         channels = {"vertices": numbers(vertices, "vertices", [3])}
         for key, values, widths in [("normals", normals, [3]), ("uvs", uvs, [2]), ("colors", colors, [3, 4])]:
             if values is not None:
-                own = numbers(values, key, widths)
-                channels[key] = own / 255 if key == "colors" and own.dtype == np.uint8 else own
+                array = numbers(values, key, widths)
+                channels[key] = array / 255 if key == "colors" and array.dtype == np.uint8 else array
         self._custom = {key: np.shape(values)[1:] for key, values in (attributes or {}).items()}
         for place, (key, values) in enumerate((attributes or {}).items()):
             channels[str(place)] = numbers(
                 values if self._custom[key] else np.expand_dims(values, -1), key, range(1, 17)
             )
-        flat = [(key, own.shape[-1], flat_floats(own)) for key, own in channels.items()]
+        flat = [(key, array.shape[-1], flat_floats(array)) for key, array in channels.items()]
         self._placed, self.name = (
             _core.Placed(flat, None if faces is None else flat_indices(faces), bool(mend_seams)),
             name,
@@ -112,11 +112,11 @@ class Mesh:
     def _arrays(self) -> _Arrays:
         names = ["vertices", "normals", "uvs", "colors", *map(str, range(len(self._custom)))]
         values, faces = self._placed.arrays(names)
-        given = {name: own for name, own in zip(names, values, strict=True) if own is not None}
-        for own in [*given.values(), faces]:
-            own.flags.writeable = False
+        given = {name: array for name, array in zip(names, values, strict=True) if array is not None}
+        for array in [*given.values(), faces]:
+            array.flags.writeable = False
         count = len(given["vertices"]) // 3
-        return _Arrays({name: own.reshape(count, -1) for name, own in given.items()}, faces.reshape(-1, 3))
+        return _Arrays({name: array.reshape(count, -1) for name, array in given.items()}, faces.reshape(-1, 3))
 
     @property
     def vertices(self) -> Floats:
@@ -192,10 +192,10 @@ class Mesh:
 
     def transformed(self, matrix: ArrayLike) -> Mesh:
         """The same mesh, placed by a 4 by 4 matrix with the translation in its last column. It copies nothing."""
-        own = numbers(matrix, "matrix", [4])
-        if own.shape != (4, 4):
-            raise ValueError(f"matrix must be 4 by 4, and its shape is {own.shape}")
-        return Mesh._wrap(self._placed.moved(own.T.tolist()), self.name, self)
+        rows = numbers(matrix, "matrix", [4])
+        if rows.shape != (4, 4):
+            raise ValueError(f"matrix must be 4 by 4, and its shape is {rows.shape}")
+        return Mesh._wrap(self._placed.moved(rows.T.tolist()), self.name, self)
 
     def pick(
         self,
@@ -242,7 +242,7 @@ class Mesh:
 
     def section(self, origin: ArrayLike, normal: ArrayLike, *, bridge: Bridge = "short") -> list[Outline]:
         """Where any number of planes meet the surface. It builds no pieces."""
-        planes = zip(*(own.reshape(-1, 3) for own in pair(origin, normal, ("origin", "normal"))), strict=True)
+        planes = zip(*(vectors.reshape(-1, 3) for vectors in pair(origin, normal, ("origin", "normal"))), strict=True)
         found = [self._cut((point, way, None), bridge, {"only_section": True}).outlines for point, way in planes]
         return [replace(outline, plane=at) for at, outlines in enumerate(found) for outline in outlines]
 
@@ -254,7 +254,7 @@ class Mesh:
     ) -> Pieces:
         origin, normal, blade = shape
         if origin is not None and normal is not None and blade is None:
-            rows = [own.reshape(-1, 3).tolist() for own in pair(origin, normal, ("origin", "normal"))]
+            rows = [vectors.reshape(-1, 3).tolist() for vectors in pair(origin, normal, ("origin", "normal"))]
             planes, corners = list(zip(*rows, strict=True)), []
         elif origin is None and normal is None and blade is not None:
             planes, corners = [], numbers(blade, "blade", [3]).reshape(-1, 3).tolist()
@@ -271,7 +271,7 @@ class Mesh:
         )
         pieces = Pieces(Mesh._wrap(placed, self.name, self) for placed, _ in found)
         for piece, (_, fronts) in zip(pieces, found, strict=True):
-            piece.sides = tuple("front" if own else "back" for own in fronts)
+            piece.sides = tuple("front" if is_front else "back" for is_front in fronts)
         pieces.outlines = [
             Outline(points.reshape(-1, 3), kind, plane, bridged) for points, kind, plane, bridged in outlines
         ]
@@ -314,9 +314,9 @@ def _rebuild(vertices: Floats, faces: NDArray[np.uint32], named: dict[str, Any])
 
 def as_list(meshes: Mesh | Iterable[Mesh]) -> list[Mesh]:
     found = list(meshes) if isinstance(meshes, Iterable) else [meshes]
-    for own in found:
-        if not isinstance(own, Mesh):
-            raise TypeError(f"a {type(own).__name__} is not a meshblade.Mesh")
+    for mesh in found:
+        if not isinstance(mesh, Mesh):
+            raise TypeError(f"a {type(mesh).__name__} is not a meshblade.Mesh")
     return found
 
 
@@ -334,4 +334,4 @@ def pick(
 
     It releases the GIL, and uses every core unless `threads` says otherwise. Results do not depend on that.
     """
-    return Hits([own._placed for own in as_list(meshes)], (origins, directions), max_distance, radius, faces, threads)
+    return Hits([mesh._placed for mesh in as_list(meshes)], (origins, directions), max_distance, radius, faces, threads)

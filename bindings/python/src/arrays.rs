@@ -7,16 +7,19 @@ use crate::{Placed, attribute, refused};
 
 /// An attribute, if the mesh has it.
 fn moved(mesh: &Mesh, export: &Export<'_>, kind: Attribute, by: &Transform) -> Option<Vec<f32>> {
-    let (width, narrow) = (mesh.attributes().find(|own| own.0 == kind)?.1, |vector: [f64; 3]| vector.map(|x| x as f32));
+    let (width, narrow) =
+        (mesh.attributes().find(|channel| channel.0 == kind)?.1, |vector: [f64; 3]| vector.map(|x| x as f32));
     let mut values = vec![0.0; export.vertex_count() * width];
     export.attribute(kind, &mut values, width).ok()?;
     match kind {
         _ if *by == Transform::IDENTITY => {}
-        Attribute::Position => values.as_chunks_mut().0.iter_mut().for_each(|own| *own = narrow(by.point(*own))),
-        Attribute::Normal => values.as_chunks_mut().0.iter_mut().for_each(|own| *own = narrow(by.normal(*own))),
-        Attribute::Tangent => values.as_chunks_mut().0.iter_mut().for_each(|own: &mut [f32; 4]| {
-            let [x, y, z] = narrow(Transform::IDENTITY.normal(by.vector([own[0], own[1], own[2]])));
-            *own = [x, y, z, own[3] * by.determinant().signum() as f32];
+        Attribute::Position => values.as_chunks_mut().0.iter_mut().for_each(|point| *point = narrow(by.point(*point))),
+        Attribute::Normal => {
+            values.as_chunks_mut().0.iter_mut().for_each(|normal| *normal = narrow(by.normal(*normal)))
+        }
+        Attribute::Tangent => values.as_chunks_mut().0.iter_mut().for_each(|tangent: &mut [f32; 4]| {
+            let [x, y, z] = narrow(Transform::IDENTITY.normal(by.vector([tangent[0], tangent[1], tangent[2]])));
+            *tangent = [x, y, z, tangent[3] * by.determinant().signum() as f32];
         }),
         _ => {}
     }
@@ -33,15 +36,15 @@ fn wound(export: &mut Export<'_>, by: &Transform) -> PyResult<Vec<[u32; 3]>> {
 }
 
 /// For each face, its number in the uncut mesh, or -1.
-pub fn sources(own: &Placed) -> Vec<i32> {
-    if own.mesh.times_cut() == 0 {
-        return (0..own.mesh.triangle_count() as i32).collect();
+pub fn sources(placed: &Placed) -> Vec<i32> {
+    if placed.mesh.times_cut() == 0 {
+        return (0..placed.mesh.triangle_count() as i32).collect();
     }
     Exporter::new()
-        .prepare(&own.rigid())
+        .prepare(&placed.rigid())
         .source_triangles()
         .iter()
-        .map(|own| own.map_or(-1, |own| own as i32))
+        .map(|source| source.map_or(-1, |triangle| triangle as i32))
         .collect()
 }
 
@@ -52,25 +55,26 @@ pub struct Flat {
 }
 
 /// In the world. An uncut mesh's faces are in the order that they were given in.
-pub fn flatten(own: &Placed, names: &[String]) -> PyResult<Flat> {
-    let (mesh, mut exporter) = (own.rigid(), Exporter::new());
+pub fn flatten(placed: &Placed, names: &[String]) -> PyResult<Flat> {
+    let (mesh, mut exporter) = (placed.rigid(), Exporter::new());
     let mut export = exporter.prepare(&mesh);
-    let mut triangles = wound(&mut export, &own.to_world)?;
+    let mut triangles = wound(&mut export, &placed.to_world)?;
     if mesh.times_cut() == 0 {
         let sources = export.source_triangles().into_iter().flatten();
         sources.zip(triangles.clone()).for_each(|(source, corners)| triangles[source] = corners);
     }
     // A loaded mesh has normals and UVs for its caps' sake, even where its file had none.
     let is_given = |kind| {
-        own.origin
+        placed
+            .origin
             .as_ref()
             .is_none_or(|(model, at)| (0..mesh.cap_submesh()).any(|submesh| model.objects()[*at].has(submesh, kind)))
     };
     let values = |kind: Attribute| {
         let values =
-            moved(&mesh, &export, kind, &own.to_world).filter(|_| kind == Attribute::Position || is_given(kind))?;
+            moved(&mesh, &export, kind, &placed.to_world).filter(|_| kind == Attribute::Position || is_given(kind))?;
         Some(if kind == Attribute::Uv(0) {
-            values.as_chunks().0.iter().flat_map(|uv| own.own_uv(*uv)).collect()
+            values.as_chunks().0.iter().flat_map(|uv| placed.python_uv(*uv)).collect()
         } else {
             values
         })
@@ -80,13 +84,13 @@ pub fn flatten(own: &Placed, names: &[String]) -> PyResult<Flat> {
 }
 
 /// A rigid mesh with a transform in its vertices, and all its attributes and submeshes.
-pub fn rebuilt(own: &Placed, by: &Transform) -> PyResult<Mesh> {
-    let mesh = own.mesh.baked();
-    let (mut exporter, is_from_python) = (Exporter::new(), own.origin.is_none());
+pub fn rebuilt(placed: &Placed, by: &Transform) -> PyResult<Mesh> {
+    let mesh = placed.mesh.baked();
+    let (mut exporter, is_from_python) = (Exporter::new(), placed.origin.is_none());
     let mut export = exporter.prepare(&mesh);
     let mut channels: Vec<_> =
         mesh.attributes().filter_map(|(kind, width)| Some((kind, width, moved(&mesh, &export, kind, by)?))).collect();
-    for (_, _, uvs) in channels.iter_mut().filter(|own| is_from_python && own.0 == Attribute::Uv(0)) {
+    for (_, _, uvs) in channels.iter_mut().filter(|channel| is_from_python && channel.0 == Attribute::Uv(0)) {
         uvs.iter_mut().skip(1).step_by(2).for_each(|v| *v = 1.0 - *v);
     }
     let (triangles, counts) =

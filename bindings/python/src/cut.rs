@@ -52,7 +52,7 @@ type Answer<'py> = (Vec<(Placed, Vec<bool>)>, Vec<(Out<'py, f32>, &'static str, 
 #[pyfunction]
 pub fn cut<'py>(
     py: Python<'py>,
-    own: &Placed,
+    placed: &Placed,
     planes: Vec<[[f64; 3]; 2]>,
     corners: Vec<[f64; 3]>,
     settings: Settings,
@@ -65,12 +65,12 @@ pub fn cut<'py>(
         let shape = if corners.is_empty() { Shape::planes(&planes)? } else { Blade::new(&corners)?.into() };
         let (options, mut pieces, mut outlines) = (settings.options(), Pieces::new(), Outlines::new());
         if settings.only_section {
-            cutter.section(&own.mesh, &own.to_world, &shape, &options, &mut outlines)?;
+            cutter.section(&placed.mesh, &placed.to_world, &shape, &options, &mut outlines)?;
             return Ok((Vec::new(), outlines, false, 0));
         }
-        let outcome = cutter.cut_placed(&own.mesh, &own.to_world, &shape, &options, &mut pieces)?;
+        let outcome = cutter.cut_placed(&placed.mesh, &placed.to_world, &shape, &options, &mut pieces)?;
         let entry = |mesh, sides: Sides| {
-            (Placed { mesh, ..own.clone() }, sides.iter().map(|side| side == Side::Front).collect())
+            (Placed { mesh, ..placed.clone() }, sides.iter().map(|side| side == Side::Front).collect())
         };
         let mut found: Vec<_> = pieces.drain().map(|piece| entry(piece.mesh, piece.sides)).collect();
         if let Outcome::Missed(sides) = outcome {
@@ -78,7 +78,7 @@ pub fn cut<'py>(
                 options
                     .keep
                     .is_none_or(|keep| sides.iter().all(|side| side == keep))
-                    .then(|| entry(own.mesh.clone(), sides)),
+                    .then(|| entry(placed.mesh.clone(), sides)),
             );
         }
         Ok((found, pieces.outlines().clone(), outcome == Outcome::Cut, pieces.report().forced_ears))
@@ -91,6 +91,6 @@ pub fn cut<'py>(
     };
     let outlines = outlines
         .iter()
-        .map(|line| (own.narrow(line.points).into_pyarray(py), name(line.kind), line.plane, line.bridged));
+        .map(|line| (placed.narrow(line.points).into_pyarray(py), name(line.kind), line.plane, line.bridged));
     Ok((pieces, outlines.collect(), is_cut, forced_ears))
 }

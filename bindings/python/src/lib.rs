@@ -44,7 +44,7 @@ impl Placed {
         points.iter().flat_map(|point| self.to_world.point(*point).map(|x| x as f32)).collect()
     }
 
-    fn own_uv(&self, [u, v]: [f32; 2]) -> [f32; 2] {
+    fn python_uv(&self, [u, v]: [f32; 2]) -> [f32; 2] {
         [u, if self.origin.is_some() { 1.0 - v } else { v }]
     }
 
@@ -71,8 +71,8 @@ impl Placed {
             .iter()
             .map(|(name, width, values)| Ok((attribute(name)?, *width, values.to_vec()?)))
             .collect::<PyResult<Vec<_>>>()?;
-        let faces = faces.map(|own| own.to_vec()).transpose()?;
-        let positions = channels.first().map_or(&[][..], |own| own.2.as_chunks().0);
+        let faces = faces.map(|indices| indices.to_vec()).transpose()?;
+        let positions = channels.first().map_or(&[][..], |channel| channel.2.as_chunks().0);
         let builder = Mesh::builder(positions, faces.as_ref().map_or(Indices::None, Into::into)).mend_seams(mend_seams);
         let builder =
             channels.iter().fold(builder, |builder, (kind, width, values)| builder.attribute(*kind, *width, values));
@@ -121,7 +121,10 @@ impl Placed {
 
     fn arrays<'py>(&self, py: Python<'py>, names: Vec<String>) -> PyResult<Flattened<'py>> {
         let arrays::Flat { values, indices } = py.detach(|| arrays::flatten(self, &names))?;
-        Ok((values.into_iter().map(|own| own.map(|own| own.into_pyarray(py))).collect(), indices.into_pyarray(py)))
+        Ok((
+            values.into_iter().map(|channel| channel.map(|array| array.into_pyarray(py))).collect(),
+            indices.into_pyarray(py),
+        ))
     }
 }
 

@@ -20,11 +20,11 @@ impl Vectors<'_> {
     /// Their count, and a way to get each.
     fn reader(&self) -> PyResult<(usize, impl Fn(usize) -> [f64; 3] + Sync)> {
         let (singles, doubles): (&[[f32; 3]], &[[f64; 3]]) = match self {
-            Self::Single(own) => (own.as_slice()?.as_chunks().0, &[]),
-            Self::Double(own) => (&[], own.as_slice()?.as_chunks().0),
+            Self::Single(array) => (array.as_slice()?.as_chunks().0, &[]),
+            Self::Double(array) => (&[], array.as_slice()?.as_chunks().0),
         };
         Ok((singles.len() + doubles.len(), move |at: usize| {
-            singles.get(at).map_or_else(|| doubles[at], |own| own.map(f64::from))
+            singles.get(at).map_or_else(|| doubles[at], |vector| vector.map(f64::from))
         }))
     }
 }
@@ -52,11 +52,13 @@ impl Batch<'_> {
         describe: impl Fn(Found<'_>) -> T + Sync,
     ) -> PyResult<Vec<T>> {
         let ((count, origin), (other_count, direction)) = (self.origins.reader()?, self.directions.reader()?);
-        let chosen = |own: &Placed| if as_exported { Placed { mesh: own.rigid(), ..own.clone() } } else { own.clone() };
+        let chosen = |placed: &Placed| {
+            if as_exported { Placed { mesh: placed.rigid(), ..placed.clone() } } else { placed.clone() }
+        };
         let (meshes, mut scene): (Vec<_>, _) = (self.meshes.iter().map(Bound::get).map(chosen).collect(), Scene::new());
-        let alone = meshes.first().filter(|own| meshes.len() == 1 && own.to_world == Transform::IDENTITY);
-        for (own, at) in meshes.iter().zip(0..).filter(|_| alone.is_none()) {
-            let id = scene.insert(own.mesh.clone(), own.to_world).map_err(refused)?;
+        let alone = meshes.first().filter(|placed| meshes.len() == 1 && placed.to_world == Transform::IDENTITY);
+        for (placed, at) in meshes.iter().zip(0..).filter(|_| alone.is_none()) {
+            let id = scene.insert(placed.mesh.clone(), placed.to_world).map_err(refused)?;
             scene.get_mut(id).map_err(refused)?.tag = at;
         }
         let (Self { max_distance, radius, threads, .. }, faces) =
@@ -69,8 +71,10 @@ impl Batch<'_> {
             let query =
                 if *radius == 0.0 { Query::from(ray) } else { Query::from(ray).thick(*radius, 0.0)? }.faces(faces);
             let found = match alone {
-                Some(own) => own.mesh.pick(query).map(|hit| (hit, 0)),
-                None => scene.pick(query).and_then(|own| Some((own.hit, scene.get(own.object).ok()?.tag as usize))),
+                Some(placed) => placed.mesh.pick(query).map(|hit| (hit, 0)),
+                None => {
+                    scene.pick(query).and_then(|found| Some((found.hit, scene.get(found.object).ok()?.tag as usize)))
+                }
             };
             Ok(describe(found.map(|(hit, mesh)| (hit, hit.t() * length, mesh, &meshes[mesh]))))
         };
@@ -80,19 +84,19 @@ impl Batch<'_> {
             let named = |at, error: meshblade::Error| PyValueError::new_err(format!("ray {at}: {error}"));
             out.iter_mut()
                 .zip(number * share..)
-                .try_for_each(|(place, at)| pick(at).map(|own| *place = own).map_err(|error| named(at, error)))
+                .try_for_each(|(place, at)| pick(at).map(|answer| *place = answer).map_err(|error| named(at, error)))
         };
         py.detach(|| {
             std::thread::scope(|scope| {
                 let mut shares = out.chunks_mut(share).enumerate();
                 let first = shares.next();
                 let others = shares
-                    .map(|own| std::thread::Builder::new().spawn_scoped(scope, || fill(own)))
+                    .map(|chunk| std::thread::Builder::new().spawn_scoped(scope, || fill(chunk)))
                     .collect::<Result<Vec<_>, _>>()?;
                 first.map_or(Ok(()), fill)?;
                 others
                     .into_iter()
-                    .try_for_each(|own| own.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                    .try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             })
         })?;
         Ok(out)
@@ -104,7 +108,7 @@ impl Batch<'_> {
 pub fn pick<'py>(py: Python<'py>, batch: Batch<'py>) -> PyResult<Out<'py, u64>> {
     let describe = |found: Found<'_>| {
         let (distance, triangle, mesh) = found.map_or((f64::INFINITY, -1, -1), |(hit, distance, mesh, _)| {
-            (distance, hit.triangle().map_or(-1, |own| own as i32), mesh as i32)
+            (distance, hit.triangle().map_or(-1, |triangle| triangle as i32), mesh as i32)
         });
         let ([a, b, c, d], [e, f, g, h]) = (triangle.to_ne_bytes(), mesh.to_ne_bytes());
         [distance.to_bits(), u64::from_ne_bytes([a, b, c, d, e, f, g, h])]
@@ -117,8 +121,8 @@ pub fn pick<'py>(py: Python<'py>, batch: Batch<'py>) -> PyResult<Out<'py, u64>> 
 pub fn shade<'py>(py: Python<'py>, batch: Batch<'py>) -> PyResult<Out<'py, f64>> {
     let describe = |found: Found<'_>| {
         let mut row = [f64::NAN; 13];
-        if let Some((hit, _, _, own)) = found {
-            let uv = hit.uv(0).map_or([f64::NAN; 2], |uv| own.own_uv(uv).map(f64::from));
+        if let Some((hit, _, _, placed)) = found {
+            let uv = hit.uv(0).map_or([f64::NAN; 2], |uv| placed.python_uv(uv).map(f64::from));
             let numbers =
                 [hit.point(), hit.normal(), hit.face_normal()].into_iter().flatten().chain(hit.barycentric()).chain(uv);
             row.iter_mut().zip(numbers).for_each(|(place, number)| *place = number);
@@ -134,5 +138,5 @@ pub fn faces<'py>(py: Python<'py>, batch: Batch<'py>) -> PyResult<Out<'py, i32>>
     let place = |hit: Hit<'_>| {
         hit.triangle().filter(|_| hit.mesh().times_cut() == 0).unwrap_or_else(|| hit.exported_triangle())
     };
-    Ok(batch.run(py, true, |found| found.map_or(-1, |own| place(own.0) as i32))?.into_pyarray(py))
+    Ok(batch.run(py, true, |found| found.map_or(-1, |(hit, ..)| place(hit) as i32))?.into_pyarray(py))
 }

@@ -39,7 +39,7 @@ def test_picks_and_cuts_give_the_hash_that_rust_gives():
         for mesh in pieces if pieces.is_cut else []:
             words += [mesh.vertices, mesh.uvs, mesh.faces]
     total = 2166136261
-    for word in np.concatenate([own.view(np.uint32).ravel() for own in words]).tolist():
+    for word in np.concatenate([array.view(np.uint32).ravel() for array in words]).tolist():
         total = (total ^ word) * 16777619 % 2**32
     assert total == given["hash"][0]
 
@@ -47,7 +47,7 @@ def test_picks_and_cuts_give_the_hash_that_rust_gives():
 @pytest.mark.parametrize("dtype", ["f2", "f4", ">f4", "f8", "i1", "u2", ">i4", "i8", "u8"])
 @pytest.mark.parametrize(
     "layout",
-    [np.ascontiguousarray, np.asfortranarray, lambda own: np.repeat(own[::-1], 2, 1)[::-1, ::2], np.ndarray.tolist],
+    [np.ascontiguousarray, np.asfortranarray, lambda array: np.repeat(array[::-1], 2, 1)[::-1, ::2], np.ndarray.tolist],
 )
 def test_any_dtype_order_and_stride(dtype, layout):
     def given(values):
@@ -117,9 +117,9 @@ def test_cuts_sections_islands_mass_and_hulls():
     assert volumes(box.cut([9, 0, 0], X)) == [1] and box.cut([9, 0, 0], X, keep="front") == []
 
     ring = Mesh.from_trimesh(trimesh.creation.torus(1, 0.3))
-    assert [own.kind for own in ring.section([0, 0, 0.01], [0, 0, 1])] == ["outer", "hole"]
+    assert [outline.kind for outline in ring.section([0, 0, 0.01], [0, 0, 1])] == ["outer", "hole"]
     arc = ring.cut([0.1, 0, 0], X, keep="front")[0]
-    assert [len(arc.cut([0.4, 0, 0], X, islands=own)) for own in (False, True)] == [2, 3]
+    assert [len(arc.cut([0.4, 0, 0], X, islands=islands)) for islands in (False, True)] == [2, 3]
     assert len(ring.cut(blade=[[0, 0.01, -2], [3, 0.01, 0], [0, 0.01, 2]])) == 1
 
 
@@ -141,7 +141,9 @@ def test_pickles_and_many_sections():
     assert (again.name, again.sides, again.volume) == ("box", ("front",), pytest.approx(0.25))
     assert_array_equal(again.attributes["heat"], piece.attributes["heat"])
     assert copy.deepcopy(piece) is piece and piece.bounds[0, 0] == 0.25
-    assert [own.plane for own in piece.section(np.linspace([0, -0.4, 0], [0, 0.4, 0], 200), [0, 1, 0])] == [*range(200)]
+    assert [outline.plane for outline in piece.section(np.linspace([0, -0.4, 0], [0, 0.4, 0], 200), [0, 1, 0])] == [
+        *range(200)
+    ]
 
 
 def test_trimesh_keeps_uvs_material_and_colours():
@@ -159,7 +161,7 @@ def test_trimesh_keeps_uvs_material_and_colours():
 def test_files(tmp_path, extension):
     path, (melon,) = tmp_path / f"halves é.{extension}", meshblade.load(ROOT / "samples/watermelon.glb")
     meshblade.save(path, melon.cut([0.1, 0, 0], X))
-    assert sum(own.volume for own in meshblade.load(path)) == pytest.approx(melon.volume)
+    assert sum(mesh.volume for mesh in meshblade.load(path)) == pytest.approx(melon.volume)
     meshblade.save(path, Mesh(BOX.vertices, BOX.faces, uvs=BOX.vertices[:, :2]).transformed(np.diag([2, 1, 1, 1])))
     (box,) = meshblade.load(path)
     assert box.volume == pytest.approx(2)
@@ -178,8 +180,8 @@ def test_uvs_and_textures_are_those_that_trimesh_reads(tmp_path):
     assert_allclose([moved.volume, moved.center_of_mass[1]], [front.volume, 5], atol=1e-4)
     with pytest.warns(UserWarning, match="no materials"):
         meshblade.save(tmp_path / "b.glb", [front, CUBE])
-    materials = [own.visual.material for own in trimesh.load_scene(tmp_path / "a.glb").geometry.values()]
-    assert {own.name for own in materials if own.baseColorTexture} == {"rind", "cap"}
+    materials = [part.visual.material for part in trimesh.load_scene(tmp_path / "a.glb").geometry.values()]
+    assert {material.name for material in materials if material.baseColorTexture} == {"rind", "cap"}
 
 
 CUBE = Mesh.from_trimesh(BOX)
@@ -220,5 +222,5 @@ def test_the_readme_runs_and_passes_the_type_checker(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     code, names = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1], {}
     exec(code, names)  # noqa: S102
-    assert names["hits"].hit.all() and [own.is_closed for own in meshblade.load("halves.glb")] == [True, True]
+    assert names["hits"].hit.all() and [half.is_closed for half in meshblade.load("halves.glb")] == [True, True]
     subprocess.run([sys.executable, "-m", "mypy", "--strict", "-c", code], check=True)

@@ -20,7 +20,7 @@ const loader = new GLTFLoader(offline).setMeshoptDecoder(MeshoptDecoder).setDRAC
 /** Scaled so that its longest side is `size`, and standing on the table at x. */
 export async function read(name: string, bytes: ArrayBuffer, size: number, x: number): Promise<Model> {
   const { scene, parser } = await loader.parseAsync(bytes, '');
-  const capAt = (parser.json.materials ?? []).findIndex((own: { name?: string }) => own.name === 'cap');
+  const capAt = (parser.json.materials ?? []).findIndex((material: { name?: string }) => material.name === 'cap');
   scene.updateMatrixWorld(true);
   const box = new THREE.Box3().setFromObject(scene, true);
   const scale = size / Math.max(...box.getSize(new THREE.Vector3()));

@@ -30,14 +30,14 @@ async function start(): Promise<void> {
   let lastCut = '';
   const pointer = new Pointer(stage, table.group, element<SVGElement>('trail'), {
     onClick(hit) {
-      const thing = hit && table.things.find((own) => own.object.getObjectById(hit.object.id));
-      say(hit && thing ? `${thing.name}: triangle ${hit.faceIndex}, at ${hit.point.toArray().map((own) => own.toFixed(2)).join(', ')}` : '');
+      const thing = hit && table.things.find((candidate) => candidate.object.getObjectById(hit.object.id));
+      say(hit && thing ? `${thing.name}: triangle ${hit.faceIndex}, at ${hit.point.toArray().map((coordinate) => coordinate.toFixed(2)).join(', ')}` : '');
     },
     onSwipe: (swipe) =>
       reporting('The cut failed', () => {
         const [pieces, taken] = table.cut(swipe);
         if (pieces.length > 0) lastCut = ` · last cut ${taken.toFixed(1)} ms`;
-        say(pieces.length > 0 ? `${pieces.length} new pieces, ${pieces.filter((own) => own.cut.isClosed).length} closed` : '');
+        say(pieces.length > 0 ? `${pieces.length} new pieces, ${pieces.filter((piece) => piece.cut.isClosed).length} closed` : '');
       }),
   });
   const lay = (models: Model[]) => {
@@ -68,7 +68,7 @@ async function start(): Promise<void> {
     pointer.update();
     if (stage.isStale) {
       const corners = meshesOf(table.group).reduce((sum, { geometry }) => sum + (geometry.index ?? geometry.attributes.position).count, 0);
-      const pieces = table.things.filter((own) => own.volume !== undefined).length;
+      const pieces = table.things.filter((thing) => thing.volume !== undefined).length;
       element('counts').textContent = `${pieces} pieces · ${Math.floor(corners / 3).toLocaleString('en')} triangles${lastCut}`;
     }
     stage.draw();

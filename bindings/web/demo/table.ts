@@ -36,7 +36,7 @@ export class Table {
     this.group.add(object);
     object.updateMatrixWorld(true);
     this.things.push({ object, name, cap, body });
-    for (const mesh of meshesOf(object).filter((own) => !(own instanceof THREE.InstancedMesh)).slice(0, 32)) {
+    for (const mesh of meshesOf(object).filter((part) => !(part instanceof THREE.InstancedMesh)).slice(0, 32)) {
       this.#addHull(body, new THREE.BufferAttribute(hull(mesh), 3).applyMatrix4(mesh.matrixWorld).array as Float32Array);
     }
   }
@@ -56,13 +56,13 @@ export class Table {
     spin.addScaledVector(along, 2.4);
     const motion = RAPIER.RigidBodyDesc.dynamic().setLinvel(velocity.x, velocity.y + 1.4, velocity.z).setAngvel(spin).setAngularDamping(2);
     const body = this.#world.createRigidBody(motion.setTranslation(...piece.position.toArray()).setRotation(piece.quaternion));
-    this.#addHull(body, hull(piece, 40).map((own, at) => own * piece.scale.getComponent(at % 3)));
+    this.#addHull(body, hull(piece, 40).map((coordinate, at) => coordinate * piece.scale.getComponent(at % 3)));
     this.group.add(piece);
     this.things.push({ ...parent, object: piece, body, volume: Math.abs(piece.cut.mass.volume) });
   }
 
   remove(thing: Thing): void {
-    this.things = this.things.filter((own) => own !== thing);
+    this.things = this.things.filter((other) => other !== thing);
     this.#world.removeRigidBody(thing.body);
     thing.object.removeFromParent();
     if (thing.volume !== undefined) (thing.object as Piece).geometry.dispose();
@@ -73,13 +73,13 @@ export class Table {
     const begun = performance.now();
     const cuts = this.things.map((thing) => ({ thing, pieces: slice(thing.object, swipe, { capMaterial: thing.cap, bake: true }) }));
     const taken = performance.now() - begun;
-    for (const { thing, pieces } of cuts.filter((own) => own.pieces.length > 0)) {
+    for (const { thing, pieces } of cuts.filter((cut) => cut.pieces.length > 0)) {
       pieces.forEach((piece) => this.#launch(piece, thing));
       this.remove(thing);
     }
-    const bySize = this.things.filter((own) => own.volume !== undefined).sort((a, b) => b.volume! - a.volume!);
-    bySize.slice(MOST_PIECES).forEach((own) => this.remove(own));
-    return [cuts.flatMap((own) => own.pieces), taken];
+    const bySize = this.things.filter((thing) => thing.volume !== undefined).sort((a, b) => b.volume! - a.volume!);
+    bySize.slice(MOST_PIECES).forEach((thing) => this.remove(thing));
+    return [cuts.flatMap((cut) => cut.pieces), taken];
   }
 
   /** Returns whether anything is moving. */

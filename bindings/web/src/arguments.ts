@@ -14,16 +14,16 @@ const LISTS = { uvs: 256, custom: 256, morphPositions: 65536, morphNormals: 6553
 export const isChannel = ([, , kind]: Slot): boolean => KINDS[kind][1] === 0;
 
 export function numbers<T>(Kind: { from(values: ArrayLike<number>): T }, values: unknown, name: string): T {
-  const own = values as ArrayLike<number> | null | undefined;
-  if (typeof own?.length !== 'number' || (own.length > 0 && typeof own[0] !== 'number')) {
+  const list = values as ArrayLike<number> | null | undefined;
+  if (typeof list?.length !== 'number' || (list.length > 0 && typeof list[0] !== 'number')) {
     throw new TypeError(`${name} must be a flat array of numbers`);
   }
-  return values instanceof (Kind as unknown as new () => unknown) ? (values as T) : Kind.from(own);
+  return values instanceof (Kind as unknown as new () => unknown) ? (values as T) : Kind.from(list);
 }
 
 export function counts(values: unknown, name: string): Uint32Array {
   const whole = numbers<Uint32Array>(Uint32Array, values, name);
-  const bad = whole === values ? -1 : whole.findIndex((own, at) => own !== (values as ArrayLike<number>)[at]);
+  const bad = whole === values ? -1 : whole.findIndex((number, at) => number !== (values as ArrayLike<number>)[at]);
   if (bad >= 0) throw new RangeError(`${name}[${bad}] is negative, or not a whole number`);
   return whole;
 }
@@ -33,10 +33,10 @@ export function* slots(arrays: MeshArrays): Generator<[Slot, Float32Array]> {
     const [given, most] = [arrays[name], LISTS[name]];
     const list = (most ? (given ?? []) : [given]) as ({ width: number; values: unknown } | undefined)[];
     if (list.length > (most ?? 1)) throw new RangeError(`${name} is a list of up to ${most} arrays`);
-    for (const [index, own] of list.entries()) {
-      if (own === undefined && kind > 0) continue;
-      const values = numbers<Float32Array>(Float32Array, width ? own : own?.values, most ? `${name}[${index}]` : name);
-      yield [[name, most ? index : undefined, kind, width || (own?.width ?? 0)], values];
+    for (const [index, entry] of list.entries()) {
+      if (entry === undefined && kind > 0) continue;
+      const values = numbers<Float32Array>(Float32Array, width ? entry : entry?.values, most ? `${name}[${index}]` : name);
+      yield [[name, most ? index : undefined, kind, width || (entry?.width ?? 0)], values];
     }
   }
 }
@@ -59,8 +59,8 @@ export function shapeNumbers(shape: Shape): [kind: number, numbers: number[]] {
   return [2, [...rows([shape.from, shape.to], 2, "a swipe's end"), depth, ...rows([shape.view, shape.projection], 16, 'a matrix')]];
 }
 
-export function optionNumbers({ bridge = 'short', capUv = [0, 0, 1, 1], ...own }: CutOptions): number[] {
+export function optionNumbers({ bridge = 'short', capUv = [0, 0, 1, 1], ...options }: CutOptions): number[] {
   const gap = typeof bridge === 'number' ? bridge : [-Infinity, 0, Infinity][choice(bridge, ['short', 'never', 'always'], 'bridge')];
-  const switches = [own.islands ?? false, own.cap ?? true, own.throughOnly ?? false].map(Number);
-  return [...switches, choice(own.keep, [undefined, 'front', 'back'], 'keep'), own.weld ?? 0, own.contact ?? 0, gap, ...[capUv].flat()];
+  const switches = [options.islands ?? false, options.cap ?? true, options.throughOnly ?? false].map(Number);
+  return [...switches, choice(options.keep, [undefined, 'front', 'back'], 'keep'), options.weld ?? 0, options.contact ?? 0, gap, ...[capUv].flat()];
 }

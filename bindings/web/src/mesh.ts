@@ -106,7 +106,7 @@ export class Mesh {
     const [count, outlineCount, capped, bridged, open, forcedEars] = result.summary();
     const pieces = Array.from({ length: count }, (_, at): Piece => {
       const [x, y, z, ...sides] = result.place(at);
-      return { mesh: new Mesh(result.mesh(at), this.#slots), push: [x, y, z], sides: sides.map((own) => (own ? 'front' : 'back')) };
+      return { mesh: new Mesh(result.mesh(at), this.#slots), push: [x, y, z], sides: sides.map((isFront) => (isFront ? 'front' : 'back')) };
     });
     const [flat, outlines] = [result.outlines(), [] as Outline[]];
     for (let at = 0; outlines.length < outlineCount; at += 2 + 3 * flat[at + 1]) {
@@ -128,9 +128,9 @@ export class Mesh {
       const address = exported(kind, index ?? 0) >>> 0;
       if (address === 0) continue;
       const values = new Float32Array(heap(), address, vertices * width).slice();
-      const own = isChannel(slot) ? { width, values } : values;
-      if (index === undefined) arrays[name] = own;
-      else ((arrays[name] ??= []) as unknown[])[index] = own;
+      const entry = isChannel(slot) ? { width, values } : values;
+      if (index === undefined) arrays[name] = entry;
+      else ((arrays[name] ??= []) as unknown[])[index] = entry;
     }
     return arrays as unknown as ExportedArrays;
   }

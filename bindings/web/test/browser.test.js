@@ -49,11 +49,11 @@ test('the packed tarball works in an empty Vite project: built, served, in a wor
   const files = {
     'package.json': '{ "type": "module" }',
     'index.html': '<p id="page"></p><p id="worker"></p><script type="module" src="./main.js"></script>',
-    'readme.js': `${readme}\nexport const result = \`\${hit.distance.toFixed(1)} \${pieces.map((own) => own.cut.isClosed)}\`;`,
+    'readme.js': `${readme}\nexport const result = \`\${hit.distance.toFixed(1)} \${pieces.map((piece) => piece.cut.isClosed)}\`;`,
     'worker.js': "import { init, Mesh } from 'meshblade'; init().then(() => postMessage(Mesh.from({ positions: [0,0,0, 1,0,0, 0,1,0] }).pick([0.2,0.2,3], [0,0,-1]).t));",
     'main.js': `import { result } from './readme.js';
       document.querySelector('#page').textContent = result;
-      new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }).onmessage = (own) => (document.querySelector('#worker').textContent = own.data);`,
+      new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }).onmessage = (message) => (document.querySelector('#worker').textContent = message.data);`,
   };
   for (const [name, text] of Object.entries(files)) writeFileSync(join(root, name), text);
   execFileSync('npm', ['install', '--silent', '--no-audit', '--prefer-offline', `./${tarball}`, 'three@0.188.0'], { cwd: root });
@@ -86,7 +86,7 @@ test('the demo is clicked, sliced twice and downloaded, and opens its own downlo
   const [saved] = await Promise.all([page.waitForEvent('download'), page.click('#download')]);
   const buffer = readFileSync(await saved.path());
   const { meshes, materials, images } = JSON.parse(buffer.subarray(20, 20 + buffer.readUInt32LE(12)));
-  assert.ok(meshes.length >= 6 && materials.some((own) => own.name === 'cap') && images.length > 0);
+  assert.ok(meshes.length >= 6 && materials.some((material) => material.name === 'cap') && images.length > 0);
   await page.setInputFiles('#file', { name: 'again.glb', mimeType: '', buffer });
   await shows(page, 'counts', /^0 pieces/);
 });

@@ -33,11 +33,11 @@ test('picks and cuts give the hash that Rust gives', () => {
 test('options, outlines, mass and hulls reach the caller', () => {
   const mesh = Mesh.from({ ...tetrahedron, custom: [{ width: 1, values: [0, 8, 0, 0] }] });
   const { pieces, outlines, report } = mesh.cut({ planes: [[1, 0, 0, 1]] }, { keep: 'front' }, [2, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]);
-  assert.deepEqual(pieces.map((own) => [own.sides, own.push, own.mesh.isClosed, own.mesh.timesCut]), [[['front'], [1, 0, 0], true, 1]]);
-  assert.deepEqual([outlines.map((own) => [own.kind, own.points.length]), report.capped], [[['outer', 9]], 1]);
+  assert.deepEqual(pieces.map((piece) => [piece.sides, piece.push, piece.mesh.isClosed, piece.mesh.timesCut]), [[['front'], [1, 0, 0], true, 1]]);
+  assert.deepEqual([outlines.map((outline) => [outline.kind, outline.points.length]), report.capped], [[['outer', 9]], 1]);
   assert.deepEqual(new Set(pieces[0].mesh.toArrays().custom[0].values), new Set([0, 4, 8]));
   assert.ok(Math.abs(pieces[0].mesh.mass().volume - 1 / 48) < 1e-9 && pieces[0].mesh.hull().length === 12);
-  assert.deepEqual(mesh.pickAll([0.25, 0.25, -1], [0, 0, 1]).map((own) => own.t), [1, 1.5]);
+  assert.deepEqual(mesh.pickAll([0.25, 0.25, -1], [0, 0, 1]).map((hit) => hit.t), [1, 1.5]);
   assert.deepEqual(mesh.cut({ blade: [[5, 0, 0.5], [6, 0, 0.5], [5, 1, 0.5]] }).pieces, []);
 });
 

@@ -48,7 +48,7 @@ function arm() {
   const geometry = new THREE.BoxGeometry(2, 0.6, 0.6, 10).translate(1, 0, 0);
   const heights = Array.from({ length: geometry.attributes.position.count }, (_, at) => THREE.MathUtils.clamp((geometry.attributes.position.getX(at) - 0.6) / 0.8, 0, 1));
   geometry.setAttribute('skinIndex', new THREE.Uint16BufferAttribute(heights.flatMap(() => [0, 1, 0, 0]), 4));
-  geometry.setAttribute('skinWeight', new THREE.Float32BufferAttribute(heights.flatMap((own) => [1 - own, own, 0, 0]), 4));
+  geometry.setAttribute('skinWeight', new THREE.Float32BufferAttribute(heights.flatMap((height) => [1 - height, height, 0, 0]), 4));
   geometry.morphAttributes.position = [geometry.clone().scale(1, 1, 2).attributes.position];
   const [mesh, bones] = [new THREE.SkinnedMesh(geometry, paint()), [new THREE.Bone(), new THREE.Bone()]];
   bones[1].position.x = 1;
@@ -110,8 +110,8 @@ test('pieces keep groups, materials and attributes, and are picked and cut again
   box.position.x = 1;
   assert.deepEqual(slice(box, plane(1, 0, 0, 9)), []);
   const pieces = slice(box, plane(1, 0, 0, 2), { capMaterial });
-  assert.deepEqual([volumes(pieces), pieces.map((own) => own.position.x)], [[4, 12], [2.5, 0.5]]);
-  assert.deepEqual(pieces[0].geometry.groups.map((own) => pieces[0].material[own.materialIndex].id), [...materials.toSpliced(1, 1), capMaterial].map((own) => own.id));
+  assert.deepEqual([volumes(pieces), pieces.map((piece) => piece.position.x)], [[4, 12], [2.5, 0.5]]);
+  assert.deepEqual(pieces[0].geometry.groups.map((group) => pieces[0].material[group.materialIndex].id), [...materials.toSpliced(1, 1), capMaterial].map((material) => material.id));
   assert.equal(pieces[0].geometry.attributes.heat.getX(0), 7);
   pieces[1].position.y = 5;
   const again = slice(pieces[1], [plane(0, 1, 0, 5), plane(0, 0, 1, 0.5)]);
@@ -132,13 +132,13 @@ test('the primitives of a node are one solid, and what is missed comes along', (
   assert.ok(pieces.every((piece) => piece.cut.isClosed) && new Set(pieces[0].material).size === 3);
   assert.deepEqual(volumes(slice(group, plane(1, 0, 0, 0.25), { keep: 'back' })), [0.75, 0.75]);
   const sorted = new THREE.Mesh(knot(), [paint(), paint()]);
-  [[900, 9000, 0], [0, 900, 1]].forEach((own) => sorted.geometry.addGroup(...own));
+  [[900, 9000, 0], [0, 900, 1]].forEach((group) => sorted.geometry.addGroup(...group));
   assertSameHits(slice(new THREE.Group().add(sorted, new THREE.Mesh(new THREE.BoxGeometry().translate(9, 0, 0), paint()).translateZ(1)), plane(1, 0, 0, 9))[0]);
 });
 
 test("three.js's own shapes give closed pieces", () => {
   for (const Shape of [THREE.SphereGeometry, THREE.CapsuleGeometry, THREE.ConeGeometry, THREE.CylinderGeometry, THREE.TorusGeometry, THREE.IcosahedronGeometry]) {
-    assert.deepEqual(slice(new THREE.Mesh(new Shape()), plane(1, 0.1, 0.2, 0.01), { islands: true }).map((own) => drawn(own).isClosed), [true, true], Shape.name);
+    assert.deepEqual(slice(new THREE.Mesh(new Shape()), plane(1, 0.1, 0.2, 0.01), { islands: true }).map((piece) => drawn(piece).isClosed), [true, true], Shape.name);
   }
 });
 

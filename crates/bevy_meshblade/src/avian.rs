@@ -21,8 +21,9 @@ pub fn collider(mesh: &meshblade::Mesh, mass: &meshblade::Mass, scale: Vec3) -> 
 
 /// Whether an entity is only a collider that stood in for the shape of its parent.
 pub fn is_stand_in(world: &World, entity: Entity) -> bool {
-    let own = world.entity(entity);
-    own.contains::<Collider>() && !(own.contains::<Sensor>() || own.contains::<Mesh3d>() || own.contains::<Children>())
+    let child = world.entity(entity);
+    child.contains::<Collider>()
+        && !(child.contains::<Sensor>() || child.contains::<Mesh3d>() || child.contains::<Children>())
 }
 
 /// A node that has lost its meshes must not stay as an unseen obstacle.
@@ -31,8 +32,8 @@ pub fn strip(world: &mut World, node: Entity) {
         world
             .get_entity_mut(entity)
             .into_iter()
-            .filter(|own| !own.contains::<Sensor>())
-            .for_each(|mut own| _ = own.remove::<(RigidBody, Collider)>());
+            .filter(|part| !part.contains::<Sensor>())
+            .for_each(|mut part| _ = part.remove::<(RigidBody, Collider)>());
     }
 }
 
@@ -48,15 +49,16 @@ struct Body {
 pub struct Bodies(EntityHashMap<Body>);
 
 fn copy<C: Component + Clone>(world: &mut World, from: Entity, to: Entity) {
-    world.get::<C>(from).cloned().into_iter().for_each(|own| _ = world.entity_mut(to).insert(own));
+    world.get::<C>(from).cloned().into_iter().for_each(|component| _ = world.entity_mut(to).insert(component));
 }
 
 impl Bodies {
     pub fn of<'a>(world: &mut World, index: &Index, cuts: impl Iterator<Item = (Entity, &'a [NewPiece])>) -> Self {
         let mut by_body: HashMap<Option<Entity>, (Vec<Entity>, f64)> = HashMap::new();
         for (node, pieces) in cuts {
-            let mut line = std::iter::successors(Some(node), |own| world.get(*own).map(ChildOf::parent));
-            let (nodes, volume) = by_body.entry(line.find(|own| world.get::<RigidBody>(*own).is_some())).or_default();
+            let mut line = std::iter::successors(Some(node), |ancestor| world.get(*ancestor).map(ChildOf::parent));
+            let (nodes, volume) =
+                by_body.entry(line.find(|ancestor| world.get::<RigidBody>(*ancestor).is_some())).or_default();
             nodes.push(node);
             *volume += pieces.iter().map(|piece| piece.mass.volume().abs()).sum::<f64>();
         }
@@ -78,22 +80,25 @@ impl Body {
             Self { entity, density: 1.0, motion: Motion { center: [0.0; 3], linear: [0.0; 3], angular: [0.0; 3] } };
         let Some(entity) = entity else { return body };
         let others = index.objects_below(world, entity).into_iter().filter_map(|id| index.scene.get(id).ok());
-        let left: f64 = others.map(|own| own.mesh().mass().transformed(own.mesh_to_world()).volume().abs()).sum();
-        let mut own = world.entity_mut(entity);
-        let mass = own.get::<Mass>().map(|own| own.0).or(own.get::<ComputedMass>().map(|own| own.value()));
+        let left: f64 =
+            others.map(|object| object.mesh().mass().transformed(object.mesh_to_world()).volume().abs()).sum();
+        let mut root = world.entity_mut(entity);
+        let mass = root.get::<Mass>().map(|mass| mass.0).or(root.get::<ComputedMass>().map(|mass| mass.value()));
         if let Some(density) = mass.map(|mass| mass / (left + cut_volume) as f32).filter(|density| density.is_normal())
         {
             body.density = density;
             if left > 0.0 {
-                own.insert(Mass(density * left as f32));
+                root.insert(Mass(density * left as f32));
             }
         }
-        let (_, rotation, origin) = own.get().unwrap_or(&GlobalTransform::IDENTITY).to_scale_rotation_translation();
-        let center = origin + rotation * own.get::<ComputedCenterOfMass>().map_or(Vec3::ZERO, |own| own.0);
-        let (linear, angular) =
-            (own.get::<LinearVelocity>().map(|own| own.0), own.get::<AngularVelocity>().map(|own| own.0));
+        let (_, rotation, origin) = root.get().unwrap_or(&GlobalTransform::IDENTITY).to_scale_rotation_translation();
+        let center = origin + rotation * root.get::<ComputedCenterOfMass>().map_or(Vec3::ZERO, |center| center.0);
+        let (linear, angular) = (
+            root.get::<LinearVelocity>().map(|velocity| velocity.0),
+            root.get::<AngularVelocity>().map(|velocity| velocity.0),
+        );
         [body.motion.center, body.motion.linear, body.motion.angular] =
-            [Some(center), linear, angular].map(|own| own.unwrap_or_default().as_dvec3().to_array());
+            [Some(center), linear, angular].map(|vector| vector.unwrap_or_default().as_dvec3().to_array());
         body
     }
 
@@ -101,7 +106,7 @@ impl Body {
         let motion =
             self.motion.inherited(piece.mass.center()).pushed(piece.push.as_dvec3().to_array(), push_speed.into());
         let ((moments, axes), mut entity) = (piece.mass.principal(), world.entity_mut(piece.entity));
-        let rotation = entity.get::<Transform>().map_or(Quat::IDENTITY, |own| own.rotation);
+        let rotation = entity.get::<Transform>().map_or(Quat::IDENTITY, |transform| transform.rotation);
         let local_frame = (rotation.inverse() * Quat::from_array(axes.map(|x| x as f32))).normalize();
         entity.insert((
             (

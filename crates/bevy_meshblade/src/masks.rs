@@ -61,10 +61,10 @@ pub fn update(
     let mut changed: HashSet<_> = material_events.read().filter_map(subject).collect();
     let repainted: HashSet<_> = image_events.read().filter_map(subject).collect();
     if !repainted.is_empty() {
-        let is_repainted = |own: &StandardMaterial| {
-            own.base_color_texture.as_ref().is_some_and(|image| repainted.contains(&image.id()))
+        let is_repainted = |material: &StandardMaterial| {
+            material.base_color_texture.as_ref().is_some_and(|image| repainted.contains(&image.id()))
         };
-        changed.extend(materials.iter().filter(|own| is_repainted(own.1)).map(|own| own.0));
+        changed.extend(materials.iter().filter(|entry| is_repainted(entry.1)).map(|entry| entry.0));
     }
     for id in changed {
         masks.0.remove(&id);

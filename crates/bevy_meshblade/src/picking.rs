@@ -73,8 +73,9 @@ impl MeshPicker<'_, '_> {
     fn drawn(&self, query: &meshblade::Query, hit: &SceneHit<'_>) -> Option<MeshHit> {
         let entity = self.index.solid_of(hit.object)?.part_for(hit.submesh())?;
         let (visibility, material) = self.parts.get(entity).ok()?;
-        let cull =
-            material.and_then(|own| self.materials.as_ref()?.get(own)).map_or(Some(Face::Back), |own| own.cull_mode);
+        let cull = material
+            .and_then(|handle| self.materials.as_ref()?.get(handle))
+            .map_or(Some(Face::Back), |material| material.cull_mode);
         let (triangle, direction) = (hit.triangle(), narrow(query.ray().direction()));
         let [a, b, c] = hit.corners();
         let area = (DVec3::from(b) - DVec3::from(a)).cross(DVec3::from(c) - DVec3::from(a));
@@ -82,7 +83,8 @@ impl MeshPicker<'_, '_> {
         let is_reversed =
             triangle.is_none() && self.index.scene.get(hit.object).ok()?.mesh_to_world().determinant() < 0.0;
         let face = if (area.dot(direction.as_dvec3()) < 0.0) != is_reversed { Face::Front } else { Face::Back };
-        let is_solid = || material.and_then(|own| self.masks.0.get(&own.id())).is_none_or(|mask| mask.is_solid(hit));
+        let is_solid =
+            || material.and_then(|handle| self.masks.0.get(&handle.id())).is_none_or(|mask| mask.is_solid(hit));
         (visibility.get() && cull != Some(face) && is_solid()).then(|| MeshHit {
             entity,
             distance: hit.t() as f32 * direction.length(),

@@ -46,7 +46,7 @@ pub(crate) fn follow_blades(
     mut queue: ResMut<Queue>,
 ) {
     for (blade, transform, mut swing) in &mut blades {
-        if swing.0.as_ref().is_none_or(|own| own.0 != blade.min_speed) {
+        if swing.0.as_ref().is_none_or(|made| made.0 != blade.min_speed) {
             swing.0 = Tracker::new(blade.min_speed.into()).ok().map(|tracker| (blade.min_speed, tracker));
         }
         let Some((_, tracker)) = &mut swing.0 else { continue };
@@ -85,9 +85,9 @@ pub(crate) struct Stroke {
 fn view(slicer: &SwipeSlicer, camera: &Camera, transform: &GlobalTransform) -> Option<(meshblade::Camera, Vec2)> {
     let (viewport, view) = (camera.logical_viewport_rect()?, transform.to_matrix().as_dmat4().inverse());
     let [view, projection] = [view, camera.clip_from_view().as_dmat4()].map(|matrix| matrix.to_cols_array_2d());
-    let own =
+    let lens =
         meshblade::Camera::from_matrices(view, projection, DepthRange::OneToZero, viewport.size().to_array()).ok()?;
-    Some((if slicer.reach.is_finite() { own.with_range(0.0, slicer.reach.into()).ok()? } else { own }, viewport.min))
+    Some((if slicer.reach.is_finite() { lens.with_range(0.0, slicer.reach.into()).ok()? } else { lens }, viewport.min))
 }
 
 pub(crate) fn follow_swipes(
@@ -99,7 +99,7 @@ pub(crate) fn follow_swipes(
 ) {
     let now = time.elapsed_secs_f64();
     for input in inputs.read() {
-        for (entity, slicer, camera, target, _) in cameras.iter().filter(|own| own.2.is_active) {
+        for (entity, slicer, camera, target, _) in cameras.iter().filter(|camera| camera.2.is_active) {
             let (key, position) = ((entity, input.pointer_id), input.location.position);
             match (input.action, strokes.get_mut(&key)) {
                 (PointerAction::Press(button), None)
@@ -117,7 +117,8 @@ pub(crate) fn follow_swipes(
         }
     }
     strokes.retain(|(entity, _), stroke| {
-        let Some((view, corner)) = cameras.get(*entity).ok().and_then(|own| view(own.1, own.2, own.4)) else {
+        let Some((view, corner)) = cameras.get(*entity).ok().and_then(|camera| view(camera.1, camera.2, camera.4))
+        else {
             return false;
         };
         let (moved, waited) = (stroke.position.distance(stroke.seen.0), now - stroke.seen.1);

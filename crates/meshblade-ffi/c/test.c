@@ -34,9 +34,9 @@ static void describe(Vertex *vertices, size_t count, MeshbladeStream streams[5])
                                   {MESHBLADE_JOINTS, MESHBLADE_UINT8, 1, offsetof(Vertex, joint)},
                                   {MESHBLADE_WEIGHTS, MESHBLADE_UNORM8, 1, offsetof(Vertex, weight)}};
     for (int k = 0; k < 5; k++) {
-        MeshbladeStream own = {kinds[k][0], 0, kinds[k][1], kinds[k][2], (char *)vertices + kinds[k][3],
-                               sizeof(Vertex), count * sizeof(Vertex) - kinds[k][3]};
-        streams[k] = own;
+        MeshbladeStream stream = {kinds[k][0], 0, kinds[k][1], kinds[k][2], (char *)vertices + kinds[k][3],
+                                  sizeof(Vertex), count * sizeof(Vertex) - kinds[k][3]};
+        streams[k] = stream;
     }
 }
 
@@ -100,9 +100,11 @@ static void cuts_and_exports(MeshbladeMesh cube, MeshbladeCutter cutter) {
     OK(meshblade_mesh_export(back.mesh, &buffers));
     CHECK(ends[1] < ends[2] && ends[2] == sizes.index_count);
     for (uint32_t at = 0; at < sizes.index_count; at++) {
-        Vertex own = vertices[indices[at]];
-        CHECK(own.joint == 1 && own.weight == 255 && own.unused[0] == 0 && own.color[1] == (at < ends[1] ? 0 : 255));
-        CHECK(at >= ends[1] || (own.color[0] == own.position[0] * 200 && own.uv[0] == (own.color[0] ? 0x3400 : 0)));
+        Vertex vertex = vertices[indices[at]];
+        CHECK(vertex.joint == 1 && vertex.weight == 255 && vertex.unused[0] == 0 &&
+              vertex.color[1] == (at < ends[1] ? 0 : 255));
+        CHECK(at >= ends[1] ||
+              (vertex.color[0] == vertex.position[0] * 200 && vertex.uv[0] == (vertex.color[0] ? 0x3400 : 0)));
     }
     buffers.index_capacity--;
     FAILS(meshblade_mesh_export(back.mesh, &buffers), MESHBLADE_SHORT_BUFFER, "needs");

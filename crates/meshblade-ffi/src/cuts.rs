@@ -60,13 +60,14 @@ pub unsafe extern "C" fn meshblade_mesh_cut(
     guard(|| {
         let (mesh, to_world, shape) = (handles::mesh(mesh)?, transform(matrix)?, crate::shapes::shape(shape)?);
         let options = read_or_default(options, "options")?.convert()?;
-        with_cutter(cutter, |own| {
-            own.begin();
-            own.cutter.cut_placed(&mesh, &to_world, &shape, &options, &mut own.pieces)?;
-            own.pieces
+        with_cutter(cutter, |workshop| {
+            workshop.begin();
+            workshop.cutter.cut_placed(&mesh, &to_world, &shape, &options, &mut workshop.pieces)?;
+            workshop
+                .pieces
                 .iter()
-                .for_each(|piece| own.results.add_piece(0, piece, &piece.mesh.mass().transformed(&to_world)));
-            own.results.add_findings(0, own.pieces.outlines(), own.pieces.report());
+                .for_each(|piece| workshop.results.add_piece(0, piece, &piece.mesh.mass().transformed(&to_world)));
+            workshop.results.add_findings(0, workshop.pieces.outlines(), workshop.pieces.report());
             Ok(())
         })
     })
@@ -85,7 +86,7 @@ pub unsafe extern "C" fn meshblade_scene_plan(
         let plan = |scene: &mut Scene| {
             Ok(scene.plan_where(&shape, &options.convert()?, |id, _| [0, id.to_bits()].contains(&options.only))?)
         };
-        with_cutter(cutter, |own| own.plan(scene, plan))
+        with_cutter(cutter, |workshop| workshop.plan(scene, plan))
     })
 }
 
@@ -97,11 +98,11 @@ pub unsafe extern "C" fn meshblade_scene_plan_strikes(
     options: *const MeshbladeOptions,
     cutter: MeshbladeCutter,
 ) -> MeshbladeStatus {
-    let plan = |own: &mut Workshop| {
+    let plan = |workshop: &mut Workshop| {
         let options = read_or_default(options, "options")?;
         with_tracker(tracker, |swing| {
             swing.strikes.retain(|strike| [0, strike.object.to_bits()].contains(&options.only));
-            own.plan(scene, |scene| Ok(scene.plan_strikes(&swing.strikes, &options.convert()?)?))?;
+            workshop.plan(scene, |scene| Ok(scene.plan_strikes(&swing.strikes, &options.convert()?)?))?;
             swing.strikes.clear();
             Ok(())
         })
@@ -113,8 +114,8 @@ pub unsafe extern "C" fn meshblade_scene_plan_strikes(
 #[unsafe(no_mangle)]
 pub extern "C" fn meshblade_cutter_run(cutter: MeshbladeCutter) -> MeshbladeStatus {
     guard(|| {
-        with_cutter(cutter, |own| {
-            own.planned.is_some().then(|| own.run()).ok_or_else(|| invalid("the cutter has no planned cut"))
+        with_cutter(cutter, |workshop| {
+            workshop.planned.is_some().then(|| workshop.run()).ok_or_else(|| invalid("the cutter has no planned cut"))
         })
     })
 }
@@ -123,15 +124,15 @@ pub extern "C" fn meshblade_cutter_run(cutter: MeshbladeCutter) -> MeshbladeStat
 /// Pieces follow an object that has moved since the plan, and one that has gone is skipped.
 #[unsafe(no_mangle)]
 pub extern "C" fn meshblade_scene_commit(scene: MeshbladeScene, cutter: MeshbladeCutter) -> MeshbladeStatus {
-    let commit = |own: &mut Workshop| {
-        own.run();
+    let commit = |workshop: &mut Workshop| {
+        workshop.run();
         with_scene_mut(scene, |objects| {
-            let job = own
+            let job = workshop
                 .finished
-                .take_if(|_| own.scene == scene)
+                .take_if(|_| workshop.scene == scene)
                 .ok_or_else(|| invalid("the cutter has no cut planned for this scene"))?;
-            objects.commit(job, &mut own.changes);
-            own.results.add_changes(objects, &own.changes);
+            objects.commit(job, &mut workshop.changes);
+            workshop.results.add_changes(objects, &workshop.changes);
             Ok(())
         })
     };

@@ -68,7 +68,7 @@ pub unsafe extern "C" fn meshblade_mesh_export(
             let (vertices, indices) = (export.vertex_count(), export.index_count());
             for stream in slice(to.streams, to.stream_count, "streams")? {
                 let (attribute, width) = (stream.kind()?, stream.width as usize);
-                if !mesh.attributes().any(|own| own == (attribute, width)) {
+                if !mesh.attributes().any(|channel| channel == (attribute, width)) {
                     return Err(invalid(format!("the mesh has no {attribute} with a width of {width}")));
                 } else if let Some((floats, stride)) = stream.floats(vertices)? {
                     export.attribute(attribute, floats, stride)?;

@@ -68,11 +68,11 @@ fn find<T>(handle: u64, kind: &str, unwrap: fn(Entry) -> Option<T>) -> Step<T> {
 }
 
 pub(crate) fn mesh(handle: u64) -> Step<Mesh> {
-    find(handle, "mesh", |entry| if let Entry::Mesh(own) = entry { Some(own) } else { None })
+    find(handle, "mesh", |entry| if let Entry::Mesh(mesh) = entry { Some(mesh) } else { None })
 }
 
 fn scene(handle: u64) -> Step<Arc<RwLock<Scene>>> {
-    find(handle, "scene", |entry| if let Entry::Scene(own) = entry { Some(own) } else { None })
+    find(handle, "scene", |entry| if let Entry::Scene(scene) = entry { Some(scene) } else { None })
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -82,11 +82,19 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 // A call that holds several locks takes them in this order: cutter, tracker, scene.
 
 pub(crate) fn with_cutter<T>(handle: u64, work: impl FnOnce(&mut Workshop) -> Step<T>) -> Step<T> {
-    work(&mut lock(&*find(handle, "cutter", |entry| if let Entry::Cutter(own) = entry { Some(own) } else { None })?))
+    work(&mut lock(&*find(
+        handle,
+        "cutter",
+        |entry| if let Entry::Cutter(cutter) = entry { Some(cutter) } else { None },
+    )?))
 }
 
 pub(crate) fn with_tracker<T>(handle: u64, work: impl FnOnce(&mut Swing) -> Step<T>) -> Step<T> {
-    work(&mut lock(&*find(handle, "tracker", |entry| if let Entry::Tracker(own) = entry { Some(own) } else { None })?))
+    work(&mut lock(&*find(
+        handle,
+        "tracker",
+        |entry| if let Entry::Tracker(swing) = entry { Some(swing) } else { None },
+    )?))
 }
 
 pub(crate) fn with_scene<T>(handle: u64, work: impl FnOnce(&Scene) -> Step<T>) -> Step<T> {

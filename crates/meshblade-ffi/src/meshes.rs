@@ -62,12 +62,12 @@ pub struct MeshbladePose {
 growing!(MeshbladePose, position_count: usize);
 
 pub(crate) unsafe fn pose(pose: *const MeshbladePose) -> Step<Pose> {
-    let own = read(pose, "pose")?;
-    if own.position_count > 0 {
-        return Ok(Pose::from_positions(slice(own.positions.cast(), own.position_count, "positions")?)?);
+    let pose = read(pose, "pose")?;
+    if pose.position_count > 0 {
+        return Ok(Pose::from_positions(slice(pose.positions.cast(), pose.position_count, "positions")?)?);
     }
-    let joints = slice(own.joints.cast::<[[f32; 4]; 4]>(), own.joint_count, "joints")?;
-    Ok(Pose::new().with_joints(joints)?.with_morphs(slice(own.morph_weights, own.morph_count, "morph_weights")?)?)
+    let joints = slice(pose.joints.cast::<[[f32; 4]; 4]>(), pose.joint_count, "joints")?;
+    Ok(Pose::new().with_joints(joints)?.with_morphs(slice(pose.morph_weights, pose.morph_count, "morph_weights")?)?)
 }
 
 pub(crate) unsafe fn hand_out(out: *mut MeshbladeMesh, make: impl FnOnce() -> Step<Mesh>) -> MeshbladeStatus {
@@ -82,9 +82,9 @@ pub(crate) unsafe fn hand_out(out: *mut MeshbladeMesh, make: impl FnOnce() -> St
 unsafe fn build(source: MeshbladeMeshSource) -> Step<Mesh> {
     let streams = slice(source.streams, source.stream_count, "streams")?.iter();
     let arrays = streams
-        .map(|own| Ok((own.kind()?, own.width as usize, own.read(source.vertex_count)?)))
+        .map(|stream| Ok((stream.kind()?, stream.width as usize, stream.read(source.vertex_count)?)))
         .collect::<Step<Vec<_>>>()?;
-    let positions = arrays.iter().find(|own| own.0 == Attribute::Position && own.1 == 3);
+    let positions = arrays.iter().find(|array| array.0 == Attribute::Position && array.1 == 3);
     let positions = positions.ok_or_else(|| invalid("a mesh needs a stream of positions, with a width of 3"))?;
     let indices = match source.index_size {
         0 if source.index_count == 0 => Indices::None,
@@ -140,7 +140,7 @@ pub unsafe extern "C" fn meshblade_mesh_baked(mesh: MeshbladeMesh, out: *mut Mes
 pub unsafe extern "C" fn meshblade_mesh_info(mesh: MeshbladeMesh, info: *mut MeshbladeMeshInfo) -> MeshbladeStatus {
     guard(|| {
         let mesh = handles::mesh(mesh)?;
-        let own = MeshbladeMeshInfo {
+        let found = MeshbladeMeshInfo {
             size: 0,
             triangle_count: mesh.triangle_count() as u32,
             submesh_count: mesh.submesh_count() as u32,
@@ -150,7 +150,7 @@ pub unsafe extern "C" fn meshblade_mesh_info(mesh: MeshbladeMesh, info: *mut Mes
             min: mesh.bounds().min,
             max: mesh.bounds().max,
         };
-        write(info, own, "info")
+        write(info, found, "info")
     })
 }
 
@@ -164,7 +164,7 @@ pub unsafe extern "C" fn meshblade_mesh_joint_shares(
 ) -> MeshbladeStatus {
     guard(|| {
         let found = handles::mesh(mesh)?.joint_shares();
-        let mut all = vec![0.0; found.iter().map(|own| own.0 + 1).max().unwrap_or(0)];
+        let mut all = vec![0.0; found.iter().map(|share| share.0 + 1).max().unwrap_or(0)];
         found.into_iter().for_each(|(joint, share)| all[joint] = share);
         crate::pointers::fill(&all, shares, capacity, count, "shares")
     })

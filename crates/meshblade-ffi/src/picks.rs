@@ -51,12 +51,12 @@ pub struct MeshbladeHit {
 growing!(MeshbladeHit, uv: [f32; 2]);
 
 unsafe fn query(ray: *const MeshbladeRay) -> Step<Query> {
-    let own = read(ray, "ray")?;
-    let ray = Ray::new(own.origin, own.direction)?
-        .between(own.min_t, if own.max_t == 0.0 { f64::INFINITY } else { own.max_t })?;
-    choose(&[()], own.reserved, "value of `reserved`")?;
-    let faces = choose(&[Faces::Both, Faces::Front, Faces::Back], own.faces, "choice of faces")?;
-    Ok(Query::from(ray).faces(faces).layers(all_if_zero(own.layers)).thick(own.radius, own.growth)?)
+    let given = read(ray, "ray")?;
+    let ray = Ray::new(given.origin, given.direction)?
+        .between(given.min_t, if given.max_t == 0.0 { f64::INFINITY } else { given.max_t })?;
+    choose(&[()], given.reserved, "value of `reserved`")?;
+    let faces = choose(&[Faces::Both, Faces::Front, Faces::Back], given.faces, "choice of faces")?;
+    Ok(Query::from(ray).faces(faces).layers(all_if_zero(given.layers)).thick(given.radius, given.growth)?)
 }
 
 fn describe(hit: &Hit<'_>, object: MeshbladeObject) -> MeshbladeHit {
@@ -86,8 +86,8 @@ pub unsafe extern "C" fn meshblade_camera_ray(
 ) -> MeshbladeStatus {
     guard(|| {
         let query = crate::shapes::camera(camera)?.finger([x, y], radius)?;
-        let (own, [radius, growth]) = (query.ray(), query.thickness());
-        let ([min_t, max_t], origin, direction) = (own.range(), own.origin(), own.direction());
+        let (line, [radius, growth]) = (query.ray(), query.thickness());
+        let ([min_t, max_t], origin, direction) = (line.range(), line.origin(), line.direction());
         write(ray, MeshbladeRay { origin, direction, min_t, max_t, radius, growth, ..zeroed() }, "ray")
     })
 }
@@ -99,7 +99,7 @@ pub unsafe extern "C" fn meshblade_mesh_pick(
     ray: *const MeshbladeRay,
     hit: *mut MeshbladeHit,
 ) -> MeshbladeStatus {
-    guard(|| write(hit, handles::mesh(mesh)?.pick(query(ray)?).map_or_else(zeroed, |own| describe(&own, 0)), "hit"))
+    guard(|| write(hit, handles::mesh(mesh)?.pick(query(ray)?).map_or_else(zeroed, |found| describe(&found, 0)), "hit"))
 }
 
 /// The nearest hit, in the world. A miss is no error.
@@ -109,7 +109,7 @@ pub unsafe extern "C" fn meshblade_scene_pick(
     ray: *const MeshbladeRay,
     hit: *mut MeshbladeHit,
 ) -> MeshbladeStatus {
-    let describe = |own: meshblade::SceneHit<'_>| describe(&own, own.object.to_bits());
+    let describe = |found: meshblade::SceneHit<'_>| describe(&found, found.object.to_bits());
     guard(|| with_scene(scene, |scene| write(hit, scene.pick(query(ray)?).map_or_else(zeroed, describe), "hit")))
 }
 
@@ -129,8 +129,8 @@ pub unsafe extern "C" fn meshblade_scene_pick_all(
         if !hits.is_null() && !found.is_empty() {
             room(found.len(), capacity, "hits")?;
             let size = size_in(hits, "hits")?;
-            for (at, own) in found.iter().enumerate() {
-                write_sized(hits.wrapping_byte_add(at * size), size, describe(own, own.object.to_bits()));
+            for (at, hit) in found.iter().enumerate() {
+                write_sized(hits.wrapping_byte_add(at * size), size, describe(hit, hit.object.to_bits()));
             }
         }
         Ok(())

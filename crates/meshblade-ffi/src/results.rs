@@ -143,15 +143,15 @@ impl Results {
 
     pub fn add_findings(&mut self, object: MeshbladeObject, outlines: &Outlines, report: Report) {
         self.report += report;
-        for own in outlines.iter() {
-            let kind = match own.kind {
+        for outline in outlines.iter() {
+            let kind = match outline.kind {
                 OutlineKind::Outer => MESHBLADE_OUTLINE_OUTER,
                 OutlineKind::Hole => MESHBLADE_OUTLINE_HOLE,
                 _ => MESHBLADE_OUTLINE_OPEN,
             };
             let (is_bridged, plane, point_count, start) =
-                (own.bridged.into(), own.plane as u32, own.points.len() as u64, self.points.len());
-            self.points.extend(own.points);
+                (outline.bridged.into(), outline.plane as u32, outline.points.len() as u64, self.points.len());
+            self.points.extend(outline.points);
             self.outlines.push((
                 MeshbladeOutline { size: 0, kind, is_bridged, plane, object, point_count },
                 start..self.points.len(),
@@ -163,13 +163,17 @@ impl Results {
         // The scene's pieces are some of these, in the same order.
         let mut entered = changes.pieces().iter().peekable();
         for (piece, mesh) in &mut self.pieces {
-            match entered.next_if(|new| scene.get(new.object).is_ok_and(|own| own.mesh().is_same(mesh))) {
+            match entered.next_if(|new| scene.get(new.object).is_ok_and(|object| object.mesh().is_same(mesh))) {
                 Some(new) => {
                     (piece.object, piece.push, piece.mass) = (new.object.to_bits(), new.push, (&new.mass).into())
                 }
                 None => {
                     piece.reason = code(
-                        changes.dropped().iter().find(|own| own.1.is_same(mesh)).map_or(Reason::Stale, |own| own.2),
+                        changes
+                            .dropped()
+                            .iter()
+                            .find(|dropped| dropped.1.is_same(mesh))
+                            .map_or(Reason::Stale, |dropped| dropped.2),
                     )
                 }
             }
@@ -186,13 +190,13 @@ impl Results {
         }
         for (kind, list) in [(MESHBLADE_EVENT_SKIPPED, changes.skipped()), (MESHBLADE_EVENT_RETIRED, changes.retired())]
         {
-            self.events.extend(list.iter().map(|own| event(kind, own.0.to_bits(), code(own.1))));
+            self.events.extend(list.iter().map(|entry| event(kind, entry.0.to_bits(), code(entry.1))));
         }
     }
 }
 
 fn look(cutter: MeshbladeCutter, work: impl FnOnce(&Results) -> Step) -> MeshbladeStatus {
-    guard(|| with_cutter(cutter, |own| work(&own.results)))
+    guard(|| with_cutter(cutter, |workshop| work(&workshop.results)))
 }
 
 fn item<'a, T>(list: &'a [T], index: usize, name: &str) -> Step<&'a T> {
@@ -205,11 +209,12 @@ pub unsafe extern "C" fn meshblade_cutter_summary(
     cutter: MeshbladeCutter,
     summary: *mut MeshbladeSummary,
 ) -> MeshbladeStatus {
-    look(cutter, |own| {
+    look(cutter, |results| {
         let [piece_count, event_count, outline_count] =
-            [own.pieces.len(), own.events.len(), own.outlines.len()].map(|own| own as u32);
+            [results.pieces.len(), results.events.len(), results.outlines.len()].map(|count| count as u32);
         let [capped, bridged, open, forced_ears] =
-            [own.report.capped, own.report.bridged, own.report.open, own.report.forced_ears].map(|own| own as u32);
+            [results.report.capped, results.report.bridged, results.report.open, results.report.forced_ears]
+                .map(|count| count as u32);
         write(
             summary,
             MeshbladeSummary { size: 0, piece_count, event_count, outline_count, capped, bridged, open, forced_ears },
@@ -225,7 +230,7 @@ pub unsafe extern "C" fn meshblade_cutter_piece(
     index: usize,
     piece: *mut MeshbladePiece,
 ) -> MeshbladeStatus {
-    look(cutter, |own| write(piece, item(&own.pieces, index, "piece")?.0, "piece"))
+    look(cutter, |results| write(piece, item(&results.pieces, index, "piece")?.0, "piece"))
 }
 
 /// One thing that the last commit did to an object.
@@ -235,7 +240,7 @@ pub unsafe extern "C" fn meshblade_cutter_event(
     index: usize,
     out: *mut MeshbladeEvent,
 ) -> MeshbladeStatus {
-    look(cutter, |own| write(out, *item(&own.events, index, "event")?, "out"))
+    look(cutter, |results| write(out, *item(&results.events, index, "event")?, "out"))
 }
 
 /// One of the last cut's outlines. `points` is null, or has room for `capacity` points of three numbers. They are in
@@ -248,9 +253,9 @@ pub unsafe extern "C" fn meshblade_cutter_outline(
     points: *mut f32,
     capacity: usize,
 ) -> MeshbladeStatus {
-    look(cutter, |own| {
-        let (found, range) = item(&own.outlines, index, "outline")?;
+    look(cutter, |results| {
+        let (found, range) = item(&results.outlines, index, "outline")?;
         write(outline, *found, "outline")?;
-        fill(&own.points[range.clone()], points.cast(), capacity, &mut 0, "points")
+        fill(&results.points[range.clone()], points.cast(), capacity, &mut 0, "points")
     })
 }

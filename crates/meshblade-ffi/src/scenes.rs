@@ -103,8 +103,8 @@ pub extern "C" fn meshblade_scene_set_state(
     importance: f32,
 ) -> MeshbladeStatus {
     change(scene, object, |scene, id| {
-        let own = scene.get_mut(id)?;
-        (own.layers, own.visible, own.importance) = (layers, is_visible != 0, importance);
+        let object = scene.get_mut(id)?;
+        (object.layers, object.visible, object.importance) = (layers, is_visible != 0, importance);
         Ok(())
     })
 }
@@ -126,16 +126,18 @@ pub unsafe extern "C" fn meshblade_scene_set_limits(
     limits: *const MeshbladeLimits,
 ) -> MeshbladeStatus {
     guard(|| {
-        let (own, mut limits) = (read(limits, "limits")?, Limits::default());
+        let (given, mut limits) = (read(limits, "limits")?, Limits::default());
         let most = |limit: u64| usize::try_from(limit).ok().filter(|limit| *limit > 0);
-        limits.max_times_cut = Some(own.max_times_cut).filter(|limit| *limit > 0);
+        limits.max_times_cut = Some(given.max_times_cut).filter(|limit| *limit > 0);
         [limits.max_vertices, limits.max_pieces, limits.max_triangles] =
-            [own.max_vertices, own.max_pieces, own.max_triangles].map(most);
-        limits.min_volume = Some(own.min_volume)
-            .filter(|own| *own >= 0.0)
+            [given.max_vertices, given.max_pieces, given.max_triangles].map(most);
+        limits.min_volume = Some(given.min_volume)
+            .filter(|volume| *volume >= 0.0)
             .ok_or_else(|| invalid("`min_volume` is negative, or NaN"))?;
-        limits.visible_from =
-            (!own.visible_from.is_null()).then(|| camera(own.visible_from)).transpose()?.map(|own| own.frustum());
+        limits.visible_from = (!given.visible_from.is_null())
+            .then(|| camera(given.visible_from))
+            .transpose()?
+            .map(|camera| camera.frustum());
         with_scene_mut(scene, |scene| {
             *scene.limits_mut() = limits;
             Ok(())

@@ -30,11 +30,12 @@ pub struct MeshbladeCamera {
 growing!(MeshbladeCamera, reach: f64);
 
 pub(crate) unsafe fn camera(camera: *const MeshbladeCamera) -> Step<Camera> {
-    let own = read(camera, "camera")?;
+    let given = read(camera, "camera")?;
     let depth =
-        choose(&[DepthRange::MinusOneToOne, DepthRange::ZeroToOne, DepthRange::OneToZero], own.depth, "depth range")?;
-    let camera = Camera::from_matrices(columns(&own.view), columns(&own.projection), depth, [own.width, own.height])?;
-    Ok(if own.reach == 0.0 { camera } else { camera.with_range(0.0, own.reach)? })
+        choose(&[DepthRange::MinusOneToOne, DepthRange::ZeroToOne, DepthRange::OneToZero], given.depth, "depth range")?;
+    let camera =
+        Camera::from_matrices(columns(&given.view), columns(&given.projection), depth, [given.width, given.height])?;
+    Ok(if given.reach == 0.0 { camera } else { camera.with_range(0.0, given.reach)? })
 }
 
 /// Up to 128 planes of four numbers: the front is where a x + b y + c z > d.
@@ -56,14 +57,14 @@ pub struct MeshbladeShape {
 growing!(MeshbladeShape, camera: *const MeshbladeCamera);
 
 pub(crate) unsafe fn shape(shape: *const MeshbladeShape) -> Step<Shape> {
-    let (own, plane) = (read(shape, "shape")?, |&[a, b, c, d]: &[f64; 4]| Plane::new([a, b, c], d));
-    Ok(match (own.kind, slice(own.numbers, own.number_count, "numbers")?) {
+    let (given, plane) = (read(shape, "shape")?, |&[a, b, c, d]: &[f64; 4]| Plane::new([a, b, c], d));
+    Ok(match (given.kind, slice(given.numbers, given.number_count, "numbers")?) {
         (MESHBLADE_PLANES, &[a, b, c, d]) => plane(&[a, b, c, d])?.into(),
         (MESHBLADE_PLANES, all) if all.len() % 4 == 0 => {
             Shape::planes(&all.as_chunks().0.iter().map(plane).collect::<Result<Vec<_>, _>>()?)?
         }
         (MESHBLADE_BLADE, all) if all.len() % 3 == 0 => Blade::new(all.as_chunks().0)?.into(),
-        (MESHBLADE_SWIPE, &[x0, y0, x1, y1]) => camera(own.camera)?.swipe([x0, y0], [x1, y1]),
+        (MESHBLADE_SWIPE, &[x0, y0, x1, y1]) => camera(given.camera)?.swipe([x0, y0], [x1, y1]),
         (kind, all) => return Err(invalid(format!("no shape of kind {kind} has {} numbers", all.len()))),
     })
 }

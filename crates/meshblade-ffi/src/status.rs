@@ -50,12 +50,12 @@ pub(crate) fn guard(work: impl FnOnce() -> Step) -> MeshbladeStatus {
         Err(Failure(MESHBLADE_INTERNAL, format!("internal error: {}", text.unwrap_or("unknown"))))
     });
     let Err(Failure(status, message)) = outcome else { return MESHBLADE_OK };
-    _ = MESSAGE.try_with(|own| own.replace(CString::new(message).unwrap_or_default()));
+    _ = MESSAGE.try_with(|last| last.replace(CString::new(message).unwrap_or_default()));
     status
 }
 
 /// Why this thread's last failed call failed, in UTF-8. Never null, and valid until this thread's next failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn meshblade_last_error() -> *const c_char {
-    MESSAGE.try_with(|own| own.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+    MESSAGE.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
 }

@@ -137,7 +137,10 @@ impl MeshbladeStream {
     pub(crate) unsafe fn read(&self, vertices: usize) -> Step<Vec<f32>> {
         let (codec, stride, span) = self.layout(vertices)?;
         let elements = slice(self.data.cast::<u8>(), span, "a stream's data")?.chunks(stride);
-        Ok(elements.flat_map(|own| own.chunks_exact(codec.size).take(self.width as usize)).map(codec.decode).collect())
+        Ok(elements
+            .flat_map(|element| element.chunks_exact(codec.size).take(self.width as usize))
+            .map(codec.decode)
+            .collect())
     }
 
     /// Where it is plain, aligned floats: those, and their stride.
@@ -150,7 +153,7 @@ impl MeshbladeStream {
     pub(crate) unsafe fn write(&self, values: &[f32]) -> Step {
         let (codec, stride, span) = self.layout(values.len() / self.width as usize)?;
         let elements = slice_mut(self.data.cast::<u8>(), span, "a stream's data")?.chunks_mut(stride);
-        let numbers = elements.flat_map(|own| own.chunks_exact_mut(codec.size).take(self.width as usize));
+        let numbers = elements.flat_map(|element| element.chunks_exact_mut(codec.size).take(self.width as usize));
         numbers.zip(values).for_each(|(bytes, value)| (codec.encode)(*value, bytes));
         Ok(())
     }

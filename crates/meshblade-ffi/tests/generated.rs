@@ -23,10 +23,11 @@ fn the_header_is_current() {
 #[test]
 fn the_csharp_declarations_are_current() {
     let fresh = tempfile::NamedTempFile::new().unwrap();
-    let mut sources: Vec<_> = Path::new(CRATE).join("src").read_dir().unwrap().map(|own| own.unwrap().path()).collect();
+    let mut sources: Vec<_> =
+        Path::new(CRATE).join("src").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     sources.sort();
     let builder =
-        sources.into_iter().fold(csbindgen::Builder::default(), |builder, own| builder.input_extern_file(own));
+        sources.into_iter().fold(csbindgen::Builder::default(), |builder, source| builder.input_extern_file(source));
     builder
         .csharp_namespace("Meshblade.Interop")
         .csharp_class_name("Native")

@@ -14,7 +14,7 @@ pub fn open_edges(soup: &Soup) -> usize {
         .positions
         .iter()
         .enumerate()
-        .map(|(at, own)| *numbers.entry(own.map(|x| (x + 0.0).to_bits())).or_insert(at))
+        .map(|(at, position)| *numbers.entry(position.map(|x| (x + 0.0).to_bits())).or_insert(at))
         .collect();
     for triangle in &soup.triangles {
         for [a, b] in (0..3).map(|k| [triangle[k], triangle[(k + 1) % 3]].map(|at| points[at as usize])) {
@@ -63,7 +63,7 @@ pub fn cut(cutter: &mut Cutter, mesh: &Mesh, shape: &Shape, options: &CutOptions
     let on_side = |soup: &Soup, plane: &Plane, side: Side| {
         soup.positions
             .iter()
-            .all(|point| plane.side(*point, slack * shape.as_planes().len() as f64).is_none_or(|own| own == side))
+            .all(|point| plane.side(*point, slack * shape.as_planes().len() as f64).is_none_or(|found| found == side))
     };
     if let Outcome::Missed(sides) = outcome {
         assert!(pieces.is_empty(), "a miss built pieces");
@@ -76,23 +76,27 @@ pub fn cut(cutter: &mut Cutter, mesh: &Mesh, shape: &Shape, options: &CutOptions
     let is_closed = mesh.is_closed() && options.cap.is_some();
     let (mut volumes, mut skins, mut areas) = (0.0, 0.0, surface(&whole));
     for piece in &pieces {
-        let own = Soup::of(&piece.mesh);
-        assert_eq!(own.triangles.len(), piece.mesh.triangle_count());
-        assert!(own.positions.as_flattened().iter().all(|x| x.is_finite()));
+        let exported = Soup::of(&piece.mesh);
+        assert_eq!(exported.triangles.len(), piece.mesh.triangle_count());
+        assert!(exported.positions.as_flattened().iter().all(|x| x.is_finite()));
         assert!(
-            shape.as_planes().iter().zip(piece.sides.iter()).all(|(plane, side)| on_side(&own, plane, side)),
+            shape.as_planes().iter().zip(piece.sides.iter()).all(|(plane, side)| on_side(&exported, plane, side)),
             "a piece is on the wrong side"
         );
-        assert!(!is_closed || (piece.mesh.is_closed() && open_edges(&own) == 0), "a piece of a closed mesh is open");
-        assert!(!piece.mesh.is_closed() || open_edges(&own) == 0, "an open piece says that it is closed");
+        assert!(
+            !is_closed || (piece.mesh.is_closed() && open_edges(&exported) == 0),
+            "a piece of a closed mesh is open"
+        );
+        assert!(!piece.mesh.is_closed() || open_edges(&exported) == 0, "an open piece says that it is closed");
         let bounds = piece.mesh.bounds();
         assert!(
-            own.positions
+            exported
+                .positions
                 .iter()
                 .all(|point| (0..3).all(|k| (bounds.min[k]..=bounds.max[k]).contains(&point[k].into())))
         );
         (volumes, skins, areas) =
-            (volumes + volume(&own), skins + surface(&skin_and_caps(&piece.mesh)[0]), areas + surface(&own));
+            (volumes + volume(&exported), skins + surface(&skin_and_caps(&piece.mesh)[0]), areas + surface(&exported));
     }
     if options.keep.is_none() {
         assert!(

@@ -29,7 +29,7 @@ fn shell(random: &mut Random) -> Soup {
         2 => {
             // A sphere's topology on scrambled points crosses itself everywhere.
             let mut tangle = bumpy_sphere(40, 0.0);
-            tangle.positions.iter_mut().for_each(|own| *own = corner(random).map(|x| x as f32));
+            tangle.positions.iter_mut().for_each(|position| *position = corner(random).map(|x| x as f32));
             tangle
         }
         _ => clean_solid(random),
@@ -89,16 +89,16 @@ pub fn plane(random: &mut Random, mesh: &Mesh) -> Plane {
 }
 
 fn shape(random: &mut Random, mesh: &Mesh) -> Shape {
-    let own = plane(random, mesh);
+    let first = plane(random, mesh);
     match random.below(5) {
-        0 => Shape::planes(&[own, plane(random, mesh), own]).unwrap(),
+        0 => Shape::planes(&[first, plane(random, mesh), first]).unwrap(),
         1 => {
             let corners = [(); 3]
                 .map(|()| random.within(&mesh.bounds(), 2.0))
-                .map(|point| mix(point, 1.0, own.normal(), -own.distance(point)));
-            Blade::new(&corners).map_or(own.into(), Shape::from)
+                .map(|point| mix(point, 1.0, first.normal(), -first.distance(point)));
+            Blade::new(&corners).map_or(first.into(), Shape::from)
         }
-        _ => own.into(),
+        _ => first.into(),
     }
 }
 

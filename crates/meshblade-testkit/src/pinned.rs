@@ -37,7 +37,7 @@ pub fn hashes() -> [u64; 3] {
             for _ in 0..4 {
                 let Some(hit) = mesh.pick(random.ray_into(&mesh.bounds())) else { continue };
                 picks.add(
-                    [hit.t(), hit.triangle().map_or(-1.0, |own| own as f64)]
+                    [hit.t(), hit.triangle().map_or(-1.0, |triangle| triangle as f64)]
                         .into_iter()
                         .chain(hit.point())
                         .chain(hit.normal()),

@@ -24,11 +24,11 @@ fn line(name: &str, numbers: &[impl Into<f64> + Copy]) -> String {
 pub fn text() -> String {
     let (soup, mut random) = (torus_knot(400), Random::new(9));
     let (positions, uvs): (Vec<_>, Vec<_>) =
-        soup.positions.iter().map(|own| (coarse(*own), coarse([own[0], own[2]]))).unzip();
+        soup.positions.iter().map(|position| (coarse(*position), coarse([position[0], position[2]]))).unzip();
     let mut mesh = Mesh::builder(&positions, &soup.triangles).uvs(0, &uvs).build().unwrap();
     let rays: Vec<_> = (0..40)
         .map(|_| random.ray_into(&mesh.bounds()))
-        .map(|own| [own.origin(), own.direction()].map(coarse))
+        .map(|ray| [ray.origin(), ray.direction()].map(coarse))
         .collect();
     let planes: Vec<_> = (0..8).map(|_| random.direction()).map(|[a, b, c]| coarse([a, b, c, 1.0])).collect();
     let (mut hash, mut pieces) = (2_166_136_261u32, Pieces::new());

@@ -22,9 +22,9 @@ impl Random {
     /// From 0 to 1, without 1.
     pub fn unit(&mut self) -> f64 {
         self.state = self.state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        let own =
+        let drawn =
             ((self.state ^ self.state >> 33).wrapping_mul(0xff51_afd7_ed55_8ccd) >> 11) as f64 / (1u64 << 53) as f64;
-        self.script.next().map_or(own, |byte| f64::from(byte) / 256.0)
+        self.script.next().map_or(drawn, |byte| f64::from(byte) / 256.0)
     }
 
     pub fn between(&mut self, low: f64, high: f64) -> f64 {

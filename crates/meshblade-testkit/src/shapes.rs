@@ -26,8 +26,8 @@ impl Soup {
         }
         let normals = normals
             .into_iter()
-            .map(|own| if length(own) > 0.0 { unit(own).map(|x| x as f32) } else { [0.0, 1.0, 0.0] });
-        (normals.collect(), self.positions.iter().map(|own| linear_uv(*own)).collect())
+            .map(|sum| if length(sum) > 0.0 { unit(sum).map(|x| x as f32) } else { [0.0, 1.0, 0.0] });
+        (normals.collect(), self.positions.iter().map(|position| linear_uv(*position)).collect())
     }
 
     pub fn textured_mesh(&self) -> Mesh {
@@ -58,7 +58,7 @@ impl Soup {
     }
 
     pub fn mapped(mut self, map: impl Fn(V3) -> V3) -> Self {
-        self.positions.iter_mut().for_each(|own| *own = map(wide(*own)).map(|x| x as f32));
+        self.positions.iter_mut().for_each(|position| *position = map(wide(*position)).map(|x| x as f32));
         self
     }
 
@@ -146,7 +146,7 @@ pub fn bumpy_sphere(triangles: usize, bumps: f64) -> Soup {
     let mut soup = grid(rows, columns, false, |u, v| {
         let (polar, turn) = (PI * (u * step + 1.0 - step), TAU * v);
         let [x, y, z] = [sin(polar) * sin(turn), -cos(polar), sin(polar) * cos(turn)];
-        [x, y, z].map(|own| own * (1.0 + bumps * sin(9.0 * x) * sin(7.0 * y + 1.0) * cos(8.0 * z)))
+        [x, y, z].map(|coordinate| coordinate * (1.0 + bumps * sin(9.0 * x) * sin(7.0 * y + 1.0) * cos(8.0 * z)))
     });
     let (south, last) = (rows * columns, (rows - 1) * columns);
     soup.positions.extend([[0.0, -1.0, 0.0], [0.0, 1.0, 0.0]]);

@@ -14,12 +14,12 @@ internal static class CoreTests
     private static readonly Dictionary<string, double[]> Case = File.ReadAllLines("crates/meshblade-testkit/portable.txt").Where(line => line[0] != '#')
         .Select(line => line.Split(' ')).ToDictionary(words => words[0], words => words.Skip(1).Select(word => double.Parse(word, CultureInfo.InvariantCulture)).ToArray());
 
-    private static float[] Floats(string name) => Array.ConvertAll(Case[name], own => (float)own);
+    private static float[] Floats(string name) => Array.ConvertAll(Case[name], number => (float)number);
 
     private static VertexStream Flat(Channel channel, float[] values, int width) => VertexStream.Within(channel, values, Format.Float32, width, 0, 0);
 
     private static NativeMesh Knot() => NativeMesh.Build(
-        Case["uvs"].Length / 2, new[] { Flat(Channel.Position, Floats("positions"), 3), Flat(Channel.Uv, Floats("uvs"), 2) }, Array.ConvertAll(Case["indices"], own => (int)own));
+        Case["uvs"].Length / 2, new[] { Flat(Channel.Position, Floats("positions"), 3), Flat(Channel.Uv, Floats("uvs"), 2) }, Array.ConvertAll(Case["indices"], number => (int)number));
 
     private static void Fails(Action action, Status status, string cause)
     {
@@ -81,15 +81,15 @@ internal static class CoreTests
     public static void StructsAreLaidOutAsTheHeaderHasThem()
     {
         var (header, checks) = (Path.GetFullPath("crates/meshblade-ffi/include/meshblade.h"), new List<string>());
-        var structs = typeof(Cutter).Assembly.GetTypes().Where(own => own.Namespace == "Meshblade.Interop" && own.IsValueType && !own.IsNested).ToList();
-        foreach (var own in structs)
+        var structs = typeof(Cutter).Assembly.GetTypes().Where(candidate => candidate.Namespace == "Meshblade.Interop" && candidate.IsValueType && !candidate.IsNested).ToList();
+        foreach (var type in structs)
         {
-            checks.Add($"sizeof({own.Name}) == {Marshal.SizeOf(own)}");
-            checks.AddRange(own.GetFields().Select(field => $"offsetof({own.Name}, {field.Name}) == {Marshal.OffsetOf(own, field.Name)}"));
+            checks.Add($"sizeof({type.Name}) == {Marshal.SizeOf(type)}");
+            checks.AddRange(type.GetFields().Select(field => $"offsetof({type.Name}, {field.Name}) == {Marshal.OffsetOf(type, field.Name)}"));
         }
         Check(structs.Count == File.ReadAllLines(header).Count(line => line.StartsWith("typedef struct")), structs.Count);
         var compiler = Process.Start(new ProcessStartInfo("cc", "-fsyntax-only -x c -") { RedirectStandardInput = true, UseShellExecute = false });
-        compiler.StandardInput.Write($"#include \"{header}\"\n" + string.Concat(checks.Select(own => $"_Static_assert({own}, \"{own}\");\n")));
+        compiler.StandardInput.Write($"#include \"{header}\"\n" + string.Concat(checks.Select(check => $"_Static_assert({check}, \"{check}\");\n")));
         compiler.StandardInput.Close();
         compiler.WaitForExit();
         Check(compiler.ExitCode == 0);

@@ -21,9 +21,9 @@ internal static class UnityTests
 
     private static GameObject AddCamera()
     {
-        var own = new GameObject("Camera").AddComponent<Camera>().gameObject;
-        own.transform.position = new Vector3(0, 0, -5);
-        return own;
+        var camera = new GameObject("Camera").AddComponent<Camera>().gameObject;
+        camera.transform.position = new Vector3(0, 0, -5);
+        return camera;
     }
 
     private static void Settle()
@@ -48,11 +48,11 @@ internal static class UnityTests
     }
 
     /// <summary>What an object draws, as the library sees it afresh, with its mass in the world.</summary>
-    private static (bool IsClosed, MassProperties Mass) Drawn(GameObject own)
+    private static (bool IsClosed, MassProperties Mass) Drawn(GameObject target)
     {
-        var mesh = own.TryGetComponent(out SkinnedMeshRenderer skinned) ? skinned.sharedMesh : own.GetComponent<MeshFilter>().sharedMesh;
+        var mesh = target.TryGetComponent(out SkinnedMeshRenderer skinned) ? skinned.sharedMesh : target.GetComponent<MeshFilter>().sharedMesh;
         using var read = NativeMesh.Build(mesh.vertexCount, new[] { VertexStream.Of(Channel.Position, mesh.vertices) }, Enumerable.Range(0, mesh.subMeshCount).SelectMany(mesh.GetTriangles).ToArray());
-        return (read.Ref.IsClosed, read.Ref.Mass(own.transform.localToWorldMatrix.ToCore()));
+        return (read.Ref.IsClosed, read.Ref.Mass(target.transform.localToWorldMatrix.ToCore()));
     }
 
     private static Renderer At(float x, float y) => Picker.Raycast(new Ray(new Vector3(x, y, -5), new Vector3(0, 0, 1)), out var hit) ? hit.renderer : null;
@@ -90,7 +90,7 @@ internal static class UnityTests
         var (body, mesh) = (bar.AddComponent<Rigidbody>(), bar.GetComponent<MeshFilter>().sharedMesh);
         (bar.transform.localScale, bar.layer, bar.tag) = (new Vector3(4, 1, 1), 5, "Fruit");
         (body.mass, body.Motion, body.angularVelocity) = (8, new Vector3(0, 0, 1), new Vector3(0, 0, 2));
-        mesh.SetUVs(2, Array.ConvertAll(mesh.vertices, own => new Vector4(0, 0, 7, own.x)), 0, 24);
+        mesh.SetUVs(2, Array.ConvertAll(mesh.vertices, vertex => new Vector4(0, 0, 7, vertex.x)), 0, 24);
         (mesh.colors, mesh.tangents) = (new Color[24], new Vector4[24]);
         hat.transform.SetParent(bar.transform, true);
         MeshbladeScene.Instance.onSliced.AddListener(result => outline.AddRange(result.OutlinePoints));
@@ -99,10 +99,10 @@ internal static class UnityTests
         Check(pieces.Length == 2 && hat.transform.parent == pieces[0].transform && outline.Count >= 4 && outline.All(point => point.x == 2));
         foreach (var (piece, mass, velocity) in new[] { (pieces[0], 2, new Vector3(0.5f, 3, 1)), (pieces[1], 6, new Vector3(-0.5f, -1, 1)) })
         {
-            var (own, drawn, uvs) = (piece.GetComponent<Rigidbody>(), piece.GetComponent<MeshFilter>().sharedMesh, new List<Vector4>());
-            Near(own.mass, mass);
-            Near((own.Motion - velocity).sqrMagnitude, 0);
-            Near(Math.Min(own.inertiaTensor.x, Math.Min(own.inertiaTensor.y, own.inertiaTensor.z)), mass / 6.0);
+            var (pieceBody, drawn, uvs) = (piece.GetComponent<Rigidbody>(), piece.GetComponent<MeshFilter>().sharedMesh, new List<Vector4>());
+            Near(pieceBody.mass, mass);
+            Near((pieceBody.Motion - velocity).sqrMagnitude, 0);
+            Near(Math.Min(pieceBody.inertiaTensor.x, Math.Min(pieceBody.inertiaTensor.y, pieceBody.inertiaTensor.z)), mass / 6.0);
             Near(Drawn(piece).Mass.Center.X, piece.transform.position.x);
             drawn.GetUVs(2, uvs);
             Check(drawn.GetTriangles(0).All(at => uvs[at].z == 7) && drawn.colors.Length == drawn.vertexCount && drawn.tangents.Length == drawn.vertexCount);
@@ -145,7 +145,7 @@ internal static class UnityTests
         Expect(() => cube.transform.localScale = new Vector3(-1, 1, 1), true);
         Expect(() => cube.SetActive(false), false);
         Expect(() => cube.SetActive(true), true);
-        filter.sharedMesh.vertices = Array.ConvertAll(filter.sharedMesh.vertices, own => own * 0.5f);
+        filter.sharedMesh.vertices = Array.ConvertAll(filter.sharedMesh.vertices, vertex => vertex * 0.5f);
         Expect(() => MeshbladeScene.Instance.Refresh(filter.sharedMesh), false);
         Expect(() => filter.sharedMesh = Mesh.Box(2), true);
         Expect(() => UnityEngine.Object.Destroy(cube), false);
@@ -202,7 +202,7 @@ internal static class UnityTests
             Settle();
             made.Add(Engine.Made - before);
             var pieces = UnityEngine.Object.FindObjectsByType<Sliceable>(default);
-            Check(pieces.Length <= 6 && pieces.All(own => Drawn(own.gameObject).IsClosed) && Driver.Instance.Registry.ByObject.Count == pieces.Length);
+            Check(pieces.Length <= 6 && pieces.All(sliceable => Drawn(sliceable.gameObject).IsClosed) && Driver.Instance.Registry.ByObject.Count == pieces.Length);
         }
         Check(made[0] > 0 && made.Skip(20).Sum() == 0, string.Join(" ", made));
     }
@@ -281,6 +281,6 @@ internal static class UnityTests
         Settle();
         Drag(400, 250, 400, 250);
         Drag(50, 260, 750, 250);
-        Check(Engine.Log.Single().StartsWith("Cube") && UnityEngine.Object.FindObjectsByType<Sliceable>(default).Count(own => own.IsPiece) == 6);
+        Check(Engine.Log.Single().StartsWith("Cube") && UnityEngine.Object.FindObjectsByType<Sliceable>(default).Count(sliceable => sliceable.IsPiece) == 6);
     }
 }

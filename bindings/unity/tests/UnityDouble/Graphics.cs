@@ -39,7 +39,7 @@ namespace UnityEngine
         internal Mesh Copy()
         {
             var copy = new Mesh { vertices = vertices, normals = normals, subMeshCount = subMeshCount };
-            foreach (var own in submeshes) copy.submeshes.Add(own.Key, own.Value);
+            foreach (var submesh in submeshes) copy.submeshes.Add(submesh.Key, submesh.Value);
             return copy;
         }
 
@@ -69,7 +69,7 @@ namespace UnityEngine
         public void SetNormals(Vector3[] inNormals, int start, int length) => normals = Each(inNormals, start, length);
         public void SetTangents(Vector4[] inTangents, int start, int length) => tangents = Each(inTangents, start, length);
         public void SetColors(Color[] inColors, int start, int length) => colors = Each(inColors, start, length);
-        public void SetUVs(int channel, Vector2[] uvs, int start, int length) => SetUVs(channel, Array.ConvertAll(uvs, own => new Vector4(own.x, own.y, 0, 0)), start, length);
+        public void SetUVs(int channel, Vector2[] uvs, int start, int length) => SetUVs(channel, Array.ConvertAll(uvs, uv => new Vector4(uv.x, uv.y, 0, 0)), start, length);
         public void SetUVs(int channel, Vector4[] uvs, int start, int length) => uvSets[channel] = Each(uvs, start, length);
         public int[] GetTriangles(int submesh) => submeshes[submesh];
         public MeshTopology GetTopology(int submesh) => MeshTopology.Triangles;
@@ -87,14 +87,14 @@ namespace UnityEngine
         public void GetUVs(int channel, List<Vector4> uvs)
         {
             uvs.Clear();
-            if (uvSets.TryGetValue(channel, out var own)) uvs.AddRange(own);
+            if (uvSets.TryGetValue(channel, out var stored)) uvs.AddRange(stored);
         }
 
         public void SetTriangles(int[] triangles, int trianglesStart, int trianglesLength, int submesh, bool calculateBounds = true, int baseVertex = 0)
         {
-            var (own, most) = (triangles.AsSpan(trianglesStart, trianglesLength).ToArray(), indexFormat == IndexFormat.UInt16 ? ushort.MaxValue : int.MaxValue);
-            if (submesh >= subMeshCount || own.Any(index => index >= vertexCount || index > most)) throw new ArgumentException("an index or the submesh is out of range");
-            submeshes[submesh] = own;
+            var (indices, most) = (triangles.AsSpan(trianglesStart, trianglesLength).ToArray(), indexFormat == IndexFormat.UInt16 ? ushort.MaxValue : int.MaxValue);
+            if (submesh >= subMeshCount || indices.Any(index => index >= vertexCount || index > most)) throw new ArgumentException("an index or the submesh is out of range");
+            submeshes[submesh] = indices;
         }
 
         /// <summary>A unit cube with faces of n by n squares, wound clockwise from outside in a left-handed world.</summary>
@@ -150,7 +150,7 @@ namespace UnityEngine
         {
             get
             {
-                var points = GetComponent<MeshFilter>().sharedMesh.vertices.Select(own => transform.TransformPoint(own).Own);
+                var points = GetComponent<MeshFilter>().sharedMesh.vertices.Select(vertex => transform.TransformPoint(vertex).Numeric);
                 return new Bounds { Low = points.Aggregate(N.Vector3.Min), High = points.Aggregate(N.Vector3.Max) };
             }
         }

@@ -20,12 +20,12 @@ namespace UnityEngine
         public static Vector3 zero => default;
         public static Vector3 up => new Vector3(0, 1, 0);
         public float sqrMagnitude => x * x + y * y + z * z;
-        public static Vector3 operator +(Vector3 a, Vector3 b) => Of(a.Own + b.Own);
-        public static Vector3 operator -(Vector3 a, Vector3 b) => Of(a.Own - b.Own);
-        public static Vector3 operator -(Vector3 a) => Of(-a.Own);
-        public static Vector3 operator *(Vector3 a, float d) => Of(a.Own * d);
-        public override string ToString() => Own.ToString();
-        internal N.Vector3 Own => new N.Vector3(x, y, z);
+        public static Vector3 operator +(Vector3 a, Vector3 b) => Of(a.Numeric + b.Numeric);
+        public static Vector3 operator -(Vector3 a, Vector3 b) => Of(a.Numeric - b.Numeric);
+        public static Vector3 operator -(Vector3 a) => Of(-a.Numeric);
+        public static Vector3 operator *(Vector3 a, float d) => Of(a.Numeric * d);
+        public override string ToString() => Numeric.ToString();
+        internal N.Vector3 Numeric => new N.Vector3(x, y, z);
         internal static Vector3 Of(N.Vector3 v) => new Vector3(v.X, v.Y, v.Z);
     }
 
@@ -43,22 +43,22 @@ namespace UnityEngine
 
     public struct Quaternion
     {
-        internal N.Quaternion Own;
-        public Quaternion(float x, float y, float z, float w) => Own = new N.Quaternion(x, y, z, w);
+        internal N.Quaternion Numeric;
+        public Quaternion(float x, float y, float z, float w) => Numeric = new N.Quaternion(x, y, z, w);
         public static Quaternion identity => new Quaternion(0, 0, 0, 1);
-        public static Quaternion Inverse(Quaternion rotation) => new Quaternion { Own = N.Quaternion.Inverse(rotation.Own) };
-        public static Quaternion operator *(Quaternion lhs, Quaternion rhs) => new Quaternion { Own = lhs.Own * rhs.Own };
+        public static Quaternion Inverse(Quaternion rotation) => new Quaternion { Numeric = N.Quaternion.Inverse(rotation.Numeric) };
+        public static Quaternion operator *(Quaternion lhs, Quaternion rhs) => new Quaternion { Numeric = lhs.Numeric * rhs.Numeric };
     }
 
     /// <summary>Its numbers are named by row, then column, and it multiplies column vectors.</summary>
     public struct Matrix4x4
     {
         public float m00, m10, m20, m30, m01, m11, m21, m31, m02, m12, m22, m32, m03, m13, m23, m33;
-        public static Matrix4x4 Translate(Vector3 vector) => Of(N.Matrix4x4.CreateTranslation(vector.Own));
-        public static Matrix4x4 operator *(Matrix4x4 lhs, Matrix4x4 rhs) => Of(rhs.Own * lhs.Own);
-        public Vector3 MultiplyPoint3x4(Vector3 point) => Vector3.Of(N.Vector3.Transform(point.Own, Own));
-        internal Matrix4x4 Inverse => N.Matrix4x4.Invert(Own, out var inverse) ? Of(inverse) : default;
-        internal N.Matrix4x4 Own => new N.Matrix4x4(m00, m10, m20, m30, m01, m11, m21, m31, m02, m12, m22, m32, m03, m13, m23, m33);
+        public static Matrix4x4 Translate(Vector3 vector) => Of(N.Matrix4x4.CreateTranslation(vector.Numeric));
+        public static Matrix4x4 operator *(Matrix4x4 lhs, Matrix4x4 rhs) => Of(rhs.Numeric * lhs.Numeric);
+        public Vector3 MultiplyPoint3x4(Vector3 point) => Vector3.Of(N.Vector3.Transform(point.Numeric, Numeric));
+        internal Matrix4x4 Inverse => N.Matrix4x4.Invert(Numeric, out var inverse) ? Of(inverse) : default;
+        internal N.Matrix4x4 Numeric => new N.Matrix4x4(m00, m10, m20, m30, m01, m11, m21, m31, m02, m12, m22, m32, m03, m13, m23, m33);
 
         internal static Matrix4x4 Of(N.Matrix4x4 m) => new Matrix4x4
         {
@@ -74,8 +74,8 @@ namespace UnityEngine
 
         public Plane(Vector3 inNormal, Vector3 inPoint) : this()
         {
-            normal = Vector3.Of(N.Vector3.Normalize(inNormal.Own));
-            distance = -N.Vector3.Dot(normal.Own, inPoint.Own);
+            normal = Vector3.Of(N.Vector3.Normalize(inNormal.Numeric));
+            distance = -N.Vector3.Dot(normal.Numeric, inPoint.Numeric);
         }
     }
 
@@ -83,7 +83,7 @@ namespace UnityEngine
     {
         public Vector3 origin { get; set; }
         public Vector3 direction { get; set; }
-        public Ray(Vector3 origin, Vector3 direction) => (this.origin, this.direction) = (origin, Vector3.Of(N.Vector3.Normalize(direction.Own)));
+        public Ray(Vector3 origin, Vector3 direction) => (this.origin, this.direction) = (origin, Vector3.Of(N.Vector3.Normalize(direction.Numeric)));
     }
 
     public struct Rect
@@ -100,7 +100,7 @@ namespace UnityEngine
     {
         internal N.Vector3 Low, High;
         public Vector3 center => Vector3.Of((Low + High) / 2);
-        public float SqrDistance(Vector3 point) => N.Vector3.DistanceSquared(point.Own, N.Vector3.Clamp(point.Own, Low, High));
+        public float SqrDistance(Vector3 point) => N.Vector3.DistanceSquared(point.Numeric, N.Vector3.Clamp(point.Numeric, Low, High));
     }
 
     public struct LayerMask

@@ -23,27 +23,27 @@ namespace UnityEngine
         {
             Time.unscaledTime += Time.deltaTime;
             foreach (var message in new[] { "Start", "Update", "LateUpdate" })
-                foreach (var own in Components.OfType<MonoBehaviour>().OrderBy(own => own.GetType().GetCustomAttribute<DefaultExecutionOrder>()?.order ?? 0).ToList())
-                    if (own.IsRunning && (message != "Start") == own.IsStarted)
+                foreach (var script in Components.OfType<MonoBehaviour>().OrderBy(script => script.GetType().GetCustomAttribute<DefaultExecutionOrder>()?.order ?? 0).ToList())
+                    if (script.IsRunning && (message != "Start") == script.IsStarted)
                     {
-                        own.IsStarted = true;
-                        Send(own, message);
+                        script.IsStarted = true;
+                        Send(script, message);
                     }
-            foreach (var own in Components.OfType<MonoBehaviour>().Where(own => own.Pending.Name != null && own.Pending.Time <= Time.unscaledTime).ToList())
+            foreach (var script in Components.OfType<MonoBehaviour>().Where(script => script.Pending.Name != null && script.Pending.Time <= Time.unscaledTime).ToList())
             {
-                var name = own.Pending.Name;
-                own.CancelInvoke();
-                Send(own, name);
+                var name = script.Pending.Name;
+                script.CancelInvoke();
+                Send(script, name);
             }
             for (var k = 0; k < Doomed.Count; k++) Doomed[k].End();
             Doomed.Clear();
         }
 
-        public static void UnloadScene() => Components.Select(own => own.gameObject).Where(own => !own.Survives).ToList().ForEach(own => own.End());
+        public static void UnloadScene() => Components.Select(component => component.gameObject).Where(holder => !holder.Survives).ToList().ForEach(holder => holder.End());
 
         public static void Reset()
         {
-            Components.Select(own => own.gameObject).ToList().ForEach(own => own.End());
+            Components.Select(component => component.gameObject).ToList().ForEach(holder => holder.End());
             Log.Clear();
         }
     }
@@ -52,11 +52,11 @@ namespace UnityEngine
 
     public class Object
     {
-        private string ownName = "";
+        private string givenName = "";
         private bool isDestroyed;
         public Object() => Engine.Made++;
-        public string name { get => Live(Named.ownName); set => Named.ownName = Live(value); }
-        private Object Named => this is Component own ? own.gameObject : this;
+        public string name { get => Live(Named.givenName); set => Named.givenName = Live(value); }
+        private Object Named => this is Component component ? component.gameObject : this;
         public static bool operator ==(Object x, Object y) => x is null ? y is null || y.isDestroyed : y is null ? x.isDestroyed : ReferenceEquals(x, y);
         public static bool operator !=(Object x, Object y) => !(x == y);
         public override bool Equals(object other) => ReferenceEquals(this, other);
@@ -64,7 +64,7 @@ namespace UnityEngine
         public static void Destroy(Object obj) => Engine.Doomed.Add(obj);
         public static void DontDestroyOnLoad(Object target) => ((GameObject)target).Survives = true;
         public static T Instantiate<T>(T original) where T : Object => (original as Mesh).Copy() as T;
-        public static T[] FindObjectsByType<T>(FindObjectsSortMode sortMode) where T : Object => Engine.Components.Where(own => own.gameObject.activeInHierarchy).OfType<T>().ToArray();
+        public static T[] FindObjectsByType<T>(FindObjectsSortMode sortMode) where T : Object => Engine.Components.Where(component => component.gameObject.activeInHierarchy).OfType<T>().ToArray();
         internal virtual void End() => isDestroyed = true;
 
         internal T Live<T>(T value) => isDestroyed || Thread.CurrentThread != Engine.MainThread
@@ -94,36 +94,36 @@ namespace UnityEngine
         /// <summary>Every kind is a cube.</summary>
         public static GameObject CreatePrimitive(PrimitiveType type)
         {
-            var own = new GameObject(type.ToString());
-            own.AddComponent<MeshFilter>().sharedMesh = Mesh.Box(1);
-            own.AddComponent<MeshRenderer>().SetSharedMaterials(new List<Material> { new Material(null) });
-            return own;
+            var primitive = new GameObject(type.ToString());
+            primitive.AddComponent<MeshFilter>().sharedMesh = Mesh.Box(1);
+            primitive.AddComponent<MeshRenderer>().SetSharedMaterials(new List<Material> { new Material(null) });
+            return primitive;
         }
 
         public T AddComponent<T>() where T : Component
         {
-            var own = Activator.CreateInstance<T>();
-            own.Owner = this;
-            components.Add(own);
-            Engine.Components.Add(own);
-            (own as MonoBehaviour)?.Refresh();
-            return own;
+            var added = Activator.CreateInstance<T>();
+            added.Owner = this;
+            components.Add(added);
+            Engine.Components.Add(added);
+            (added as MonoBehaviour)?.Refresh();
+            return added;
         }
 
-        public T GetComponent<T>() => TryGetComponent(out T own) ? own : default;
+        public T GetComponent<T>() => TryGetComponent(out T found) ? found : default;
 
         public bool TryGetComponent<T>(out T component)
         {
             component = default;
-            foreach (var own in Live(components))
-                if (own is T found) return (component = found) != null;
+            foreach (var candidate in Live(components))
+                if (candidate is T found) return (component = found) != null;
             return false;
         }
 
         public void SetActive(bool value)
         {
             isActive = Live(value);
-            foreach (var own in Engine.Components.OfType<MonoBehaviour>().ToList()) own.Refresh();
+            foreach (var script in Engine.Components.OfType<MonoBehaviour>().ToList()) script.Refresh();
         }
 
         internal override void End()
@@ -132,8 +132,8 @@ namespace UnityEngine
             SetActive(false);
             while (transform.childCount > 0) transform.GetChild(0).gameObject.End();
             transform.SetParent(null, false);
-            components.ForEach(own => Engine.Send(own, "OnDestroy"));
-            components.ForEach(own => own.End());
+            components.ForEach(component => Engine.Send(component, "OnDestroy"));
+            components.ForEach(component => component.End());
             Engine.Components.RemoveAll(components.Contains);
             base.End();
         }
@@ -157,7 +157,7 @@ namespace UnityEngine
         public T[] GetComponentsInChildren<T>() =>
             gameObject.All.OfType<T>().Concat(Enumerable.Range(0, transform.childCount).SelectMany(k => transform.GetChild(k).GetComponentsInChildren<T>())).ToArray();
 
-        public T GetComponentInParent<T>() => TryGetComponent(out T own) || transform.parent is null ? own : transform.parent.GetComponentInParent<T>();
+        public T GetComponentInParent<T>() => TryGetComponent(out T found) || transform.parent is null ? found : transform.parent.GetComponentInParent<T>();
     }
 
     public class Behaviour : Component
@@ -191,7 +191,7 @@ namespace UnityEngine
         public Matrix4x4 worldToLocalMatrix => localToWorldMatrix.Inverse;
 
         public Matrix4x4 localToWorldMatrix =>
-            Matrix4x4.Of(N.Matrix4x4.CreateScale(Live(localScale).Own) * N.Matrix4x4.CreateFromQuaternion(rotation.Own) * N.Matrix4x4.CreateTranslation(position.Own));
+            Matrix4x4.Of(N.Matrix4x4.CreateScale(Live(localScale).Numeric) * N.Matrix4x4.CreateFromQuaternion(rotation.Numeric) * N.Matrix4x4.CreateTranslation(position.Numeric));
 
         public Transform GetChild(int index) => children[index];
         public Vector3 TransformPoint(Vector3 position) => localToWorldMatrix.MultiplyPoint3x4(position);

@@ -34,7 +34,7 @@ namespace UnityEngine
 #else
         public Vector3 velocity { get => Motion; set => Motion = value; }
 #endif
-        public Vector3 GetPointVelocity(Vector3 worldPoint) => Motion + Vector3.Of(N.Vector3.Cross(angularVelocity.Own, (worldPoint - transform.position).Own));
+        public Vector3 GetPointVelocity(Vector3 worldPoint) => Motion + Vector3.Of(N.Vector3.Cross(angularVelocity.Numeric, (worldPoint - transform.position).Numeric));
     }
 
     public class Time

@@ -31,7 +31,7 @@ interface Entry {
 const entries = new WeakMap<BufferGeometry, Entry>();
 const [joint, scratch] = [new Matrix4(), new Matrix4()];
 
-const versionOf = (own: Attribute | null | undefined): number => (own ? ('data' in own ? own.data.version : own.version) : 0);
+const versionOf = (attribute: Attribute | null | undefined): number => (attribute ? ('data' in attribute ? attribute.data.version : attribute.version) : 0);
 
 function pickVersion({ attributes, index }: BufferGeometry): number {
   return versionOf(attributes.position) + versionOf(index) + versionOf(attributes.skinIndex) + versionOf(attributes.skinWeight);
@@ -39,16 +39,16 @@ function pickVersion({ attributes, index }: BufferGeometry): number {
 
 function everythingIn(geometry: BufferGeometry): unknown[] {
   const attributes = [...Object.values(geometry.attributes), ...Object.values(geometry.morphAttributes).flat()];
-  return [...attributes, ...attributes.map(versionOf), ...geometry.groups.flatMap((own) => [own.start, own.count, own.materialIndex])];
+  return [...attributes, ...attributes.map(versionOf), ...geometry.groups.flatMap((group) => [group.start, group.count, group.materialIndex])];
 }
 
-const areEqual = (a: unknown[], b: unknown[]) => a.length === b.length && a.every((own, at) => own === b[at]);
+const areEqual = (a: unknown[], b: unknown[]) => a.length === b.length && a.every((item, at) => item === b[at]);
 
 function forget({ target }: { target: BufferGeometry }): void {
   const entry = entries.get(target);
   entries.delete(target);
   if (entry && !(entry.prepared instanceof Error)) entry.prepared.mesh.dispose();
-  entry?.posed.forEach((own) => own.deref()?.dispose());
+  entry?.posed.forEach((reference) => reference.deref()?.dispose());
 }
 
 export function remember(geometry: BufferGeometry, prepared: Prepared | Error): void {
@@ -86,7 +86,7 @@ function poseOf(object: ThreeMesh): [number[], number] | undefined {
   const numbers: number[] = [];
   skeleton?.bones.forEach((bone, at) => {
     joint.multiplyMatrices(bindMatrixInverse, scratch.multiplyMatrices(bone.matrixWorld, skeleton.boneInverses[at]).multiply(bindMatrix));
-    numbers.push(...joint.elements.map((own, k) => (k % 4 < 3 ? own : Number(k === 15))));
+    numbers.push(...joint.elements.map((element, k) => (k % 4 < 3 ? element : Number(k === 15))));
   });
   return [[...numbers, ...(weights ?? [])], numbers.length];
 }
@@ -105,7 +105,7 @@ export function posedFor(object: ThreeMesh, mesh: Mesh): Mesh {
   const last = poses.get(object);
   if (last && areEqual(last.numbers, pose[0])) return last.mesh;
   const fresh = posedCopy(object, mesh);
-  posed.forEach((own) => [undefined, last?.mesh].includes(own.deref()) && posed.delete(own));
+  posed.forEach((reference) => [undefined, last?.mesh].includes(reference.deref()) && posed.delete(reference));
   last?.mesh.dispose();
   poses.set(object, { numbers: pose[0], mesh: fresh });
   posed.add(new WeakRef(fresh));
@@ -117,5 +117,5 @@ export function hull(object: ThreeMesh, limit = 64): Float32Array {
   if (!object?.isMesh) throw new TypeError('hull takes one Mesh');
   const prepared = prepare(object.geometry, false);
   if (prepared instanceof Error) throw prepared;
-  return posedFor(object, prepared.mesh).hull(limit).map((own, at) => own - prepared.pivot.getComponent(at % 3));
+  return posedFor(object, prepared.mesh).hull(limit).map((coordinate, at) => coordinate - prepared.pivot.getComponent(at % 3));
 }

@@ -28,9 +28,9 @@ export function stretchesOf(geometry: BufferGeometry, place: number, drawn: bool
   const { groups, drawRange } = geometry;
   const [first, last] = drawn ? [drawRange.start, Math.min(drawRange.start + drawRange.count, cornerCount(geometry))] : [0, cornerCount(geometry)];
   const marks = [first, last, ...groups.flatMap((group) => [group.start, group.start + group.count])];
-  const ends = [...new Set(marks.map((own) => Math.floor(Math.max(0, Math.min(Math.max(own, first), last)) / 3) * 3))].sort((a, b) => a - b);
+  const ends = [...new Set(marks.map((mark) => Math.floor(Math.max(0, Math.min(Math.max(mark, first), last)) / 3) * 3))].sort((a, b) => a - b);
   return ends.slice(1).map((end, at) => {
-    const group = groups.find((own) => own.start <= ends[at] && ends[at] < own.start + own.count);
+    const group = groups.find((candidate) => candidate.start <= ends[at] && ends[at] < candidate.start + candidate.count);
     return { geometry: place, start: ends[at], end, materialIndex: group && (group.materialIndex ?? 0) };
   });
 }
@@ -50,26 +50,26 @@ function copy(from: Attribute, to: Float32Array, width: number): void {
 /** The geometries one after another. Vertices that lack an attribute get zeros, or white. */
 export function gather(geometries: BufferGeometry[], stretches: Stretch[]): [MeshArrays, Naming] {
   const starts = [0];
-  for (const own of geometries) starts.push(starts.at(-1)! + own.attributes.position.count);
-  const channel = (find: (own: BufferGeometry) => Attribute | undefined, width?: number, filler = 0): Channel<Float32Array> => {
-    width ??= Math.max(...geometries.map((own) => find(own)?.itemSize ?? 0));
+  for (const geometry of geometries) starts.push(starts.at(-1)! + geometry.attributes.position.count);
+  const channel = (find: (geometry: BufferGeometry) => Attribute | undefined, width?: number, filler = 0): Channel<Float32Array> => {
+    width ??= Math.max(...geometries.map((geometry) => find(geometry)?.itemSize ?? 0));
     const values = new Float32Array(starts.at(-1)! * width).fill(filler);
-    geometries.map(find).forEach((own, at) => own && copy(own, values.subarray(starts[at] * width, starts[at + 1] * width), width));
+    geometries.map(find).forEach((attribute, at) => attribute && copy(attribute, values.subarray(starts[at] * width, starts[at + 1] * width), width));
     return { width, values };
   };
-  const isPerVertex = ([, own]: [string, Attribute]) => !('isInstancedBufferAttribute' in own) && own.itemSize <= 16;
-  const names = new Set(geometries.flatMap((own) => Object.entries(own.attributes).filter(isPerVertex).map(([name]) => name)));
+  const isPerVertex = ([, attribute]: [string, Attribute]) => !('isInstancedBufferAttribute' in attribute) && attribute.itemSize <= 16;
+  const names = new Set(geometries.flatMap((geometry) => Object.entries(geometry.attributes).filter(isPerVertex).map(([name]) => name)));
   // Caps need normals and UVs, whatever the mesh has.
   names.add('normal').add('uv');
-  const named = (name: string, width?: number, filler?: number) => (names.has(name) ? channel((own) => own.attributes[name], width, filler) : undefined);
+  const named = (name: string, width?: number, filler?: number) => (names.has(name) ? channel((geometry) => geometry.attributes[name], width, filler) : undefined);
   const morphs = (name: 'position' | 'normal') =>
     geometries[0].morphAttributes[name]?.map((_, target) => {
-      const { values } = channel((own) => own.morphAttributes[name]?.[target], 3);
+      const { values } = channel((geometry) => geometry.morphAttributes[name]?.[target], 3);
       const base = geometries[0].morphTargetsRelative ? undefined : named(name, 3)!.values;
-      return base ? values.map((own, at) => own - base[at]) : values;
+      return base ? values.map((value, at) => value - base[at]) : values;
     });
 
-  const indices = new Uint32Array(stretches.reduce((sum, own) => sum + own.end - own.start, 0));
+  const indices = new Uint32Array(stretches.reduce((sum, stretch) => sum + stretch.end - stretch.start, 0));
   let filled = 0;
   for (const { geometry, start, end } of stretches) {
     const [given, shift] = [geometries[geometry].index?.array, starts[geometry]];
@@ -78,7 +78,7 @@ export function gather(geometries: BufferGeometry[], stretches: Stretch[]): [Mes
   const custom = [...names].filter((name) => !KNOWN.includes(name));
   const arrays: MeshArrays = {
     indices,
-    submeshes: stretches.map((own) => (own.end - own.start) / 3),
+    submeshes: stretches.map((stretch) => (stretch.end - stretch.start) / 3),
     positions: named('position', 3)?.values ?? [],
     normals: named('normal', 3)?.values,
     tangents: named('tangent', 4)?.values,
@@ -90,7 +90,7 @@ export function gather(geometries: BufferGeometry[], stretches: Stretch[]): [Mes
     morphPositions: morphs('position'),
     morphNormals: morphs('normal'),
   };
-  return [arrays, { custom, morphs: geometries[0].morphAttributes.position?.map((own) => own.name) ?? [] }];
+  return [arrays, { custom, morphs: geometries[0].morphAttributes.position?.map((target) => target.name) ?? [] }];
 }
 
 /** Submeshes in a row that have one material get one group, whose material has the first one's number. */
@@ -103,10 +103,10 @@ export function toGeometry(arrays: ExportedArrays, naming: Naming, materials: un
   add('color', arrays.colors?.values, arrays.colors?.width);
   add('skinIndex', arrays.joints && new Uint16Array(arrays.joints.values));
   add('skinWeight', arrays.weights?.values);
-  arrays.uvs?.forEach((own, set) => add(UVS[set], own, 2));
-  arrays.custom?.forEach((own, at) => add(naming.custom[at], own.values, own.width));
+  arrays.uvs?.forEach((uvs, set) => add(UVS[set], uvs, 2));
+  arrays.custom?.forEach((channel, at) => add(naming.custom[at], channel.values, channel.width));
   for (const [name, targets] of [['position', arrays.morphPositions], ['normal', arrays.morphNormals]] as const) {
-    if (targets) geometry.morphAttributes[name] = targets.map((own, at) => Object.assign(new BufferAttribute(own, 3), { name: naming.morphs[at] ?? '' }));
+    if (targets) geometry.morphAttributes[name] = targets.map((deltas, at) => Object.assign(new BufferAttribute(deltas, 3), { name: naming.morphs[at] ?? '' }));
   }
   geometry.morphTargetsRelative = true;
   let start = 0;

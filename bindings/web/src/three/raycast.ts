@@ -17,18 +17,18 @@ const instancedRaycast = InstancedMesh.prototype.raycast;
 const [inverse, instanceMatrix, origin, direction] = [new Matrix4(), new Matrix4(), new Vector3(), new Vector3()];
 const ONE_GROUP = [{ start: 0, count: Infinity, materialIndex: 0 }];
 
-function blendUv(own: Attribute, a: number, b: number, c: number, { x, y, z }: Vector3): Vector2 {
-  return new Vector2(own.getX(a) * x + own.getX(b) * y + own.getX(c) * z, own.getY(a) * x + own.getY(b) * y + own.getY(c) * z);
+function blendUv(uvs: Attribute, a: number, b: number, c: number, { x, y, z }: Vector3): Vector2 {
+  return new Vector2(uvs.getX(a) * x + uvs.getX(b) * y + uvs.getX(c) * z, uvs.getY(a) * x + uvs.getY(b) * y + uvs.getY(c) * z);
 }
 
-function blendNormal(object: ThreeMesh, own: Attribute, a: number, b: number, c: number, { x, y, z }: Vector3): Vector3 {
+function blendNormal(object: ThreeMesh, normals: Attribute, a: number, b: number, c: number, { x, y, z }: Vector3): Vector3 {
   // Newer versions of three.js pose it.
   const { getVertexAttribute: read } = object as { getVertexAttribute?: (name: string, at: number, to: Vector3) => Vector3 };
   if (read && ('skeleton' in object || object.morphTargetInfluences)) {
     const corner = (at: number, share: number) => read.call(object, 'normal', at, new Vector3()).multiplyScalar(share);
     return corner(a, x).add(corner(b, y)).add(corner(c, z));
   }
-  return new Vector3(own.getX(a) * x + own.getX(b) * y + own.getX(c) * z, own.getY(a) * x + own.getY(b) * y + own.getY(c) * z, own.getZ(a) * x + own.getZ(b) * y + own.getZ(c) * z);
+  return new Vector3(normals.getX(a) * x + normals.getX(b) * y + normals.getX(c) * z, normals.getY(a) * x + normals.getY(b) * y + normals.getY(c) * z, normals.getZ(a) * x + normals.getZ(b) * y + normals.getZ(c) * z);
 }
 
 function describe(object: ThreeMesh, { ray }: Raycaster, hits: Float64Array, at: number, materialIndex: number): Intersection {

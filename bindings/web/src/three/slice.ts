@@ -67,15 +67,15 @@ function place(piece: ThreeMesh, matrix: Matrix4, isAnimated: boolean): void {
   piece.quaternion.normalize();
   piece.updateMatrix();
   const shear = piece.matrix.clone().invert().multiply(matrix).setPosition(0, 0, 0);
-  if (shear.elements.every((own, at) => Math.abs(own - Number(at % 5 === 0)) < 1e-5)) return;
+  if (shear.elements.every((element, at) => Math.abs(element - Number(at % 5 === 0)) < 1e-5)) return;
   if (isAnimated) Object.assign(piece, { matrixAutoUpdate: false, matrixWorldNeedsUpdate: true }).matrix.copy(matrix);
   else piece.geometry.applyMatrix4(shear);
 }
 
-function makePiece({ solid, prepared, matrix, posed }: Work, own: CorePiece, options: SliceOptions): Piece {
+function makePiece({ solid, prepared, matrix, posed }: Work, part: CorePiece, options: SliceOptions): Piece {
   const source = solid.meshes[0] as SkinnedMesh;
   const isAnimated = !options.bake && Boolean(source.skeleton || source.morphTargetInfluences);
-  const mesh = options.bake ? own.mesh.baked() : own.mesh.clone();
+  const mesh = options.bake ? part.mesh.baked() : part.mesh.clone();
   const mass = mesh.mass(matrix.elements);
   const pivot = isAnimated ? prepared.pivot : new Vector3(...mass.center).applyMatrix4(matrix.clone().invert());
   const [arrays, materials] = [mesh.toArrays(pivot.toArray()), materialsOf(solid, prepared)];
@@ -95,7 +95,7 @@ function makePiece({ solid, prepared, matrix, posed }: Work, own: CorePiece, opt
   if (isAnimated && source.morphTargetInfluences) Object.assign(piece, { morphTargetInfluences: source.morphTargetInfluences, morphTargetDictionary: source.morphTargetDictionary });
   if (piece instanceof SkinnedMesh) Object.assign(piece, { bindMode: source.bindMode }).bind(source.skeleton, source.bindMatrix);
   piece.updateMatrixWorld();
-  const cut = { source, mass, push: new Vector3(...own.push), sides: own.sides, isClosed: mesh.isClosed };
+  const cut = { source, mass, push: new Vector3(...part.push), sides: part.sides, isClosed: mesh.isClosed };
   return Object.assign(piece as ThreeMesh<BufferGeometry, Material[]>, { cut });
 }
 
@@ -106,7 +106,7 @@ function makePiece({ solid, prepared, matrix, posed }: Work, own: CorePiece, opt
 export function slice(object: Object3D, shape: Plane | Plane[] | Swipe | Blade, options: SliceOptions = {}): Piece[] {
   heap();
   if (!object?.isObject3D) throw new TypeError('slice takes one Object3D; for several, pass their parent');
-  const [own, all] = [toShape(shape), [] as Work[]];
+  const [tool, all] = [toShape(shape), [] as Work[]];
   try {
     for (const solid of solidsOf(object)) {
       const prepared = prepareSolid(solid);
@@ -114,10 +114,10 @@ export function slice(object: Object3D, shape: Plane | Plane[] | Swipe | Blade, 
       const work: Work = { solid, prepared, posed: prepared.mesh, matrix: new Matrix4().setPosition(prepared.pivot.clone().negate()).premultiply(solid.matrix), pieces: [] };
       all.push(work);
       work.posed = posedCopy(solid.meshes[0], prepared.mesh);
-      work.pieces = work.posed.cut(own, options, work.matrix.elements).pieces;
+      work.pieces = work.posed.cut(tool, options, work.matrix.elements).pieces;
     }
     if (all.every((work) => work.pieces.length === 0)) return [];
-    return all.flatMap((work) => (work.pieces.length > 0 ? work.pieces : uncut(work, own, options)).map((piece) => makePiece(work, piece, options)));
+    return all.flatMap((work) => (work.pieces.length > 0 ? work.pieces : uncut(work, tool, options)).map((piece) => makePiece(work, piece, options)));
   } finally {
     for (const work of all) [work.prepared.mesh, work.posed, ...work.pieces.map((piece) => piece.mesh)].forEach((mesh) => mesh.dispose());
   }
@@ -126,6 +126,6 @@ export function slice(object: Object3D, shape: Plane | Plane[] | Swipe | Blade, 
 /** A solid that the shape missed is a piece as it is, unless it is on a side that is not kept. */
 function uncut({ posed, matrix }: Work, shape: Shape, { keep }: SliceOptions): CorePiece[] {
   const [x, y, z] = posed.mass(matrix.elements).center;
-  const sides = 'planes' in shape ? shape.planes.map((own): Side => (own[0] * x + own[1] * y + own[2] * z > own[3] ? 'front' : 'back')) : [];
+  const sides = 'planes' in shape ? shape.planes.map((plane): Side => (plane[0] * x + plane[1] * y + plane[2] * z > plane[3] ? 'front' : 'back')) : [];
   return keep && sides.some((side) => side !== keep) ? [] : [{ mesh: posed, push: [0, 0, 0], sides }];
 }

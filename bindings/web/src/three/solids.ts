@@ -10,8 +10,8 @@ export interface Solid {
 }
 
 function areAlike(a: ThreeMesh, b: ThreeMesh): boolean {
-  const rig = (own: ThreeMesh) => [own.parent, (own as SkinnedMesh).skeleton, own.morphTargetInfluences?.length, (own as InstancedMesh).instanceMatrix];
-  return a.matrixWorld.equals(b.matrixWorld) && rig(a).every((own, at) => own === rig(b)[at]);
+  const rig = (mesh: ThreeMesh) => [mesh.parent, (mesh as SkinnedMesh).skeleton, mesh.morphTargetInfluences?.length, (mesh as InstancedMesh).instanceMatrix];
+  return a.matrixWorld.equals(b.matrixWorld) && rig(a).every((item, at) => item === rig(b)[at]);
 }
 
 /** Those that are visible. */
@@ -19,8 +19,8 @@ export function solidsOf(object: Object3D): Solid[] {
   object.updateWorldMatrix(true, false);
   object.updateMatrixWorld(true);
   const groups: ThreeMesh[][] = [];
-  object.traverseVisible((own) => {
-    const mesh = own as ThreeMesh;
+  object.traverseVisible((node) => {
+    const mesh = node as ThreeMesh;
     if (!mesh.isMesh || !mesh.geometry.attributes.position || cornerCount(mesh.geometry) < 3 || mesh.matrixWorld.determinant() === 0) return;
     if ('isBatchedMesh' in mesh) throw new TypeError(`"${mesh.name}" is a BatchedMesh, which cannot be sliced`);
     if (groups.length > 0 && areAlike(groups.at(-1)![0], mesh)) groups.at(-1)!.push(mesh);
@@ -30,14 +30,14 @@ export function solidsOf(object: Object3D): Solid[] {
     const first = meshes[0] as InstancedMesh;
     if (!first.isInstancedMesh) return [{ meshes, matrix: first.matrixWorld }];
     const matrices = Array.from({ length: first.count }, (_, at) => new Matrix4().fromArray(first.instanceMatrix.array, 16 * at).premultiply(first.matrixWorld));
-    return matrices.filter((own) => own.determinant() !== 0).map((matrix) => ({ meshes, matrix }));
+    return matrices.filter((matrix) => matrix.determinant() !== 0).map((matrix) => ({ meshes, matrix }));
   });
 }
 
 /** The mesh belongs to the caller. Nothing, if no triangle is drawn. */
 export function prepareSolid({ meshes }: Solid): Prepared | undefined {
-  const geometries = meshes.map((own) => own.geometry);
-  const stretches = geometries.flatMap((own, at) => stretchesOf(own, at, true));
+  const geometries = meshes.map((mesh) => mesh.geometry);
+  const stretches = geometries.flatMap((geometry, at) => stretchesOf(geometry, at, true));
   if (stretches.length === 0) return undefined;
   const isWhole = geometries.length === 1 && stretches[0].start === 0 && stretches.at(-1)!.end > cornerCount(geometries[0]) - 3;
   try {

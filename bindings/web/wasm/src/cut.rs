@@ -96,7 +96,8 @@ impl RawPieces {
     pub fn outlines(&self) -> Vec<f32> {
         let mut all = Vec::new();
         for outline in self.0.outlines().iter() {
-            let kind = [OutlineKind::Outer, OutlineKind::Hole].iter().position(|own| *own == outline.kind).unwrap_or(2);
+            let kind =
+                [OutlineKind::Outer, OutlineKind::Hole].iter().position(|kind| *kind == outline.kind).unwrap_or(2);
             all.extend([kind as f32, outline.points.len() as f32]);
             all.extend(outline.points.as_flattened());
         }

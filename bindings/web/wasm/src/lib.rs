@@ -65,7 +65,7 @@ impl RawBuilder {
     }
 
     pub fn build(&self, indices: Option<Vec<u32>>, submeshes: &[usize], mend_seams: bool) -> Outcome<RawMesh> {
-        let positions = self.0.first().map_or(&[][..], |own| own.2.as_chunks().0);
+        let positions = self.0.first().map_or(&[][..], |channel| channel.2.as_chunks().0);
         let builder =
             Mesh::builder(positions, indices.as_ref().map_or(Indices::None, Into::into)).mend_seams(mend_seams);
         let builder =
@@ -130,5 +130,5 @@ impl RawMesh {
 #[wasm_bindgen]
 pub fn exported(kind: u32, index: u16) -> Outcome<usize> {
     let attribute = attribute(kind, index)?;
-    Ok(EXPORTED.with_borrow(|own| own.1.attribute(attribute).map_or(0, |values| values.as_ptr() as usize)))
+    Ok(EXPORTED.with_borrow(|last| last.1.attribute(attribute).map_or(0, |values| values.as_ptr() as usize)))
 }

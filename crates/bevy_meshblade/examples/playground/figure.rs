@@ -32,9 +32,12 @@ pub fn plugin(app: &mut App) {
 /// It bends at its middle, from one joint to the next.
 fn limb(from: Vec3, to: Vec3, radius: f32, joint: u16) -> Mesh {
     let mesh = Capsule3d::new(radius, from.distance(to)).mesh().rings(12).build();
-    let heights = mesh.attribute(Mesh::ATTRIBUTE_POSITION).and_then(|own| own.as_float3()).unwrap_or_default();
-    let weights: Vec<_> =
-        heights.iter().map(|own| (own[1] * 2.5 + 0.5).clamp(0.0, 1.0)).map(|far| [1.0 - far, far, 0.0, 0.0]).collect();
+    let heights = mesh.attribute(Mesh::ATTRIBUTE_POSITION).and_then(|values| values.as_float3()).unwrap_or_default();
+    let weights: Vec<_> = heights
+        .iter()
+        .map(|point| (point[1] * 2.5 + 0.5).clamp(0.0, 1.0))
+        .map(|far| [1.0 - far, far, 0.0, 0.0])
+        .collect();
     let turn = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize());
     mesh.with_inserted_attribute(
         Mesh::ATTRIBUTE_JOINT_INDEX,

@@ -100,5 +100,5 @@ fn read_keys(
 }
 
 fn sweep_up(mut commands: Commands, bodies: Query<(Entity, &Transform), With<RigidBody>>) {
-    bodies.iter().filter(|own| own.1.translation.y < -12.0).for_each(|own| commands.entity(own.0).despawn());
+    bodies.iter().filter(|body| body.1.translation.y < -12.0).for_each(|body| commands.entity(body.0).despawn());
 }

@@ -88,7 +88,7 @@ impl Spawner<'_, '_> {
             .animations
             .first()
             .map(|clip| AnimationGraph::from_clip(clip.clone()))
-            .map(|own| (self.graphs.add(own.0), own.1));
+            .map(|animation| (self.graphs.add(animation.0), animation.1));
         let start = move |ready: On<WorldInstanceReady>,
                           mut commands: Commands,
                           children: Query<&Children>,
@@ -143,18 +143,18 @@ fn fit(
 ) {
     for (entity, wanted, in_world, mut transform, parent) in &mut scenes {
         let (mut points, mut is_rigid) = (Vec::new(), true);
-        for (mesh, bounds, own, is_skinned) in parts.iter_many(children.iter_descendants(entity)) {
+        for (mesh, bounds, placement, is_skinned) in parts.iter_many(children.iter_descendants(entity)) {
             let (to_scene, ends) =
-                (in_world.affine().inverse() * own.affine(), [bounds.min().to_array(), bounds.max().to_array()]);
+                (in_world.affine().inverse() * placement.affine(), [bounds.min().to_array(), bounds.max().to_array()]);
             // A skinned mesh's box follows its pose, and its vertices do not.
             let vertices = meshes
                 .get(mesh)
                 .filter(|_| !is_skinned)
-                .and_then(|own| own.attribute(Mesh::ATTRIBUTE_POSITION)?.as_float3());
+                .and_then(|asset| asset.attribute(Mesh::ATTRIBUTE_POSITION)?.as_float3());
             points.extend(vertices.unwrap_or(&ends).iter().map(|point| to_scene.transform_point3((*point).into())));
             is_rigid &= !is_skinned;
         }
-        let Some((low, high)) = points.iter().map(|own| (*own, *own)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        let Some((low, high)) = points.iter().map(|point| (*point, *point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
         else {
             continue;
         };

@@ -50,14 +50,14 @@ fn glow(
     pointers: Query<&PointerInteraction>,
     parts: Query<(&Mesh3d, &GlobalTransform, Option<&SkinnedMesh>)>,
 ) {
-    let hovered = pointers.iter().find_map(|own| parts.get(own.get_nearest_hit()?.0).ok());
+    let hovered = pointers.iter().find_map(|pointer| parts.get(pointer.get_nearest_hit()?.0).ok());
     let mut entity = commands.entity(glow.0);
-    if hovered.map(|own| own.0) != glow.1 {
+    if hovered.map(|part| part.0) != glow.1 {
         entity.remove::<(Mesh3d, SkinnedMesh)>();
-        hovered.into_iter().for_each(|own| _ = entity.insert(own.0.clone()));
-        hovered.and_then(|own| own.2).into_iter().for_each(|skin| _ = entity.insert(skin.clone()));
+        hovered.into_iter().for_each(|part| _ = entity.insert(part.0.clone()));
+        hovered.and_then(|part| part.2).into_iter().for_each(|skin| _ = entity.insert(skin.clone()));
     }
-    hovered.into_iter().for_each(|own| _ = entity.insert(own.1.compute_transform()));
+    hovered.into_iter().for_each(|part| _ = entity.insert(part.1.compute_transform()));
 }
 
 fn mark(click: On<Pointer<Click>>, names: Query<&Name, With<Sliceable>>, mut last: ResMut<LastClick>) {
@@ -84,8 +84,8 @@ fn draw_trail(
     (time, mut gizmos): (Res<Time>, Gizmos),
     mut trail: Local<VecDeque<(Vec3, f32)>>,
 ) {
-    let (now, held) = (time.elapsed_secs(), pointers.iter().find(|own| own.1.is_primary_pressed()));
-    let ray = held.and_then(|own| camera.0.viewport_to_world(camera.1, own.0.location()?.position).ok());
+    let (now, held) = (time.elapsed_secs(), pointers.iter().find(|pointer| pointer.1.is_primary_pressed()));
+    let ray = held.and_then(|pointer| camera.0.viewport_to_world(camera.1, pointer.0.location()?.position).ok());
     trail.extend(ray.map(|ray| (ray.get_point(1.0), now)));
     trail.retain(|point| now - point.1 < FADE);
     gizmos.linestrip_gradient(
@@ -102,7 +102,11 @@ fn draw_outlines(
     let now = time.elapsed_secs();
     for cut in cuts.read() {
         let placed = |points: &[[f32; 3]]| {
-            points.iter().chain(points.first()).map(|own| cut.mesh_to_world.transform_point((*own).into())).collect()
+            points
+                .iter()
+                .chain(points.first())
+                .map(|point| cut.mesh_to_world.transform_point((*point).into()))
+                .collect()
         };
         flashes.extend(cut.outlines.iter().map(|outline| (placed(outline.points), now)));
     }

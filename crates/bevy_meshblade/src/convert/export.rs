@@ -49,7 +49,7 @@ pub fn export(arrays: &Arrays, format: &Format, is_mirrored: bool) -> Vec<Drawn>
                 VertexFormat::Float32x3 => VertexAttributeValues::Float32x3(gather(values, &vertices)),
                 VertexFormat::Float32x4 => VertexAttributeValues::Float32x4(gather(values, &vertices)),
                 _ => VertexAttributeValues::Uint16x4(
-                    gather(values, &vertices).iter().map(|own| own.map(|x| x as u16)).collect(),
+                    gather(values, &vertices).iter().map(|joints| joints.map(|x| x as u16)).collect(),
                 ),
             };
             mesh.insert_attribute(*name, values);
@@ -69,11 +69,12 @@ fn add_morphs(mesh: &mut Mesh, arrays: &Arrays, count: u16, vertices: &[u32]) {
         |target| [Attribute::MorphPosition(target), Attribute::MorphNormal(target), Attribute::MorphTangent(target)];
     let targets: Vec<_> = (0..count).map(|target| kinds(target).map(|kind| arrays.attribute(kind))).collect();
     if targets.as_flattened().iter().any(Option::is_some) {
-        let deltas = |target: &[Option<&[f32]>; 3], vertex: u32| {
-            MorphAttributes::from(
-                target.map(|own| own.map_or(Vec3::ZERO, |own| Vec3::from_slice(&own[3 * vertex as usize..]))),
-            )
-        };
+        let deltas =
+            |target: &[Option<&[f32]>; 3], vertex: u32| {
+                MorphAttributes::from(target.map(|channel| {
+                    channel.map_or(Vec3::ZERO, |values| Vec3::from_slice(&values[3 * vertex as usize..]))
+                }))
+            };
         mesh.set_morph_targets(
             targets.iter().flat_map(|target| vertices.iter().map(|vertex| deltas(target, *vertex))).collect(),
         );

@@ -34,11 +34,11 @@ pub struct Gathered {
 
 fn floats(values: &VertexAttributeValues) -> Option<(usize, Vec<f32>)> {
     Some(match values {
-        VertexAttributeValues::Float32(own) => (1, own.clone()),
-        VertexAttributeValues::Float32x2(own) => (2, own.as_flattened().into()),
-        VertexAttributeValues::Float32x3(own) => (3, own.as_flattened().into()),
-        VertexAttributeValues::Float32x4(own) => (4, own.as_flattened().into()),
-        VertexAttributeValues::Uint16x4(own) => (4, own.as_flattened().iter().map(|x| f32::from(*x)).collect()),
+        VertexAttributeValues::Float32(numbers) => (1, numbers.clone()),
+        VertexAttributeValues::Float32x2(numbers) => (2, numbers.as_flattened().into()),
+        VertexAttributeValues::Float32x3(numbers) => (3, numbers.as_flattened().into()),
+        VertexAttributeValues::Float32x4(numbers) => (4, numbers.as_flattened().into()),
+        VertexAttributeValues::Uint16x4(numbers) => (4, numbers.as_flattened().iter().map(|x| f32::from(*x)).collect()),
         _ => return None,
     })
 }
@@ -57,7 +57,7 @@ fn triangle_list(mesh: &Mesh, vertices: usize) -> Result<Vec<u32>, Unusable> {
         PrimitiveTopology::TriangleStrip => {
             // The largest index restarts a strip.
             let corners = indices.split(|index| !is_vertex(index)).flat_map(|strip| strip.windows(3).enumerate());
-            Ok(corners.flat_map(|(at, own)| [own[at % 2], own[1 - at % 2], own[2]]).collect())
+            Ok(corners.flat_map(|(at, corners)| [corners[at % 2], corners[1 - at % 2], corners[2]]).collect())
         }
         other => Err(format!("it is a {other:?}, and not triangles; use a TriangleList, or add Pickable::IGNORE")),
     }
@@ -79,29 +79,31 @@ impl Gathered {
         self.submeshes.push(list.len() / 3);
         self.indices.extend(list.iter().map(|index| index + self.vertex_count as u32));
 
-        let mut own = Vec::new();
+        let mut attributes = Vec::new();
         for (name, values) in mesh.attributes() {
             let Some(((width, values), attribute)) = floats(values).zip(self.attribute_for(name)) else { continue };
             if values.len() < count * width {
                 return Err(format!("it has fewer of {} than positions; give each vertex one", name.name));
             }
             self.append(attribute, width, &values[..count * width]);
-            own.push((*name, attribute));
+            attributes.push((*name, attribute));
         }
         let targets = mesh.morph_targets().map_or(&[][..], Vec::as_slice).chunks_exact(count.max(1));
         for (deltas, target) in targets.zip(0..u16::MAX) {
             let kinds =
                 [Attribute::MorphPosition(target), Attribute::MorphNormal(target), Attribute::MorphTangent(target)];
             for (k, attribute) in kinds.into_iter().enumerate() {
-                let values: Vec<_> =
-                    deltas.iter().flat_map(|own| [own.position, own.normal, own.tangent][k].to_array()).collect();
+                let values: Vec<_> = deltas
+                    .iter()
+                    .flat_map(|delta| [delta.position, delta.normal, delta.tangent][k].to_array())
+                    .collect();
                 if values.iter().any(|x| *x != 0.0) {
                     self.append(attribute, 3, &values);
                 }
             }
             self.format.morph_targets = self.format.morph_targets.max(target + 1);
         }
-        self.format.attributes.push(own);
+        self.format.attributes.push(attributes);
         self.vertex_count += count;
         Ok(())
     }
@@ -116,7 +118,7 @@ impl Gathered {
 
     /// Vertices that had no such attribute get zeros, which are never exported.
     fn append(&mut self, attribute: Attribute, width: usize, values: &[f32]) {
-        let at = self.channels.iter().position(|own| own.0 == attribute).unwrap_or(self.channels.len());
+        let at = self.channels.iter().position(|channel| channel.0 == attribute).unwrap_or(self.channels.len());
         self.channels.extend((at == self.channels.len()).then(|| (attribute, width, Vec::new())));
         let all = &mut self.channels[at].2;
         all.resize(self.vertex_count * width, 0.0);
@@ -133,8 +135,8 @@ impl Gathered {
         self.append(Attribute::Uv(0), 2, &[]);
         self.channels.iter_mut().for_each(|(_, width, values)| values.resize(self.vertex_count * *width, 0.0));
         self.channels.sort_by_key(|channel| channel.0);
-        let is_on_caps = |own: &&(_, Attribute)| {
-            own.1 != Attribute::Color(0) && self.channels.iter().any(|channel| channel.0 == own.1)
+        let is_on_caps = |known: &&(_, Attribute)| {
+            known.1 != Attribute::Color(0) && self.channels.iter().any(|channel| channel.0 == known.1)
         };
         self.format.attributes.push(KNOWN.iter().filter(is_on_caps).copied().collect());
 

@@ -27,21 +27,21 @@ pub struct Aftermath {
 
 /// Whether an entity is still there, with nothing in it to see or to see by.
 fn is_empty(world: &World, root: Entity) -> bool {
-    let matters = |own: EntityRef<'_>| {
+    let matters = |entity: EntityRef<'_>| {
         let is_light =
-            own.contains::<PointLight>() || own.contains::<SpotLight>() || own.contains::<DirectionalLight>();
-        is_light || own.contains::<Mesh3d>() || own.contains::<Camera>()
+            entity.contains::<PointLight>() || entity.contains::<SpotLight>() || entity.contains::<DirectionalLight>();
+        is_light || entity.contains::<Mesh3d>() || entity.contains::<Camera>()
     };
     world.get_entity(root).is_ok()
-        && !descendants(world, root).into_iter().any(|own| world.get_entity(own).is_ok_and(matters))
+        && !descendants(world, root).into_iter().any(|entity| world.get_entity(entity).is_ok_and(matters))
 }
 
 fn release(world: &mut World, solid: &Solid, keeps_rig: bool) {
     world.resource_scope(|world, mut pool: Mut<Parts>| {
         for part in &solid.parts {
             match world.get_entity_mut(part.entity) {
-                Ok(mut own) if keeps_rig && (part.entity == solid.node || own.contains::<Children>()) => {
-                    _ = own.remove::<Mesh3d>()
+                Ok(mut entity) if keeps_rig && (part.entity == solid.node || entity.contains::<Children>()) => {
+                    _ = entity.remove::<Mesh3d>()
                 }
                 _ => pool.release(world, part.entity),
             }
@@ -54,7 +54,7 @@ impl Aftermath {
         for event in self.events {
             for piece in &event.pieces {
                 let mark = Piece { times_cut: piece.mesh.times_cut(), is_animated: piece.mesh.pose().is_some() };
-                world.get_entity_mut(piece.entity).into_iter().for_each(|mut own| _ = own.insert(mark));
+                world.get_entity_mut(piece.entity).into_iter().for_each(|mut entity| _ = entity.insert(mark));
             }
             world.trigger(event.clone());
             world.write_message(event);

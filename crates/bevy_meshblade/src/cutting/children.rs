@@ -10,8 +10,8 @@ use crate::sliceable::Sliceable;
 
 /// The middle of what is drawn below an entity, or else its origin.
 fn whereabouts(world: &World, entity: Entity) -> Vec3 {
-    let middle = |own: &Entity| {
-        Some(world.get::<GlobalTransform>(*own)?.transform_point(world.get::<Aabb>(*own)?.center.into()))
+    let middle = |part: &Entity| {
+        Some(world.get::<GlobalTransform>(*part)?.transform_point(world.get::<Aabb>(*part)?.center.into()))
     };
     let middles: Vec<_> = descendants(world, entity).iter().filter_map(middle).collect();
     let origin = world.get::<GlobalTransform>(entity).map_or(Vec3::ZERO, GlobalTransform::translation);
@@ -31,20 +31,23 @@ pub fn hand_over(world: &mut World, index: &Index, solid: &Solid, shape: &Shape,
         let point = whereabouts(world, child);
         let remoteness = |(piece, _): &&(NewPiece, Entity)| {
             let sides = shape.as_planes().iter().zip(piece.sides.iter());
-            let wrong_sides =
-                sides.filter(|(plane, side)| plane.side(point.to_array(), 0.0).is_some_and(|own| own != *side)).count();
+            let wrong_sides = sides
+                .filter(|(plane, side)| plane.side(point.to_array(), 0.0).is_some_and(|found| found != *side))
+                .count();
             let nearest = index
                 .scene
                 .get(piece.object)
-                .map(|own| own.bounds())
-                .map_or(Vec3::INFINITY, |own| point.clamp(narrow(own.min), narrow(own.max)));
+                .map(|object| object.bounds())
+                .map_or(Vec3::INFINITY, |bounds| point.clamp(narrow(bounds.min), narrow(bounds.max)));
             (wrong_sides, point.distance(nearest).to_bits(), point.distance(narrow(piece.mass.center())).to_bits())
         };
         let Some(&(_, piece)) = pieces.iter().min_by_key(remoteness) else { return };
         // What could be cut through an ancestor can still be.
         let below = descendants(world, child);
-        let mut owners =
-            below.iter().filter(|own| world.entity(**own).contains::<Mesh3d>()).filter_map(|own| owner_in(world, *own));
+        let mut owners = below
+            .iter()
+            .filter(|entity| world.entity(**entity).contains::<Mesh3d>())
+            .filter_map(|entity| owner_in(world, *entity));
         let inherited =
             owners.find(|owner| !below.contains(owner)).and_then(|owner| world.get::<Sliceable>(owner)).cloned();
         let local = in_world.reparented_to(world.get(piece).unwrap_or(&GlobalTransform::IDENTITY));

@@ -52,7 +52,7 @@ pub trait CopyToPieces {
 
 impl CopyToPieces for App {
     fn copy_to_pieces<C: Component + Clone>(&mut self) -> &mut Self {
-        self.world_mut().get_resource_or_init::<Parts>().own_copiers.push(copy::<C>);
+        self.world_mut().get_resource_or_init::<Parts>().user_copiers.push(copy::<C>);
         self
     }
 }
@@ -60,7 +60,7 @@ impl CopyToPieces for App {
 #[derive(Resource, Default)]
 pub struct Parts {
     spare: Vec<(Entity, Handle<Mesh>)>,
-    own_copiers: Vec<Copier>,
+    user_copiers: Vec<Copier>,
     plain_cap: Option<Handle<StandardMaterial>>,
 }
 
@@ -85,12 +85,12 @@ impl Parts {
     ) -> Part {
         self.spare.retain(|spare| world.get_entity(spare.0).is_ok());
         let (entity, old) =
-            self.spare.pop().map_or_else(|| (world.spawn(PiecePart).id(), None), |own| (own.0, Some(own.1)));
+            self.spare.pop().map_or_else(|| (world.spawn(PiecePart).id(), None), |spare| (spare.0, Some(spare.1)));
         let (has_morphs, mut assets) = (drawn.mesh.has_morph_targets(), world.resource_mut::<Assets<Mesh>>());
         // An asset that the game still holds must keep what it has.
-        let handle = match old
-            .filter(|old| matches!(old, Handle::Strong(own) if Arc::strong_count(own) == 1) && assets.contains(old))
-        {
+        let handle = match old.filter(|old| {
+            matches!(old, Handle::Strong(strong) if Arc::strong_count(strong) == 1) && assets.contains(old)
+        }) {
             Some(handle) => {
                 _ = assets.insert(&handle, drawn.mesh);
                 index.refill(handle.id());
@@ -111,7 +111,7 @@ impl Parts {
         let (animated, surface) = (fitting.is_animated.then_some(source), (!is_new_cap).then_some(source));
         FOR_ALL.iter().for_each(|copy| copy(world, Some(source), entity));
         FOR_ANIMATED.iter().for_each(|copy| copy(world, animated, entity));
-        self.own_copiers.iter().for_each(|copy| copy(world, surface, entity));
+        self.user_copiers.iter().for_each(|copy| copy(world, surface, entity));
         if !has_morphs {
             set::<MeshMorphWeights>(world, entity, None);
         }

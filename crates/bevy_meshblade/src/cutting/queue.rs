@@ -116,7 +116,7 @@ pub fn start(world: &mut World, mut cursor: Local<bevy::ecs::message::MessageCur
 
 pub fn finish(world: &mut World) {
     let (begun, budget) = (Instant::now(), world.resource::<SliceSettings>().budget);
-    while let Some(done) = world.resource_mut::<Queue>().running.front_mut().and_then(|own| check_ready(&mut own.1)) {
+    while let Some(done) = world.resource_mut::<Queue>().running.front_mut().and_then(|job| check_ready(&mut job.1)) {
         let mut aftermath = Aftermath::default();
         with_queue(world, |world, queue, index, settings| {
             queue.running.pop_front();
@@ -124,7 +124,7 @@ pub fn finish(world: &mut World) {
             aftermath
                 .successions
                 .iter()
-                .for_each(|own| queue.waiting.iter_mut().for_each(|request| request.pass_on(own)));
+                .for_each(|succession| queue.waiting.iter_mut().for_each(|request| request.pass_on(succession)));
         });
         aftermath.apply(world);
         if begun.elapsed() >= budget {

@@ -30,7 +30,7 @@ pub fn commit(
         index.scene.get_mut(*id).into_iter().for_each(|object| object.importance = order.sliceable.importance);
     }
     index.scene.commit(done.job, changes);
-    let dropped = changes.dropped().iter().map(|own| (own.0, own.2));
+    let dropped = changes.dropped().iter().map(|dropped| (dropped.0, dropped.2));
     for (object, reason) in changes.skipped().iter().chain(changes.retired()).copied().chain(dropped) {
         let solid = index.solid_of(object);
         solid.map(|solid| {
@@ -52,33 +52,33 @@ pub fn commit(
         }
     }
     #[cfg(feature = "avian3d")]
-    let bodies = crate::avian::Bodies::of(world, index, cuts.iter().map(|own| (own.0.solid.node, own.1.pieces)));
+    let bodies = crate::avian::Bodies::of(world, index, cuts.iter().map(|cut| (cut.0.solid.node, cut.1.pieces)));
     let mut replaced = Vec::new();
     for (parent, cut, order) in &cuts {
         let pieces = parent.replace(world, index, settings, (cut, order), &mut done.made);
         #[cfg(feature = "avian3d")]
         for (piece, _, made) in &pieces {
-            made.collider
-                .iter()
-                .for_each(|own| bodies.share(world, parent.solid.node, piece, own.clone(), settings.push_speed));
+            made.collider.iter().for_each(|collider| {
+                bodies.share(world, parent.solid.node, piece, collider.clone(), settings.push_speed)
+            });
         }
         let line =
-            std::iter::successors(Some(parent.solid.parts[0].entity), |own| world.get(*own).map(ChildOf::parent));
+            std::iter::successors(Some(parent.solid.parts[0].entity), |entity| world.get(*entity).map(ChildOf::parent));
         aftermath.successions.push(Succession {
             object: cut.object,
             line: line.collect(),
-            pieces: pieces.iter().map(|own| (own.1.object, own.0.entity)).collect(),
+            pieces: pieces.iter().map(|piece| (piece.1.object, piece.0.entity)).collect(),
         });
         replaced.push(pieces);
     }
     for ((parent, cut, order), pieces) in cuts.into_iter().zip(replaced) {
         // The children of what goes on animating may be its joints.
-        let keeps_rig = pieces.iter().any(|own| own.2.is_animated());
+        let keeps_rig = pieces.iter().any(|piece| piece.2.is_animated());
         if !keeps_rig {
-            let homes: Vec<_> = pieces.iter().map(|own| (own.1, own.0.entity)).collect();
+            let homes: Vec<_> = pieces.iter().map(|piece| (piece.1, piece.0.entity)).collect();
             children::hand_over(world, index, &parent.solid, &order.shape, &homes);
         }
-        let (pieces, outlines) = (pieces.into_iter().map(|own| own.0).collect(), cut.outlines.clone());
+        let (pieces, outlines) = (pieces.into_iter().map(|piece| piece.0).collect(), cut.outlines.clone());
         aftermath.events.push(Sliced {
             entity: parent.owner,
             pieces,
@@ -89,7 +89,7 @@ pub fn commit(
         });
         aftermath.gone.push((parent.solid, parent.owner, keeps_rig));
     }
-    aftermath.retired.extend(changes.retired().iter().filter_map(|own| index.remove_gone(own.0)));
+    aftermath.retired.extend(changes.retired().iter().filter_map(|retired| index.remove_gone(retired.0)));
     done.workshop
 }
 
@@ -110,15 +110,15 @@ impl Parent {
     ) -> Vec<(SlicedPiece, NewPiece, Made)> {
         let spawn = |new: &NewPiece| {
             let cut_mesh = index.scene.get(new.object).ok()?.mesh().clone();
-            let mut own = made.swap_remove(made.iter().position(|own| own.mesh.is_same(&cut_mesh))?);
-            let mesh = own.baked.clone().unwrap_or(cut_mesh);
+            let mut ready = made.swap_remove(made.iter().position(|candidate| candidate.mesh.is_same(&cut_mesh))?);
+            let mesh = ready.baked.clone().unwrap_or(cut_mesh);
             // The mesh has stood at this transform, so it cannot be refused.
             _ = index.scene.set_mesh(new.object, mesh.clone());
             let (entity, mass) = (
-                self.spawn_piece(world, index, settings, (new, order), &mut own),
-                own.mass.transformed(cut.mesh_to_world),
+                self.spawn_piece(world, index, settings, (new, order), &mut ready),
+                ready.mass.transformed(cut.mesh_to_world),
             );
-            Some((SlicedPiece { entity, mass, push: narrow(new.push), mesh }, *new, own))
+            Some((SlicedPiece { entity, mass, push: narrow(new.push), mesh }, *new, ready))
         };
         cut.pieces.iter().filter_map(spawn).collect()
     }
@@ -145,16 +145,16 @@ impl Parent {
             // The scale goes to the parts, since physics wants a body with none.
             let (center, (scale, rotation, _)) =
                 (narrow(made.mass.center()), self.in_world.to_scale_rotation_translation());
-            let own =
+            let placement =
                 Transform::from_translation(self.in_world.transform_point(center)).with_rotation(rotation.normalize());
-            world.entity_mut(entity).insert((own, GlobalTransform::from(own)));
+            world.entity_mut(entity).insert((placement, GlobalTransform::from(placement)));
             Transform::from_translation(-center * scale).with_scale(scale)
         };
         let cap_material = order.sliceable.cap_material.as_ref().or(settings.cap_material.as_ref());
         let fitting = Fitting { piece: entity, transform, in_world: self.in_world, is_animated, cap_material };
         let parts: Vec<_> = world.resource_scope(|world, mut pool: Mut<Parts>| {
             let source =
-                |submesh| self.solid.part_for(submesh).map_or((self.solid.parts[0].entity, true), |own| (own, false));
+                |submesh| self.solid.part_for(submesh).map_or((self.solid.parts[0].entity, true), |part| (part, false));
             let sourced = made.drawn.drain(..).map(|drawn| (source(drawn.submesh), drawn));
             sourced.map(|(source, drawn)| pool.spawn(world, index, drawn, source, &fitting)).collect()
         });

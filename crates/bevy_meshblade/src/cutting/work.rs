@@ -63,12 +63,12 @@ impl Workshop {
             let Some(order) = orders.get(&parent) else { continue };
             let largest = || {
                 job.pieces()
-                    .filter(|own| own.0 == parent)
+                    .filter(|sibling| sibling.0 == parent)
                     .max_by(|a, b| a.2.volume().abs().total_cmp(&b.2.volume().abs()))
             };
             let is_limb = order.sliceable.drops_limbs
                 && piece.mesh.pose().is_some()
-                && largest().is_some_and(|own| !own.1.mesh.is_same(&piece.mesh));
+                && largest().is_some_and(|largest| !largest.1.mesh.is_same(&piece.mesh));
             let baked = is_limb.then(|| piece.mesh.baked());
             self.exporter.prepare(baked.as_ref().unwrap_or(&piece.mesh)).fill(&mut self.arrays);
             made.push(Made {

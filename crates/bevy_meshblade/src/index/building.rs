@@ -114,7 +114,7 @@ pub fn build(
                 let name = names
                     .get(entity)
                     .ok()
-                    .and_then(|own| own.name)
+                    .and_then(|named| named.name)
                     .map_or(String::new(), |name| format!(" ({:?})", name.as_str()));
                 warn!("The mesh of entity {entity}{name} cannot be picked or cut: {why}");
             }

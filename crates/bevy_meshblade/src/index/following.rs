@@ -62,18 +62,23 @@ pub fn follow(
         let Some((solid, (id, _))) = solids.get(&key).and_then(|solid| Some((solid, solid.built.as_ref()?))) else {
             continue;
         };
-        let is_placed =
-            rigs.transforms.get(key).ok().and_then(placement).is_some_and(|own| scene.set_transform(*id, own).is_ok());
+        let is_placed = rigs
+            .transforms
+            .get(key)
+            .ok()
+            .and_then(placement)
+            .is_some_and(|to_world| scene.set_transform(*id, to_world).is_ok());
         let Ok(object) = scene.get_mut(*id) else { continue };
         object.layers = [0, PICKED, PICKED | SLICED][usize::from(is_placed) * (1 + usize::from(solid.is_sliceable))];
-        object.visible = solid.parts.iter().any(|part| visibilities.get(part.entity).is_ok_and(|own| own.get()));
+        object.visible =
+            solid.parts.iter().any(|part| visibilities.get(part.entity).is_ok_and(|visibility| visibility.get()));
     }
     for (sliceable, children) in &pieces {
         let object = children.iter().find_map(|child| solids.get(&child)?.built.as_ref());
         object
             .and_then(|built| scene.get_mut(built.0).ok())
             .into_iter()
-            .for_each(|own| own.importance = sliceable.importance);
+            .for_each(|object| object.importance = sliceable.importance);
     }
     for (key, skin, morphs) in &rigs.rigs {
         let built = solids.get(&key).and_then(|solid| solid.built.as_ref());

@@ -60,12 +60,15 @@ impl Hierarchy<'_, '_> {
 
     /// The meshes of a node, if they are all drawn in one space.
     fn primitives(&self, node: Entity, owner: Entity) -> Option<Vec<Entity>> {
-        let space = |entity: &Entity| self.meshes.get(*entity).ok().map(|own| (own.1, own.2.map(|skin| &skin.joints)));
+        let space =
+            |entity: &Entity| self.meshes.get(*entity).ok().map(|mesh| (mesh.1, mesh.2.map(|skin| &skin.joints)));
         let children = self.children.get(node).ok().filter(|_| !self.meshes.contains(node))?;
-        let mut all =
-            children.iter().filter(|own| self.meshes.contains(*own) && self.owner(*own) == Some(owner)).peekable();
+        let mut all = children
+            .iter()
+            .filter(|child| self.meshes.contains(*child) && self.owner(*child) == Some(owner))
+            .peekable();
         let first = space(all.peek()?);
-        all.map(|own| (space(&own) == first).then_some(own)).collect()
+        all.map(|child| (space(&child) == first).then_some(child)).collect()
     }
 
     /// `None` for what is neither picked nor cut.

@@ -78,7 +78,7 @@ pub fn descendants(world: &World, root: Entity) -> Vec<Entity> {
 
 impl Index {
     pub fn objects_below(&self, world: &World, root: Entity) -> Vec<ObjectId> {
-        descendants(world, root).iter().filter_map(|own| Some(self.solids.get(own)?.built.as_ref()?.0)).collect()
+        descendants(world, root).iter().filter_map(|entity| Some(self.solids.get(entity)?.built.as_ref()?.0)).collect()
     }
 
     /// An asset now holds another piece.

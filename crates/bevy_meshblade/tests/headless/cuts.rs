@@ -134,7 +134,7 @@ fn a_spent_budget_spawns_one_cut_a_frame() {
 fn limits_apply_and_give_their_reason() {
     let mut stage = Stage::new();
     stage.init_resource::<Reasons>().add_systems(Last, |mut new: MessageReader<Limited>, mut all: ResMut<Reasons>| {
-        all.0.extend(new.read().map(|own| own.reason))
+        all.0.extend(new.read().map(|limited| limited.reason))
     });
     #[derive(Resource, Default)]
     struct Reasons(Vec<Reason>);
@@ -161,10 +161,12 @@ fn entities_and_assets_are_reused_and_nothing_leaks() {
             .write_message(Slice::plane(Vec3::ZERO, Quat::from_rotation_z(round as f32) * Vec3::new(1.0, 0.0, 0.3)));
         for piece in stage.drain().iter().flat_map(|cut| &cut.pieces).filter(|piece| stage.exists(piece.entity)) {
             assert!(near(stage.drawn(piece.entity).mass().volume(), piece.mass.volume()));
-            let own = stage.get::<Children>(piece.entity);
-            assert!(own.iter().all(|part| stage.get::<bevy::camera::visibility::VisibilityClass>(part).len() == 1));
-            parts.extend(own.iter());
-            assets.extend(own.iter().map(|part| stage.get::<Mesh3d>(part).id()));
+            let children = stage.get::<Children>(piece.entity);
+            assert!(
+                children.iter().all(|part| stage.get::<bevy::camera::visibility::VisibilityClass>(part).len() == 1)
+            );
+            parts.extend(children.iter());
+            assets.extend(children.iter().map(|part| stage.get::<Mesh3d>(part).id()));
         }
         assert!(stage.count::<Piece>() <= 12);
         sizes.push(stage.count::<Transform>().max(stage.world().resource::<Assets<Mesh>>().len()));
@@ -188,7 +190,7 @@ fn an_asset_that_the_game_holds_is_never_refilled() {
     let piece = stage.slice(Vec3::ZERO, Vec3::X).pieces[0].entity;
     let kept: Vec<_> = stage.get::<Children>(piece).iter().map(|part| stage.get::<Mesh3d>(part).0.clone()).collect();
     let read = |stage: &Stage| {
-        kept.iter().map(|own| stage.world().resource::<Assets<Mesh>>().get(own).cloned()).collect::<Vec<_>>()
+        kept.iter().map(|handle| stage.world().resource::<Assets<Mesh>>().get(handle).cloned()).collect::<Vec<_>>()
     };
     let before = read(&stage);
     stage.world_mut().write_message_batch([Vec3::Y, Vec3::Z].map(|normal| Slice::plane(Vec3::ZERO, normal)));
@@ -252,5 +254,5 @@ fn a_retired_piece_takes_its_children_and_an_important_one_stays() {
     stage.world_mut().get_mut::<Sliceable>(kept).unwrap().importance = f32::INFINITY;
     stage.settings().limits.max_pieces = Some(3);
     stage.drain();
-    assert_eq!([kept, retired, decal].map(|own| stage.exists(own)), [true, false, false]);
+    assert_eq!([kept, retired, decal].map(|entity| stage.exists(entity)), [true, false, false]);
 }

@@ -15,17 +15,18 @@ fn pieces_share_the_mass_and_inherit_the_motion() {
     for (piece, (mass, velocity, length)) in
         cut.pieces.iter().zip([(2.0, [0.5, 3.0, 1.0], 1.0), (6.0, [-0.5, -1.0, 1.0], 3.0)])
     {
-        let own = stage.world().entity(piece.entity);
-        assert!(near(own.get::<Mass>().unwrap().0, mass) && own.get() == Some(&Friction::new(0.9)));
-        assert!(own.get::<LinearVelocity>().unwrap().abs_diff_eq(velocity.into(), 1e-4));
+        let entity = stage.world().entity(piece.entity);
+        assert!(near(entity.get::<Mass>().unwrap().0, mass) && entity.get() == Some(&Friction::new(0.9)));
+        assert!(entity.get::<LinearVelocity>().unwrap().abs_diff_eq(velocity.into(), 1e-4));
         assert!(
-            own.get::<Collider>()
+            entity
+                .get::<Collider>()
                 .unwrap()
                 .aabb(Vec3::ZERO, Quat::IDENTITY)
                 .max
                 .abs_diff_eq(Vec3::new(length, 1.0, 1.0) / 2.0, 1e-3)
         );
-        assert!(near((own.get::<AngularInertia>().unwrap().tensor() * Vec3::X).x, mass / 6.0));
+        assert!(near((entity.get::<AngularInertia>().unwrap().tensor() * Vec3::X).x, mass / 6.0));
     }
 }
 

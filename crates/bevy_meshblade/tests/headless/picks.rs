@@ -19,7 +19,7 @@ fn click(stage: &mut Stage) -> Vec<Entity> {
     stage.drag(PointerId::Mouse, &[[400.0, 300.0]]);
     let mut clicks = stage.world_mut().remove_resource::<Clicks>().unwrap().0;
     clicks.sort_by(|a, b| a.1.total_cmp(&b.1));
-    clicks.into_iter().map(|own| own.0).collect()
+    clicks.into_iter().map(|click| click.0).collect()
 }
 
 #[test]

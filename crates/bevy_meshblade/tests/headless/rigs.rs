@@ -13,7 +13,7 @@ fn arm(stage: &mut Stage, sliceable: Sliceable) -> [Entity; 2] {
     let weights: Vec<_> = soup
         .positions
         .iter()
-        .map(|own| ((own[0] - 0.8) / 0.4).clamp(0.0, 1.0))
+        .map(|point| ((point[0] - 0.8) / 0.4).clamp(0.0, 1.0))
         .map(|far| [1.0 - far, far, 0.0, 0.0])
         .collect();
     let mesh = Mesh::new(default(), default())

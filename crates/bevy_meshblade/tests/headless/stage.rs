@@ -122,7 +122,10 @@ impl Stage {
             let mesh = self.world().resource::<Assets<Mesh>>().get(self.get::<Mesh3d>(part)).unwrap();
             let place = self.get::<GlobalTransform>(part);
             corners.extend(
-                mesh.triangles().unwrap().flat_map(|own| own.vertices).map(|own| place.transform_point(own).to_array()),
+                mesh.triangles()
+                    .unwrap()
+                    .flat_map(|triangle| triangle.vertices)
+                    .map(|vertex| place.transform_point(vertex).to_array()),
             );
         }
         meshblade::Mesh::builder(&corners, meshblade::Indices::None).build().unwrap()

@@ -46,7 +46,7 @@ fn a_sword_cuts_once_what_it_reaches_if_it_is_fast() {
 fn the_readme_runs() {
     let mut stage = Stage::new();
     let (melon, [rind, flesh]) =
-        (stage.add::<Mesh>(Cuboid::default()), [Color::WHITE; 2].map(|own| stage.add::<StandardMaterial>(own)));
+        (stage.add::<Mesh>(Cuboid::default()), [Color::WHITE; 2].map(|color| stage.add::<StandardMaterial>(color)));
     let mut commands = stage.world_mut().commands();
     commands.spawn((Camera3d::default(), Transform::from_xyz(0.0, 0.0, 5.0), SwipeSlicer::default()));
     commands

@@ -22,7 +22,7 @@ fn a_tube_gets_caps_across_and_none_along() {
     assert_near([cap_area(&cut(&mesh, plane(1.0, 0.0, 0.0, 0.7)))], [3.1214], 1e-3);
     let along = cut(&mesh, plane(0.0, 1.0, 0.0, 0.1));
     assert_eq!((cap_area(&along), along.report().open), (0.0, 2));
-    assert!(along.outlines().iter().all(|own| own.kind == OutlineKind::Open));
+    assert!(along.outlines().iter().all(|outline| outline.kind == OutlineKind::Open));
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn a_sheet_stays_a_sheet_even_when_every_gap_may_be_bridged() {
             .triangles
             .iter()
             .copied()
-            .filter(|own| own.iter().all(|at| sheet.positions[*at as usize][2] == 0.0))
+            .filter(|triangle| triangle.iter().all(|at| sheet.positions[*at as usize][2] == 0.0))
             .collect(),
         ..sheet
     };
@@ -53,12 +53,12 @@ fn gaps_are_bridged_as_the_option_says() {
         cap_area(&pieces)
     };
     assert_eq!(
-        [Bridge::Never, Bridge::Short, Bridge::UpTo(0.9), Bridge::UpTo(1.1)].map(|own| capped(1.0, own)),
+        [Bridge::Never, Bridge::Short, Bridge::UpTo(0.9), Bridge::UpTo(1.1)].map(|bridge| capped(1.0, bridge)),
         [0.0, 81.0, 0.0, 81.0]
     );
     let trough = without(voxels([9, 9, 1], |_| true), |[_, _, z]| z == 0.0).mesh();
     let areas = [Bridge::Short, Bridge::Always]
-        .map(|own| cap_area(&cut_with(&trough, plane(0.0, 1.0, 0.0, 4.5), |options| options.bridge = own)));
+        .map(|bridge| cap_area(&cut_with(&trough, plane(0.0, 1.0, 0.0, 4.5), |options| options.bridge = bridge)));
     assert_eq!(areas, [0.0, 9.0]);
 }
 
@@ -79,15 +79,17 @@ fn t_junctions_and_a_flipped_face_get_a_whole_cap() {
             .triangles
             .iter()
             .copied()
-            .filter(|own| own.iter().all(|at| fine_lid.positions[*at as usize][2] == 4.0))
+            .filter(|triangle| triangle.iter().all(|at| fine_lid.positions[*at as usize][2] == 4.0))
             .collect(),
         ..fine_lid
     };
     let junctions = without(cuboid([0.0; 3], [4.0; 3]), |[_, _, z]| z == 4.0).and(fine_lid);
     assert_near([cap_area(&cut(&junctions.mesh(), plane(1.0, 0.0, 0.0, 1.3)))], [16.0], 1e-4);
     let mut flipped = voxels([6; 3], |_| true);
-    let crossed =
-        flipped.corners().position(|own| own.iter().any(|p| p[0] == 2.0) && own.iter().any(|p| p[0] == 3.0)).unwrap();
+    let crossed = flipped
+        .corners()
+        .position(|corners| corners.iter().any(|p| p[0] == 2.0) && corners.iter().any(|p| p[0] == 3.0))
+        .unwrap();
     flipped.triangles[crossed].swap(0, 1);
     assert_near([cap_area(&cut(&flipped.mesh(), plane(1.0, 0.0, 0.0, 2.4)))], [36.0], 1e-4);
 }

@@ -17,8 +17,8 @@ fn every_attribute_stays_linear_through_repeated_cuts() {
         .colors(0, &soup.positions);
     let mesh = mesh.attribute(Attribute::Custom(7), 2, &uvs.as_flattened()[..2 * count]).build().unwrap();
     for_seeds(20, |random| {
-        let piece = (0..6).fold(mesh.clone(), |own, _| {
-            cut(&own, random.plane_near(&own.bounds(), 0.3)).first().map_or(own, |piece| piece.mesh.clone())
+        let piece = (0..6).fold(mesh.clone(), |parent, _| {
+            cut(&parent, random.plane_near(&parent.bounds(), 0.3)).first().map_or(parent, |piece| piece.mesh.clone())
         });
         let arrays = piece.to_arrays();
         assert_eq!(arrays.submeshes().len(), 2);

@@ -84,7 +84,7 @@ fn connected_parts(mesh: &Mesh) -> usize {
     let points = |at: usize| soup.triangles[at].map(|vertex| soup.positions[vertex as usize].map(f32::to_bits));
     let mut users = HashMap::<_, Vec<_>>::new();
     (0..soup.triangles.len())
-        .for_each(|at| points(at).into_iter().for_each(|own| users.entry(own).or_default().push(at)));
+        .for_each(|at| points(at).into_iter().for_each(|point| users.entry(point).or_default().push(at)));
     let mut parts = 0;
     for first in 0..soup.triangles.len() {
         let mut reached = users.remove(&points(first)[0]).unwrap_or_default();

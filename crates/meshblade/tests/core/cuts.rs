@@ -62,7 +62,7 @@ fn nested_holes_are_left_open_and_marked() {
             .sum::<f32>()
             / 2.0
     };
-    let found: Vec<_> = outlines.iter().map(|own| (own.kind, signed_area(own.points))).collect();
+    let found: Vec<_> = outlines.iter().map(|outline| (outline.kind, signed_area(outline.points))).collect();
     assert_eq!(
         found,
         [(OutlineKind::Outer, 64.0), (OutlineKind::Hole, -36.0), (OutlineKind::Outer, 16.0), (OutlineKind::Hole, -4.0)]
@@ -131,7 +131,7 @@ fn dice(soup: &Soup, cuts: usize) -> Vec<Mesh> {
         );
         all.extend(pieces.drain().map(|piece| (piece.mesh.mass(), piece.mesh)));
     }
-    all.into_iter().map(|own| own.1).collect()
+    all.into_iter().map(|entry| entry.1).collect()
 }
 
 #[test]

@@ -111,10 +111,13 @@ fn concave_polygons_with_straight_corners_give_n_minus_two_triangles() {
     let outline =
         [[2, 1], [1, 1], [1, 2], [0, 2], [0, 1], [0, 0], [1, 0], [2, 0]].map(|[x, z]| [x as f32, 5.0, z as f32]);
     let mut triangulator = Triangulator::new();
-    let areas: Vec<_> =
-        triangulator.polygon(&outline).iter().map(|own| -area(own.map(|at| wide(outline[at as usize])))[1]).collect();
+    let areas: Vec<_> = triangulator
+        .polygon(&outline)
+        .iter()
+        .map(|triangle| -area(triangle.map(|at| wide(outline[at as usize])))[1])
+        .collect();
     assert_eq!((areas.len(), areas.iter().sum::<f64>()), (6, 3.0));
-    assert!(areas.iter().all(|own| *own >= 0.0));
+    assert!(areas.iter().all(|area| *area >= 0.0));
     assert!(triangulator.polygon(&outline[..2]).is_empty());
 }
 
@@ -127,8 +130,8 @@ fn mending_closes_seams_that_differ_by_rounding_and_no_others() {
             let mut shake =
                 |point: &[f32; 3]| point.map(|x| ((f64::from(x) + random.between(-noise, noise)) * size) as f32);
             let positions: Vec<_> = soup.positions.iter().map(&mut shake).collect();
-            let [plain, mended] =
-                [false, true].map(|own| Mesh::builder(&positions, &soup.triangles).mend_seams(own).build().unwrap());
+            let [plain, mended] = [false, true]
+                .map(|mends| Mesh::builder(&positions, &soup.triangles).mend_seams(mends).build().unwrap());
             assert_eq!((plain.is_closed(), mended.is_closed()), (false, is_closed));
             assert_eq!(meshblade_testkit::check::open_edges(&meshblade_testkit::Soup::of(&mended)) == 0, is_closed);
         }
@@ -145,7 +148,8 @@ fn a_spiky_polygon_is_covered_once() {
         let positions: Vec<_> = (0..6000).map(&mut corner).collect();
         let soup = Soup { triangles: meshblade::Triangulator::new().polygon(&positions).to_vec(), positions };
         assert!(
-            soup.triangles.len() == 5998 && soup.corners().all(|own| meshblade_testkit::vector::area(own)[2] > 0.0)
+            soup.triangles.len() == 5998
+                && soup.corners().all(|corners| meshblade_testkit::vector::area(corners)[2] > 0.0)
         );
     });
 }

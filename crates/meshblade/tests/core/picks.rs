@@ -71,7 +71,8 @@ fn nothing_behind_the_origin_or_out_of_range_is_hit() {
 #[test]
 fn a_hit_gives_its_triangle_submesh_and_attributes() {
     let soup = torus_knot(2000);
-    let (uvs, heights): (Vec<_>, Vec<_>) = soup.positions.iter().map(|own| (linear_uv(*own), own[1])).unzip();
+    let (uvs, heights): (Vec<_>, Vec<_>) =
+        soup.positions.iter().map(|position| (linear_uv(*position), position[1])).unzip();
     let counts = [1000, soup.triangles.len() - 1000];
     let mesh = Mesh::builder(&soup.positions, &soup.triangles)
         .uvs(1, &uvs)
@@ -127,7 +128,7 @@ fn faces_are_culled_for_each_query_and_submesh_as_a_plain_loop_does() {
         );
         let shows = |at: &usize| match faces.unwrap_or(by_submesh[usize::from(*at >= 400)]) {
             Faces::Both => true,
-            own => (dot(normals[*at], ray.direction()) < 0.0) == (own == Faces::Front),
+            facing => (dot(normals[*at], ray.direction()) < 0.0) == (facing == Faces::Front),
         };
         let found = mesh.pick(faces.map_or(ray.into(), |faces| Query::from(ray).faces(faces)));
         assert_eq!(

@@ -18,7 +18,7 @@ fn arm() -> Mesh {
 /// Skins every exported vertex, as an engine does.
 fn skinned(mesh: &Mesh, joints: &[[[f64; 4]; 4]], morph: f64) -> Soup {
     let arrays = mesh.to_arrays();
-    let [ids, weights] = [Attribute::Joints, Attribute::Weights].map(|own| arrays.attribute(own).unwrap());
+    let [ids, weights] = [Attribute::Joints, Attribute::Weights].map(|attribute| arrays.attribute(attribute).unwrap());
     let (deltas, width) =
         (arrays.attribute(Attribute::MorphPosition(0)).unwrap().as_chunks().0, ids.len() / arrays.positions().len());
     let position = |at: usize| {
@@ -46,7 +46,7 @@ fn a_raised_forearm_is_picked_and_cut_where_it_is_drawn() {
     assert_near(tip.pick(Ray::new([1, 0, 0], [0, 1, 0]).unwrap()).unwrap().normal(), [0.0, -1.0, 0.0], 1e-6);
     assert_eq!((tip.joint_shares(), pieces[1].mesh.joint_shares()[0].0), (vec![(1, 1.0)], 0));
     assert!(tip.hull(8).unwrap().points.iter().all(|point| point[1] > 0.499));
-    assert!(tip.baked().attributes().all(|own| own.0 != Attribute::Joints));
+    assert!(tip.baked().attributes().all(|channel| channel.0 != Attribute::Joints));
 }
 
 #[test]

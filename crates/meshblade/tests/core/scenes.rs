@@ -41,17 +41,17 @@ fn the_broad_phase_agrees_with_every_object_in_turn_as_they_come_go_and_move() {
                 _ => ids.push(scene.insert(mesh.clone(), place).unwrap()),
             }
             let ray = Ray::new(random.point(12.0), random.direction()).unwrap();
-            let each = scene
-                .iter()
-                .filter_map(|(id, own)| Some((own.mesh().pick(ray.transformed(&own.transform().inverse()))?.t(), id)));
-            let (mut all, wanted) = (Vec::new(), each.min_by(|a, b| a.0.total_cmp(&b.0)).map(|own| own.1));
+            let each = scene.iter().filter_map(|(id, object)| {
+                Some((object.mesh().pick(ray.transformed(&object.transform().inverse()))?.t(), id))
+            });
+            let (mut all, wanted) = (Vec::new(), each.min_by(|a, b| a.0.total_cmp(&b.0)).map(|nearest| nearest.1));
             scene.pick_all(ray, &mut all);
             assert_eq!([scene.pick(ray).map(|hit| hit.object), all.first().map(|hit| hit.object)], [wanted; 2]);
             assert_eq!((scene.len(), scene.hits_any(ray)), (ids.len(), wanted.is_some()));
             if step % 50 == 0 {
                 let shape = Shape::from(plane(1.0, 2.0, 3.0, random.between(-9.0, 9.0)));
                 let mut reached: Vec<_> =
-                    scene.iter().filter(|own| shape.may_reach(&own.1.bounds())).map(|own| own.0).collect();
+                    scene.iter().filter(|entry| shape.may_reach(&entry.1.bounds())).map(|entry| entry.0).collect();
                 reached.sort();
                 assert!(scene.plan(&shape, &CutOptions::default()).unwrap().objects().eq(reached));
             }
@@ -115,8 +115,11 @@ fn a_budget_retires_the_least_important_pieces_and_no_inserted_object() {
     assert!(scene.len() == 5 && scene.get(wall).is_ok() && second.cuts().all(|cut| cut.pieces.len() == 2));
     scene.limits_mut().max_triangles = Some(30);
     let third = level(&mut scene, 0.5);
-    assert!(third.dropped().iter().any(|own| own.2 == Reason::TriangleBudget));
-    assert!(scene.iter().filter(|own| own.1.is_piece()).map(|own| own.1.mesh().triangle_count()).sum::<usize>() <= 30);
+    assert!(third.dropped().iter().any(|dropped| dropped.2 == Reason::TriangleBudget));
+    assert!(
+        scene.iter().filter(|entry| entry.1.is_piece()).map(|entry| entry.1.mesh().triangle_count()).sum::<usize>()
+            <= 30
+    );
 }
 
 #[test]
@@ -146,8 +149,8 @@ fn a_centred_pivot_makes_no_jump() {
         let object = scene.get(piece.object).unwrap().clone();
         Exporter::new().prepare(object.mesh()).about(object.pivot()).fill(&mut arrays);
         assert_near(object.transform().point([0; 3]), piece.mass.center(), 1e-9);
-        for (moved, own) in arrays.positions().iter().zip(object.mesh().to_arrays().positions()) {
-            assert_near(object.transform().point(*moved), placed.point(wide(*own)), 1e-6);
+        for (moved, position) in arrays.positions().iter().zip(object.mesh().to_arrays().positions()) {
+            assert_near(object.transform().point(*moved), placed.point(wide(*position)), 1e-6);
         }
         scene.set_transform(piece.object, at(0.0, 50.0, 0.0)).unwrap();
         assert_near(

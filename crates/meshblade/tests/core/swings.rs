@@ -39,7 +39,7 @@ impl Game {
     fn sorted(mut self) -> Vec<Vec<f64>> {
         let strikes = self.tracker.lift(&self.scene).to_vec();
         self.apply(&strikes);
-        self.volumes.iter_mut().for_each(|own| own.sort_by(f64::total_cmp));
+        self.volumes.iter_mut().for_each(|volumes| volumes.sort_by(f64::total_cmp));
         self.volumes
     }
 }

@@ -48,9 +48,9 @@ namespace Meshblade.Core
 
         public CutEvent GetEvent(int index)
         {
-            var own = Call.Sized<MeshbladeEvent>();
-            Check(Native.meshblade_cutter_event(Id, (nuint)index, &own));
-            return new CutEvent(own);
+            var found = Call.Sized<MeshbladeEvent>();
+            Check(Native.meshblade_cutter_event(Id, (nuint)index, &found));
+            return new CutEvent(found);
         }
 
         /// <summary>Fills <paramref name="points"/>, in the mesh's space, unless that span is empty.</summary>

@@ -63,11 +63,11 @@ namespace Meshblade.Core
 
         public void SetLimits(in Limits limits)
         {
-            var (own, camera) = (Call.Sized<MeshbladeLimits>(), limits.VisibleFrom.GetValueOrDefault().Native);
-            (own.max_times_cut, own.max_vertices, own.max_pieces) = ((uint)limits.MaxTimesCut, (uint)limits.MaxVertices, (uint)limits.MaxPieces);
-            (own.max_triangles, own.min_volume) = ((ulong)limits.MaxTriangles, limits.MinVolume);
-            own.visible_from = limits.VisibleFrom.HasValue ? &camera : null;
-            Check(Native.meshblade_scene_set_limits(Id, &own));
+            var (native, camera) = (Call.Sized<MeshbladeLimits>(), limits.VisibleFrom.GetValueOrDefault().Native);
+            (native.max_times_cut, native.max_vertices, native.max_pieces) = ((uint)limits.MaxTimesCut, (uint)limits.MaxVertices, (uint)limits.MaxPieces);
+            (native.max_triangles, native.min_volume) = ((ulong)limits.MaxTriangles, limits.MinVolume);
+            native.visible_from = limits.VisibleFrom.HasValue ? &camera : null;
+            Check(Native.meshblade_scene_set_limits(Id, &native));
         }
 
         /// <summary>The nearest hit, in the world.</summary>
@@ -97,8 +97,8 @@ namespace Meshblade.Core
         /// <summary>The same, for the strikes that a tracker has gathered.</summary>
         public void Plan(Tracker tracker, in CutOptions options, Cutter cutter)
         {
-            var own = options.ToNative();
-            Check(Native.meshblade_scene_plan_strikes(Id, tracker.Id, &own, cutter.Id));
+            var settings = options.ToNative();
+            Check(Native.meshblade_scene_plan_strikes(Id, tracker.Id, &settings, cutter.Id));
             tracker.Strikes = 0;
         }
 

@@ -16,11 +16,11 @@ namespace Meshblade.Core
         /// <summary>Rays and swipes go as deep as <paramref name="reach"/>, or with 0 to the far plane.</summary>
         public View(in Matrix4x4 worldToCamera, in Matrix4x4 projection, Vector2 size, DepthRange depth = DepthRange.MinusOneToOne, float reach = 0)
         {
-            var own = Call.Sized<MeshbladeCamera>();
-            Call.Put(worldToCamera, own.view);
-            Call.Put(projection, own.projection);
-            (own.width, own.height, own.depth, own.reach) = (size.X, size.Y, (uint)depth, reach);
-            Native = own;
+            var camera = Call.Sized<MeshbladeCamera>();
+            Call.Put(worldToCamera, camera.view);
+            Call.Put(projection, camera.projection);
+            (camera.width, camera.height, camera.depth, camera.reach) = (size.X, size.Y, (uint)depth, reach);
+            Native = camera;
         }
 
         /// <summary>The ray through a pixel, as thick as a circle of <paramref name="radius"/> pixels.</summary>
@@ -40,11 +40,11 @@ namespace Meshblade.Core
         /// <summary>Distances count in multiples of the direction. A <paramref name="reach"/> of 0 has no end.</summary>
         public Query(Vector3 origin, Vector3 direction, float reach = 0, float radius = 0)
         {
-            var own = Call.Sized<MeshbladeRay>();
-            Call.Put(origin, own.origin);
-            Call.Put(direction, own.direction);
-            (own.max_t, own.radius) = (reach, radius);
-            Native = own;
+            var ray = Call.Sized<MeshbladeRay>();
+            Call.Put(origin, ray.origin);
+            Call.Put(direction, ray.direction);
+            (ray.max_t, ray.radius) = (reach, radius);
+            Native = ray;
         }
 
         public Side Faces { get => (Side)Native.faces; set => Native.faces = (uint)value; }
@@ -64,11 +64,11 @@ namespace Meshblade.Core
         public readonly Vector3 Point, Normal, FaceNormal;
         public readonly Vector2 Barycentric, Uv;
 
-        internal Hit(MeshbladeHit own)
+        internal Hit(MeshbladeHit hit)
         {
-            (Object, Triangle, Submesh, Distance) = (own.@object, own.triangle, (int)own.submesh, own.t);
-            (Point, Normal, FaceNormal) = (Call.Vector(own.point), Call.Vector(own.normal), Call.Vector(own.face_normal));
-            (Barycentric, Uv) = (new Vector2((float)own.barycentric[0], (float)own.barycentric[1]), new Vector2(own.uv[0], own.uv[1]));
+            (Object, Triangle, Submesh, Distance) = (hit.@object, hit.triangle, (int)hit.submesh, hit.t);
+            (Point, Normal, FaceNormal) = (Call.Vector(hit.point), Call.Vector(hit.normal), Call.Vector(hit.face_normal));
+            (Barycentric, Uv) = (new Vector2((float)hit.barycentric[0], (float)hit.barycentric[1]), new Vector2(hit.uv[0], hit.uv[1]));
         }
     }
 }

@@ -13,8 +13,8 @@ namespace Meshblade.Core
         /// <summary>It takes the x, y and z axes to those of the moments.</summary>
         public readonly Quaternion Rotation;
 
-        internal MassProperties(MeshbladeMass own) => (Volume, Center, Moments, Rotation) =
-            (own.volume, Call.Vector(own.center), Call.Vector(own.moments), new Quaternion(Call.Vector(own.rotation), (float)own.rotation[3]));
+        internal MassProperties(MeshbladeMass mass) => (Volume, Center, Moments, Rotation) =
+            (mass.volume, Call.Vector(mass.center), Call.Vector(mass.moments), new Quaternion(Call.Vector(mass.rotation), (float)mass.rotation[3]));
     }
 
     /// <summary>Why an object was not cut, or a piece was dropped or retired: a limit, or a change while the cut ran.</summary>
@@ -35,10 +35,10 @@ namespace Meshblade.Core
         public readonly MassProperties Mass;
         private readonly ulong lowFronts, highFronts;
 
-        internal Piece(MeshbladePiece own, Cutter cutter)
+        internal Piece(MeshbladePiece piece, Cutter cutter)
         {
-            (Mesh, Parent, Object, Reason) = (new MeshRef(own.mesh, cutter), own.parent, own.@object, (Reason)own.reason);
-            (Push, Mass, lowFronts, highFronts) = (Call.Vector(own.push), new MassProperties(own.mass), own.fronts[0], own.fronts[1]);
+            (Mesh, Parent, Object, Reason) = (new MeshRef(piece.mesh, cutter), piece.parent, piece.@object, (Reason)piece.reason);
+            (Push, Mass, lowFronts, highFronts) = (Call.Vector(piece.push), new MassProperties(piece.mass), piece.fronts[0], piece.fronts[1]);
         }
 
         public bool IsInFront(int plane = 0) => ((plane < 64 ? lowFronts : highFronts) >> plane & 1) != 0;
@@ -53,7 +53,7 @@ namespace Meshblade.Core
         public readonly Reason Reason;
         public readonly ulong Object;
 
-        internal CutEvent(MeshbladeEvent own) => (Kind, Reason, Object) = ((EventKind)own.kind, (Reason)own.reason, own.@object);
+        internal CutEvent(MeshbladeEvent native) => (Kind, Reason, Object) = ((EventKind)native.kind, (Reason)native.reason, native.@object);
     }
 
     public enum OutlineKind { Outer, Hole, Open }
@@ -66,7 +66,7 @@ namespace Meshblade.Core
         public readonly int PointCount;
         public readonly bool IsBridged;
 
-        internal Outline(MeshbladeOutline own) => (Kind, Object, PointCount, IsBridged) = ((OutlineKind)own.kind, own.@object, (int)own.point_count, own.is_bridged != 0);
+        internal Outline(MeshbladeOutline outline) => (Kind, Object, PointCount, IsBridged) = ((OutlineKind)outline.kind, outline.@object, (int)outline.point_count, outline.is_bridged != 0);
     }
 
     /// <summary>How much a cut gave, and what was wrong with its meshes.</summary>
@@ -74,10 +74,10 @@ namespace Meshblade.Core
     {
         public readonly int Pieces, Events, Outlines, Capped, Bridged, Open, ForcedEars;
 
-        internal Summary(MeshbladeSummary own)
+        internal Summary(MeshbladeSummary summary)
         {
-            (Pieces, Events, Outlines) = ((int)own.piece_count, (int)own.event_count, (int)own.outline_count);
-            (Capped, Bridged, Open, ForcedEars) = ((int)own.capped, (int)own.bridged, (int)own.open, (int)own.forced_ears);
+            (Pieces, Events, Outlines) = ((int)summary.piece_count, (int)summary.event_count, (int)summary.outline_count);
+            (Capped, Bridged, Open, ForcedEars) = ((int)summary.capped, (int)summary.bridged, (int)summary.open, (int)summary.forced_ears);
         }
     }
 }

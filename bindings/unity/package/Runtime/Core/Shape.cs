@@ -48,11 +48,11 @@ namespace Meshblade.Core
         {
             fixed (double* many = shape.many)
             {
-                var (own, settings) = (Call.Sized<MeshbladeShape>(), options.ToNative());
-                (own.kind, own.number_count) = (shape.kind, shape.count);
-                own.numbers = many != null ? many : shape.numbers;
-                own.camera = &shape.camera;
-                return matrix != null ? Native.meshblade_mesh_cut(target, matrix, &own, &settings, cutter.Id) : Native.meshblade_scene_plan(target, &own, &settings, cutter.Id);
+                var (native, settings) = (Call.Sized<MeshbladeShape>(), options.ToNative());
+                (native.kind, native.number_count) = (shape.kind, shape.count);
+                native.numbers = many != null ? many : shape.numbers;
+                native.camera = &shape.camera;
+                return matrix != null ? Native.meshblade_mesh_cut(target, matrix, &native, &settings, cutter.Id) : Native.meshblade_scene_plan(target, &native, &settings, cutter.Id);
             }
         }
     }
@@ -91,15 +91,15 @@ namespace Meshblade.Core
         internal readonly unsafe MeshbladeOptions ToNative()
         {
             static uint Flag(bool isSet, uint flag) => isSet ? flag : 0;
-            var own = Call.Sized<MeshbladeOptions>();
-            own.flags = Flag(Islands, Native.MESHBLADE_ISLANDS) | Flag(NoCap, Native.MESHBLADE_NO_CAP) | Flag(ThroughOnly, Native.MESHBLADE_THROUGH_ONLY)
+            var options = Call.Sized<MeshbladeOptions>();
+            options.flags = Flag(Islands, Native.MESHBLADE_ISLANDS) | Flag(NoCap, Native.MESHBLADE_NO_CAP) | Flag(ThroughOnly, Native.MESHBLADE_THROUGH_ONLY)
                 | Flag(CapSubmesh.HasValue, Native.MESHBLADE_SET_CAP_SUBMESH) | Flag(CapColor.HasValue, Native.MESHBLADE_SET_CAP_COLOR)
                 | Flag(CapUvRect.HasValue, Native.MESHBLADE_SET_CAP_UV_RECT);
-            (own.keep, own.bridge, own.layers, own.only, own.cap_submesh) = ((uint)Keep, (uint)Bridge, Layers, Only, (uint)(CapSubmesh ?? 0));
-            (own.bridge_length, own.weld, own.contact, own.cap_uv_scale) = (BridgeLength, Weld, Contact, CapUvScale);
-            *(Vector4*)own.cap_uv_rect = CapUvRect ?? default;
-            *(Vector4*)own.cap_color = CapColor ?? default;
-            return own;
+            (options.keep, options.bridge, options.layers, options.only, options.cap_submesh) = ((uint)Keep, (uint)Bridge, Layers, Only, (uint)(CapSubmesh ?? 0));
+            (options.bridge_length, options.weld, options.contact, options.cap_uv_scale) = (BridgeLength, Weld, Contact, CapUvScale);
+            *(Vector4*)options.cap_uv_rect = CapUvRect ?? default;
+            *(Vector4*)options.cap_color = CapColor ?? default;
+            return options;
         }
     }
 }

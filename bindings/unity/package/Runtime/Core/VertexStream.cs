@@ -50,9 +50,9 @@ namespace Meshblade.Core
                 for (var k = 0; k < streams.Length; k++)
                 {
                     // Mono 6 cannot index a ReadOnlySpan from .NET Standard code.
-                    var own = MemoryMarshal.GetReference(streams.Slice(k));
-                    (Pins[k], Streams[k]) = (GCHandle.Alloc(own.array, GCHandleType.Pinned), own.native);
-                    Streams[k].data = (byte*)Pins[k].AddrOfPinnedObject() + own.offset;
+                    var stream = MemoryMarshal.GetReference(streams.Slice(k));
+                    (Pins[k], Streams[k]) = (GCHandle.Alloc(stream.array, GCHandleType.Pinned), stream.native);
+                    Streams[k].data = (byte*)Pins[k].AddrOfPinnedObject() + stream.offset;
                 }
             }
 

@@ -7,9 +7,9 @@ namespace Meshblade
     /// <summary>Between Unity's types and those of <c>Meshblade.Core</c>. No axis or winding changes.</summary>
     public static class Conversions
     {
-        public static Numerics.Vector3 ToCore(this Vector3 own) => new Numerics.Vector3(own.x, own.y, own.z);
+        public static Numerics.Vector3 ToCore(this Vector3 vector) => new Numerics.Vector3(vector.x, vector.y, vector.z);
 
-        public static Vector3 ToUnity(this Numerics.Vector3 own) => new Vector3(own.X, own.Y, own.Z);
+        public static Vector3 ToUnity(this Numerics.Vector3 vector) => new Vector3(vector.X, vector.Y, vector.Z);
 
         public static Numerics.Matrix4x4 ToCore(this Matrix4x4 m) =>
             new Numerics.Matrix4x4(m.m00, m.m10, m.m20, m.m30, m.m01, m.m11, m.m21, m.m31, m.m02, m.m12, m.m22, m.m32, m.m03, m.m13, m.m23, m.m33);

@@ -25,8 +25,8 @@ namespace Meshblade
         public void Start(Registry registry, bool onWorker)
         {
             parents.Clear();
-            foreach (var own in registry.ByObject.Values)
-                if (own.Sliceable != null) parents.Add(own.Object, (own.Source, own.IsPosed));
+            foreach (var tracked in registry.ByObject.Values)
+                if (tracked.Sliceable != null) parents.Add(tracked.Object, (tracked.Source, tracked.IsPosed));
             (IsBusy, isDone, failure) = (true, false, null);
             if (onWorker && Application.platform != RuntimePlatform.WebGLPlayer) ThreadPool.UnsafeQueueUserWorkItem(RunOne, this);
             else Run();

@@ -34,8 +34,8 @@ namespace Meshblade
             if (skin.Length > 0)
             {
                 BindPoses = mesh.bindposes;
-                streams.Add(VertexStream.Of(Channel.Joints, Array.ConvertAll(skin, own => new Vector4(own.boneIndex0, own.boneIndex1, own.boneIndex2, own.boneIndex3))));
-                streams.Add(VertexStream.Of(Channel.Weights, Array.ConvertAll(skin, own => new Vector4(own.weight0, own.weight1, own.weight2, own.weight3))));
+                streams.Add(VertexStream.Of(Channel.Joints, Array.ConvertAll(skin, vertex => new Vector4(vertex.boneIndex0, vertex.boneIndex1, vertex.boneIndex2, vertex.boneIndex3))));
+                streams.Add(VertexStream.Of(Channel.Weights, Array.ConvertAll(skin, vertex => new Vector4(vertex.weight0, vertex.weight1, vertex.weight2, vertex.weight3))));
             }
             BlendShapes = new (string, float)[mesh.blendShapeCount];
             for (var shape = 0; shape < BlendShapes.Length; shape++)
@@ -64,7 +64,7 @@ namespace Meshblade
                 mesh.GetUVs(set, values);
                 // Caps need the first set, whatever the mesh has.
                 if (values.Count == 0 && set > 0) continue;
-                UvWidths[set] = values.Exists(own => own.z != 0 || own.w != 0) ? 4 : 2;
+                UvWidths[set] = values.Exists(uv => uv.z != 0 || uv.w != 0) ? 4 : 2;
                 var all = values.Count > 0 ? values.ToArray() : new Vector4[mesh.vertexCount];
                 streams.Add(VertexStream.Within(UvWidths[set] == 2 ? Channel.Uv : Channel.Custom, all, Format.Float32, UvWidths[set], 0, 16, set));
             }

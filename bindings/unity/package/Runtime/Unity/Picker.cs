@@ -63,13 +63,13 @@ namespace Meshblade
             (query.Layers, hit) = ((uint)layers, default);
             while (layers != 0 && registry.Scene.Pick(query, out var found))
             {
-                var own = registry.ByObject[found.Object];
-                if (own.Renderer == null)
+                var tracked = registry.ByObject[found.Object];
+                if (tracked.Renderer == null)
                 {
-                    registry.Unload(own);
+                    registry.Unload(tracked);
                     continue;
                 }
-                hit = new PickHit(own.Renderer, found);
+                hit = new PickHit(tracked.Renderer, found);
                 return true;
             }
             return false;
@@ -80,8 +80,8 @@ namespace Meshblade
             if (Time.unscaledTime >= nextSearch)
             {
                 nextSearch = searchEvery > 0 ? Time.unscaledTime + searchEvery : float.PositiveInfinity;
-                foreach (var own in FindObjectsByType<Renderer>(FindObjectsSortMode.None))
-                    if ((own is MeshRenderer || own is SkinnedMeshRenderer) && (layers >> own.gameObject.layer & 1) != 0) Add(own);
+                foreach (var renderer in FindObjectsByType<Renderer>(FindObjectsSortMode.None))
+                    if ((renderer is MeshRenderer || renderer is SkinnedMeshRenderer) && (layers >> renderer.gameObject.layer & 1) != 0) Add(renderer);
             }
             var (position, isDown) = PointerState.Read();
             var isClick = !isDown && pressedAt.HasValue && (position - pressedAt.Value).magnitude < PointerState.LeastStroke;

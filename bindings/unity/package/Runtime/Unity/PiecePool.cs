@@ -24,9 +24,9 @@ namespace Meshblade
             piece.AddComponent<MeshRenderer>();
             piece.AddComponent<MeshCollider>().convex = true;
             piece.AddComponent<Rigidbody>();
-            var own = piece.AddComponent<Sliceable>();
-            (own.OwnMesh, own.OwnHull, own.ownsMeshes) = (new Mesh { name = "Piece" }, new Mesh { name = "Hull" }, true);
-            return own;
+            var sliceable = piece.AddComponent<Sliceable>();
+            (sliceable.OwnMesh, sliceable.OwnHull, sliceable.ownsMeshes) = (new Mesh { name = "Piece" }, new Mesh { name = "Hull" }, true);
+            return sliceable;
         }
 
         public void Give(Sliceable piece)
@@ -56,7 +56,7 @@ namespace Meshblade
 
             var (body, moments) = (piece.GetComponent<Rigidbody>(), cut.Mass.Moments);
             // Unity reads a moment of zero as a locked axis.
-            float Moment(float own) => Math.Max(Math.Abs(own) * density, 1e-9f);
+            float Moment(float moment) => Math.Max(Math.Abs(moment) * density, 1e-9f);
             (body.isKinematic, body.useGravity) = (false, from == null || from.isKinematic || from.useGravity);
             // The hulls of concave pieces overlap, and would fly apart.
             (body.maxDepenetrationVelocity, body.constraints) = (1, RigidbodyConstraints.None);

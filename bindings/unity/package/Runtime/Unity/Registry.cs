@@ -17,79 +17,79 @@ namespace Meshblade
 
         public Tracked Track(Renderer renderer)
         {
-            if (!byRenderer.TryGetValue(renderer, out var own)) byRenderer.Add(renderer, own = new Tracked(renderer));
-            return own;
+            if (!byRenderer.TryGetValue(renderer, out var tracked)) byRenderer.Add(renderer, tracked = new Tracked(renderer));
+            return tracked;
         }
 
         /// <summary>Gives a renderer an object that is in the scene, or with 0 takes its object away.</summary>
-        public void Assign(Tracked own, ulong item, MeshSource source, Vector3 pivot)
+        public void Assign(Tracked tracked, ulong item, MeshSource source, Vector3 pivot)
         {
             if (source != null) source.Users++;
-            if (own.Source != null && --own.Source.Users == 0 && sources.Remove(own.Source.Original)) own.Source.Native.Dispose();
-            ByObject.Remove(own.Object);
-            (own.Object, own.Source, own.Pivot, own.Drawn) = (item, source, pivot, own.Renderer != null ? own.Current : null);
-            if (item != 0) ByObject.Add(item, own);
+            if (tracked.Source != null && --tracked.Source.Users == 0 && sources.Remove(tracked.Source.Original)) tracked.Source.Native.Dispose();
+            ByObject.Remove(tracked.Object);
+            (tracked.Object, tracked.Source, tracked.Pivot, tracked.Drawn) = (item, source, pivot, tracked.Renderer != null ? tracked.Current : null);
+            if (item != 0) ByObject.Add(item, tracked);
         }
 
-        public void Unload(Tracked own)
+        public void Unload(Tracked tracked)
         {
-            if (own.Object != 0) Scene.Remove(own.Object);
-            Assign(own, 0, null, default);
+            if (tracked.Object != 0) Scene.Remove(tracked.Object);
+            Assign(tracked, 0, null, default);
         }
 
         /// <summary>It gets a new object when it is next followed.</summary>
-        public void Reload(Tracked own)
+        public void Reload(Tracked tracked)
         {
-            Unload(own);
-            own.Drawn = null;
+            Unload(tracked);
+            tracked.Drawn = null;
         }
 
         /// <summary>Reads a mesh again, after it was edited.</summary>
         public void Forget(Mesh mesh)
         {
             refused.Remove(mesh);
-            foreach (var own in byRenderer.Values)
-                if (ReferenceEquals(own.Drawn, mesh)) Reload(own);
+            foreach (var tracked in byRenderer.Values)
+                if (ReferenceEquals(tracked.Drawn, mesh)) Reload(tracked);
         }
 
-        public void Follow(Tracked own, bool cutsOnlyVisible)
+        public void Follow(Tracked tracked, bool cutsOnlyVisible)
         {
-            if (own.Current != own.Drawn) Load(own);
-            if (own.Object != 0) own.Follow(Scene, cutsOnlyVisible);
+            if (tracked.Current != tracked.Drawn) Load(tracked);
+            if (tracked.Object != 0) tracked.Follow(Scene, cutsOnlyVisible);
         }
 
         public void FollowAll(bool cutsOnlyVisible)
         {
-            foreach (var own in byRenderer.Values)
+            foreach (var tracked in byRenderer.Values)
             {
-                if (own.Renderer == null) destroyed.Add(own);
-                else Follow(own, cutsOnlyVisible);
+                if (tracked.Renderer == null) destroyed.Add(tracked);
+                else Follow(tracked, cutsOnlyVisible);
             }
-            foreach (var own in destroyed)
+            foreach (var tracked in destroyed)
             {
-                Unload(own);
-                byRenderer.Remove(own.Renderer);
+                Unload(tracked);
+                byRenderer.Remove(tracked.Renderer);
             }
             destroyed.Clear();
         }
 
-        private void Load(Tracked own)
+        private void Load(Tracked tracked)
         {
-            Unload(own);
-            var mesh = own.Drawn;
+            Unload(tracked);
+            var mesh = tracked.Drawn;
             if (mesh == null || mesh.vertexCount == 0 || refused.Contains(mesh)) return;
             try
             {
-                if (own.Renderer.isPartOfStaticBatch) throw new ArgumentException("it is part of a static batch; turn off Batching Static on it");
+                if (tracked.Renderer.isPartOfStaticBatch) throw new ArgumentException("it is part of a static batch; turn off Batching Static on it");
                 if (!sources.TryGetValue(mesh, out var source)) sources.Add(mesh, source = new MeshSource(mesh));
-                if (own.Skinned != null && own.Skinned.bones.Length < source.BindPoses.Length)
-                    Debug.LogWarning($"meshblade sees \"{own.Renderer.name}\" unposed, since its bones are hidden; turn off Optimize Game Objects in its rig's import settings", own.Renderer);
-                Assign(own, Scene.Insert(source.Native, System.Numerics.Matrix4x4.Identity), source, default);
+                if (tracked.Skinned != null && tracked.Skinned.bones.Length < source.BindPoses.Length)
+                    Debug.LogWarning($"meshblade sees \"{tracked.Renderer.name}\" unposed, since its bones are hidden; turn off Optimize Game Objects in its rig's import settings", tracked.Renderer);
+                Assign(tracked, Scene.Insert(source.Native, System.Numerics.Matrix4x4.Identity), source, default);
             }
             catch (Exception error) when (error is ArgumentException || error is MeshbladeException)
             {
                 refused.Add(mesh);
-                Debug.LogWarning($"meshblade cannot pick or cut \"{own.Renderer.name}\": {error.Message}", own.Renderer);
+                Debug.LogWarning($"meshblade cannot pick or cut \"{tracked.Renderer.name}\": {error.Message}", tracked.Renderer);
             }
         }
 

@@ -55,9 +55,9 @@ namespace Meshblade
         private bool Join()
         {
             if (scene != null && tracked.Renderer != null) return true;
-            if (!TryGetComponent(out Renderer own)) return false;
+            if (!TryGetComponent(out Renderer renderer)) return false;
             scene = Driver.Instance;
-            tracked = scene.Registry.Track(own);
+            tracked = scene.Registry.Track(renderer);
             tracked.Sliceable = this;
             return true;
         }
@@ -90,9 +90,9 @@ namespace Meshblade
         public static GameObject[] Slice(this GameObject target, Plane plane, Material capMaterial = null)
         {
             if (!target.TryGetComponent(out Renderer _)) throw new ArgumentException($"\"{target.name}\" has no MeshRenderer or SkinnedMeshRenderer of its own", nameof(target));
-            if (!target.TryGetComponent(out Sliceable own)) own = target.AddComponent<Sliceable>();
-            if (capMaterial != null) own.capMaterial = capMaterial;
-            return own.Slice(plane.ToShape());
+            if (!target.TryGetComponent(out Sliceable sliceable)) sliceable = target.AddComponent<Sliceable>();
+            if (capMaterial != null) sliceable.capMaterial = capMaterial;
+            return sliceable.Slice(plane.ToShape());
         }
     }
 }

@@ -22,14 +22,14 @@ namespace Meshblade
         {
             // What has left the game meanwhile loses its object, and so is skipped.
             for (int k = 0, count = job.Cutter.Summary.Pieces; k < count; k++)
-                if (registry.ByObject.TryGetValue(job.Cutter.GetPiece(k).Parent, out var own) && (own.Sliceable == null || !own.Sliceable.gameObject.activeInHierarchy)) registry.Reload(own);
+                if (registry.ByObject.TryGetValue(job.Cutter.GetPiece(k).Parent, out var parent) && (parent.Sliceable == null || !parent.Sliceable.gameObject.activeInHierarchy)) registry.Reload(parent);
             registry.Scene.Commit(job.Cutter);
             var (summary, first) = (job.Cutter.Summary, unannounced.Count);
             for (var k = 0; k < summary.Events; k++)
             {
-                var own = job.Cutter.GetEvent(k);
-                if (own.Kind == EventKind.Skipped || !registry.ByObject.TryGetValue(own.Object, out var tracked)) continue;
-                if (own.Kind == EventKind.Cut) unannounced.Add(Replace(tracked, job, summary, settings));
+                var change = job.Cutter.GetEvent(k);
+                if (change.Kind == EventKind.Skipped || !registry.ByObject.TryGetValue(change.Object, out var tracked)) continue;
+                if (change.Kind == EventKind.Cut) unannounced.Add(Replace(tracked, job, summary, settings));
                 else Retire(tracked);
             }
             for (var k = 0; k < summary.Pieces; k++) job.Arrays[k].Baked?.Dispose();
@@ -55,16 +55,16 @@ namespace Meshblade
             if (tracked.Sliceable != null) Remove(tracked.Sliceable);
         }
 
-        public void Remove(Sliceable own)
+        public void Remove(Sliceable sliceable)
         {
-            if (own.IsPiece)
+            if (sliceable.IsPiece)
             {
-                pool.Give(own);
+                pool.Give(sliceable);
                 return;
             }
             // Destruction waits for the end of the frame, and the collider must not meet the pieces before it.
-            own.gameObject.SetActive(false);
-            if (own.destroyOriginal) UnityEngine.Object.Destroy(own.gameObject);
+            sliceable.gameObject.SetActive(false);
+            if (sliceable.destroyOriginal) UnityEngine.Object.Destroy(sliceable.gameObject);
         }
 
         private SliceResult Replace(Tracked parent, CutJob job, in Summary summary, MeshbladeScene settings)
@@ -85,9 +85,9 @@ namespace Meshblade
             {
                 var piece = job.Cutter.GetPiece(k);
                 if (piece.Parent != id || piece.Object == 0 || k == stump) continue;
-                var own = Dress(parent, piece, job.Arrays[k]);
-                PiecePool.Launch(own, parent.Renderer.transform, body, piece, density, settings.pushSpeed);
-                result.pieces.Add(own.gameObject);
+                var sliceable = Dress(parent, piece, job.Arrays[k]);
+                PiecePool.Launch(sliceable, parent.Renderer.transform, body, piece, density, settings.pushSpeed);
+                result.pieces.Add(sliceable.gameObject);
             }
             if (stump >= 0) KeepAnimating(parent, job.Cutter.GetPiece(stump), job.Arrays[stump], result);
             else
@@ -109,29 +109,29 @@ namespace Meshblade
 
         private Sliceable Dress(Tracked parent, in Piece piece, PieceArrays arrays)
         {
-            var own = pool.Take();
-            own.Inherit(parent.Sliceable);
-            arrays.Upload(own.OwnMesh);
-            arrays.UploadHull(own.OwnHull);
-            var tracked = registry.Track(own.GetComponent<MeshRenderer>());
-            (tracked.Filter.sharedMesh, tracked.Sliceable) = (own.OwnMesh, own);
+            var sliceable = pool.Take();
+            sliceable.Inherit(parent.Sliceable);
+            arrays.Upload(sliceable.OwnMesh);
+            arrays.UploadHull(sliceable.OwnHull);
+            var tracked = registry.Track(sliceable.GetComponent<MeshRenderer>());
+            (tracked.Filter.sharedMesh, tracked.Sliceable) = (sliceable.OwnMesh, sliceable);
             (tracked.Renderer.enabled, tracked.Renderer.shadowCastingMode) = (true, parent.Renderer.shadowCastingMode);
             Paint(tracked.Renderer, parent, piece.Mesh.CapSubmesh);
             if (arrays.Baked != null) registry.Scene.SetMesh(piece.Object, arrays.Baked);
             registry.Assign(tracked, piece.Object, parent.Source, arrays.Pivot);
-            return own;
+            return sliceable;
         }
 
         /// <summary>The largest piece stays on the renderer, which its Animator knows.</summary>
         private void KeepAnimating(Tracked parent, in Piece piece, PieceArrays arrays, SliceResult result)
         {
-            var (own, mesh) = (parent.Sliceable, new Mesh { name = parent.Drawn.name });
+            var (sliceable, mesh) = (parent.Sliceable, new Mesh { name = parent.Drawn.name });
             arrays.Upload(mesh);
-            if (own.OwnMesh != null) UnityEngine.Object.Destroy(own.OwnMesh);
-            (parent.Skinned.sharedMesh, own.OwnMesh, own.ownsMeshes) = (mesh, mesh, true);
+            if (sliceable.OwnMesh != null) UnityEngine.Object.Destroy(sliceable.OwnMesh);
+            (parent.Skinned.sharedMesh, sliceable.OwnMesh, sliceable.ownsMeshes) = (mesh, mesh, true);
             Paint(parent.Renderer, parent, piece.Mesh.CapSubmesh);
             registry.Assign(parent, piece.Object, parent.Source, default);
-            result.pieces.Insert(0, own.gameObject);
+            result.pieces.Insert(0, sliceable.gameObject);
         }
 
         /// <summary>Each goes to the piece whose box is nearest.</summary>
