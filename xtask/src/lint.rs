@@ -2,10 +2,15 @@
 
 use crate::shell::{Outcome, Task, cargo, command, run};
 use crate::tools::{cache, node_modules, python};
-use crate::{bevy, web, wheel};
+use crate::{bevy, layers, web, wheel};
 
-pub const ALL: [(&str, Task); 4] =
-    [("rust", rust), ("bevy", bevy_code), ("python", python_code), ("javascript", javascript)];
+pub const ALL: [(&str, Task); 5] = [
+    ("layers", layers::check),
+    ("rust", rust),
+    ("bevy", bevy_code),
+    ("python", python_code),
+    ("javascript", javascript),
+];
 
 /// The benchmarks, fuzz targets and bindings are workspaces of their own, so that nothing depends on them.
 const WORKSPACES: [&str; 5] = ["Cargo.toml", "bench/Cargo.toml", "fuzz/Cargo.toml", web::MANIFEST, wheel::MANIFEST];

@@ -2,6 +2,7 @@
 
 mod bench;
 mod bevy;
+mod layers;
 mod lint;
 mod native;
 mod platforms;
@@ -18,7 +19,7 @@ use shell::{Stop, Task};
 
 const USAGE: &str = "Usage:
   cargo xtask test [SUITE...]   Run all test suites, or some
-  cargo xtask lint              Run the formatters, linters and doc build
+  cargo xtask lint [PART]       Run the formatters, linters and doc build; or layers, rust, bevy, python or javascript
   cargo xtask bench [ARGS...]   Measure beside the peers; see --help there
   cargo xtask bench BINDING     The same for bevy, web or python
   cargo xtask package BINDING   Build the package for unity, web or python
@@ -51,6 +52,9 @@ fn main() -> ExitCode {
             &suites::ALL.into_iter().filter(|suite| names.is_empty() || names.contains(&suite.0)).collect::<Vec<_>>(),
         ),
         ["lint"] => run_all(&lint::ALL),
+        ["lint", name] if lint::ALL.iter().any(|task| task.0 == name) => {
+            run_all(&lint::ALL.into_iter().filter(|task| task.0 == name).collect::<Vec<_>>())
+        }
         ["bench", "web"] => run_all(&[("benchmark", web::bench)]),
         ["bench", "python"] => run_all(&[("benchmark", wheel::bench)]),
         ["bench", "bevy"] => run_all(&[("benchmark", || shell::run(&mut bevy::with_features("bench")))]),

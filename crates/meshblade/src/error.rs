@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::Attribute;
+use crate::attribute::Attribute;
 
 /// Input that meshblade refuses, and why.
 #[derive(Clone, Debug, PartialEq)]

@@ -27,28 +27,47 @@
 //! Vertex data is f32. Rays, planes, transforms and mass are f64, and accept f32. Within one version, results are
 //! the same to the bit on every platform, instruction set and thread count.
 
-mod bvh;
+// Each module uses only those above it, which `cargo xtask lint` checks. Blank lines keep this order.
+mod attribute;
 mod collections;
-mod cut;
 mod error;
-mod geometry;
-mod mesh;
-mod physics;
-mod pick;
-mod pose;
-mod scene;
+mod ids;
+mod simd;
 mod threads;
 
-pub use cut::{
-    Blade, Bridge, Cap, CapUv, CutOptions, Cutter, Outcome, Outline, OutlineKind, Outlines, Piece, Pieces, Report,
-    Shape, Sides, Triangulator,
-};
+mod math;
+
+mod bvh;
+
+mod polygon;
+
+mod mesh;
+
+mod query;
+
+mod edit;
+
+mod tools;
+
+mod physics;
+
+mod scene;
+
+#[cfg(test)]
+mod testing;
+
+pub use attribute::Attribute;
+pub use edit::{Cap, CapUv};
 pub use error::{Error, Result};
-pub use geometry::{Bounds, Camera, DepthRange, Frustum, Plane, Projection, Ray, Side, Transform};
-pub use mesh::{Arrays, Attribute, Export, Exporter, Indices, Inspection, Mesh, MeshBuilder};
+pub use math::{Bounds, Plane, Ray, Side, Transform};
+pub use mesh::{Arrays, Export, Exporter, Faces, Indices, Inspection, Mesh, MeshBuilder, Pose};
 pub use physics::{Hull, Mass, Motion};
-pub use pick::{AlphaMask, Faces, Hit, Query, Sample, Wrap};
-pub use pose::Pose;
+pub use polygon::{Bridge, Triangulator};
+pub use query::{AlphaMask, Hit, Query, Sample, Wrap};
 pub use scene::{
-    Changes, FinishedJob, Job, Limits, NewPiece, Object, ObjectCut, ObjectId, Reason, Scene, SceneHit, Strike, Tracker,
+    Camera, Changes, DepthRange, FinishedJob, Frustum, Job, Limits, NewPiece, Object, ObjectCut, ObjectId, Projection,
+    Reason, Scene, SceneHit, Strike, Tracker,
+};
+pub use tools::{
+    Blade, CutOptions, Cutter, Outcome, Outline, OutlineKind, Outlines, Piece, Pieces, Report, Shape, Sides,
 };

@@ -12,8 +12,8 @@ pub fn share_out<T, W: Send>(
     let count = tasks.len().min(workers.len());
     match &mut workers[..count] {
         [] => {}
-        [own] => tasks.for_each(|task| work(own, task)),
-        [own, others @ ..] => {
+        [only] => tasks.for_each(|task| work(only, task)),
+        [callers, others @ ..] => {
             let queue = Mutex::new(tasks);
             let drain = |worker: &mut W| {
                 while let Some(task) = queue.lock().ok().and_then(|mut queue| queue.next()) {
@@ -24,7 +24,7 @@ pub fn share_out<T, W: Send>(
                 others
                     .iter_mut()
                     .for_each(|other| drop(std::thread::Builder::new().spawn_scoped(scope, || drain(other))));
-                drain(own);
+                drain(callers);
             });
         }
     }

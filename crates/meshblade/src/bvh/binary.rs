@@ -3,25 +3,31 @@
 //! The collapse minimises the summed area of the wide nodes by dynamic programming, after Ylitie, Karras and Laine,
 //! "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs" (2017). Leaves are fixed here.
 
-use super::{ITEM, Node, WIDTH};
-use crate::geometry::Aabb;
+use super::{Child, Node, Subtree, WIDTH};
+use crate::collections::{IdVec, id_type};
+use crate::math::Aabb;
+
+id_type! {
+    /// A branch of a binary tree.
+    BranchId,
+}
 
 struct Branch {
     bounds: Aabb,
     /// An item's number is in `item`; other branches have `halves`.
     item: Option<u32>,
-    halves: [u32; 2],
+    halves: [BranchId; 2],
     /// `cost[i]` is the least cost of this subtree when it may take `i + 1` lanes of its parent.
     cost: [f64; WIDTH],
     /// `left_lanes[i]` is how many of those lanes go to the first half; 0 when one lane is best.
     left_lanes: [u8; WIDTH],
     /// The same, for the eight lanes of its own node.
-    own_left_lanes: u8,
+    node_left_lanes: u8,
 }
 
 #[derive(Default)]
 pub struct BinaryTree {
-    branches: Vec<Branch>,
+    branches: IdVec<BranchId, Branch>,
 }
 
 impl BinaryTree {
@@ -29,13 +35,20 @@ impl BinaryTree {
         self.branches.clear();
     }
 
-    pub fn item(&mut self, item: u32, bounds: Aabb) -> u32 {
+    pub fn item(&mut self, item: u32, bounds: Aabb) -> BranchId {
         let (cost, left_lanes) = ([0.0; WIDTH], [0; WIDTH]);
-        self.push(Branch { bounds, item: Some(item), halves: [0; 2], cost, left_lanes, own_left_lanes: 0 })
+        self.branches.add(Branch {
+            bounds,
+            item: Some(item),
+            halves: Default::default(),
+            cost,
+            left_lanes,
+            node_left_lanes: 0,
+        })
     }
 
-    pub fn join(&mut self, halves: [u32; 2]) -> u32 {
-        let [left, right] = halves.map(|half| &self.branches[half as usize]);
+    pub fn join(&mut self, halves: [BranchId; 2]) -> BranchId {
+        let [left, right] = halves.map(|half| &self.branches[half]);
         let bounds = left.bounds.union(right.bounds);
         let (mut cost, mut left_lanes) = ([f64::INFINITY; WIDTH], [0; WIDTH]);
         for lanes in 2..=WIDTH {
@@ -46,34 +59,29 @@ impl BinaryTree {
                 }
             }
         }
-        let (own_cost, own_left_lanes) = (bounds.half_area() + cost[WIDTH - 1], left_lanes[WIDTH - 1]);
+        let (node_cost, node_left_lanes) = (bounds.half_area() + cost[WIDTH - 1], left_lanes[WIDTH - 1]);
         for lanes in 0..WIDTH {
-            if own_cost < cost[lanes] {
-                (cost[lanes], left_lanes[lanes]) = (own_cost, 0);
+            if node_cost < cost[lanes] {
+                (cost[lanes], left_lanes[lanes]) = (node_cost, 0);
             }
         }
-        self.push(Branch { bounds, item: None, halves, cost, left_lanes, own_left_lanes })
-    }
-
-    fn push(&mut self, branch: Branch) -> u32 {
-        self.branches.push(branch);
-        self.branches.len() as u32 - 1
+        self.branches.add(Branch { bounds, item: None, halves, cost, left_lanes, node_left_lanes })
     }
 
     /// Appends the wide nodes of a branch, children before parents, and returns it as a child with its box.
-    pub fn collapse(&self, branch: u32, nodes: &mut Vec<Node>) -> (u32, Aabb) {
-        let branch = &self.branches[branch as usize];
+    pub fn collapse(&self, branch: BranchId, nodes: &mut Vec<Node>) -> Subtree {
+        let branch = &self.branches[branch];
         if let Some(item) = branch.item {
-            return (item | ITEM, branch.bounds);
+            return (Child::item(item as usize), branch.bounds);
         }
         let mut node = Node::EMPTY;
-        self.share(branch, branch.own_left_lanes.into(), WIDTH, &mut node, nodes);
+        self.share(branch, branch.node_left_lanes.into(), WIDTH, &mut node, nodes);
         nodes.push(node);
-        (nodes.len() as u32 - 1, branch.bounds)
+        (Child::last_of(nodes), branch.bounds)
     }
 
     /// Makes a whole tree of a branch, and returns its box.
-    pub fn finish(&self, branch: u32, nodes: &mut Vec<Node>) -> Aabb {
+    pub fn finish(&self, branch: BranchId, nodes: &mut Vec<Node>) -> Aabb {
         let mut root = Node::EMPTY;
         root.adopt(self.collapse(branch, nodes), nodes);
         root.finish_as_root(nodes)
@@ -81,7 +89,7 @@ impl BinaryTree {
 
     fn share(&self, branch: &Branch, left_lanes: usize, lanes: usize, node: &mut Node, nodes: &mut Vec<Node>) {
         for (half, lanes) in branch.halves.into_iter().zip([left_lanes, lanes - left_lanes]) {
-            let inner = &self.branches[half as usize];
+            let inner = &self.branches[half];
             match inner.left_lanes[lanes - 1] {
                 0 => {
                     let (child, bounds) = self.collapse(half, nodes);

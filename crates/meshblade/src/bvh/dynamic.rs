@@ -1,9 +1,8 @@
 //! A wide tree whose items come, go and move: an R-tree (Guttman, 1984), so it stays balanced with no rebuild, and
 //! so with no hitch.
 
-use super::{ITEM, Node, WIDTH};
-use crate::collections::NONE;
-use crate::geometry::Aabb;
+use super::{Child, Node, Subtree, WIDTH};
+use crate::math::Aabb;
 
 /// The fewest children that a split leaves in a node.
 const FEWEST: usize = 3;
@@ -11,38 +10,43 @@ const FEWEST: usize = 3;
 #[derive(Clone)]
 pub struct DynamicTree {
     pub nodes: Vec<Node>,
-    pub root: u32,
-    node_parents: Vec<u32>,
-    item_parents: Vec<u32>,
-    free: Vec<u32>,
+    root: usize,
+    /// The node that lists each node, and each item. The root's entry means nothing.
+    node_parents: Vec<usize>,
+    item_parents: Vec<usize>,
+    free: Vec<usize>,
 }
 
 impl Default for DynamicTree {
     fn default() -> Self {
-        Self { nodes: vec![Node::EMPTY], root: 0, node_parents: vec![NONE], item_parents: Vec::new(), free: Vec::new() }
+        Self { nodes: vec![Node::EMPTY], root: 0, node_parents: vec![0], item_parents: Vec::new(), free: Vec::new() }
     }
 }
 
 impl DynamicTree {
+    pub fn root(&self) -> Child {
+        Child::node(self.root)
+    }
+
     pub fn bounds(&self) -> Option<Aabb> {
-        let root = &self.nodes[self.root as usize];
+        let root = &self.nodes[self.root];
         (root.len() > 0).then(|| root.boxes.total())
     }
 
-    pub fn insert(&mut self, item: u32, bounds: Aabb) {
-        if self.item_parents.len() <= item as usize {
-            self.item_parents.resize(item as usize + 1, NONE);
+    pub fn insert(&mut self, item: usize, bounds: Aabb) {
+        if self.item_parents.len() <= item {
+            self.item_parents.resize(item + 1, 0);
         }
         let mut best = (f64::INFINITY, self.root);
         self.find_home(self.root, &bounds, 0.0, &mut best, &mut 24);
-        self.add_child(best.1, item | ITEM, bounds);
+        self.add_child(best.1, Child::item(item), bounds);
     }
 
     /// Looks for the lowest-level node that takes a box for the least added area, opening at most `budget` more nodes
     /// after the first descent.
-    fn find_home(&self, at: u32, bounds: &Aabb, cost: f64, best: &mut (f64, u32), budget: &mut u32) {
-        let node = &self.nodes[at as usize];
-        if node.children[0] & ITEM != 0 {
+    fn find_home(&self, at: usize, bounds: &Aabb, cost: f64, best: &mut (f64, usize), budget: &mut u32) {
+        let node = &self.nodes[at];
+        if node.children[0].is_item() {
             *best = (cost, at);
             return;
         }
@@ -58,38 +62,38 @@ impl DynamicTree {
                 return;
             }
             *budget = budget.saturating_sub(1);
-            self.find_home(node.children[lane], bounds, cost, best, budget);
+            self.find_home(node.children[lane].index(), bounds, cost, best, budget);
         }
     }
 
-    pub fn remove(&mut self, item: u32) {
-        let (mut child, mut at) = (item | ITEM, self.item_parents[item as usize]);
+    pub fn remove(&mut self, item: usize) {
+        let (mut child, mut at) = (Child::item(item), self.item_parents[item]);
         loop {
-            let node = &mut self.nodes[at as usize];
+            let node = &mut self.nodes[at];
             let (lane, last) = (lane_of(node, child), node.len() - 1);
             node.set(lane, node.children[last], node.boxes.get(last));
-            node.set(last, NONE, Aabb::EMPTY);
+            node.set(last, Child::UNUSED, Aabb::EMPTY);
             if last > 0 || at == self.root {
                 break;
             }
             self.free.push(at);
-            (child, at) = (at, self.node_parents[at as usize]);
+            (child, at) = (Child::node(at), self.node_parents[at]);
         }
         self.refit(at);
-        while let [only, NONE, ..] = self.nodes[self.root as usize].children
-            && only & ITEM == 0
+        while let [only, Child::UNUSED, ..] = self.nodes[self.root].children
+            && !only.is_item()
         {
             self.free.push(self.root);
-            self.root = only;
+            self.root = only.index();
         }
     }
 
     /// An item that stays within its node's box keeps its place.
-    pub fn update(&mut self, item: u32, bounds: Aabb) {
-        let at = self.item_parents[item as usize];
-        let node = &mut self.nodes[at as usize];
+    pub fn update(&mut self, item: usize, bounds: Aabb) {
+        let at = self.item_parents[item];
+        let node = &mut self.nodes[at];
         if node.boxes.total().contains(&bounds) {
-            node.boxes.set(lane_of(node, item | ITEM), bounds);
+            node.boxes.set(lane_of(node, Child::item(item)), bounds);
             self.refit(at);
         } else {
             self.remove(item);
@@ -97,23 +101,8 @@ impl DynamicTree {
         }
     }
 
-    /// Calls `visit` with each item whose box, and every box above it, passes `wanted`.
-    pub fn search(&self, wanted: &impl Fn(&Aabb) -> bool, visit: &mut impl FnMut(usize)) {
-        self.search_from(self.root, wanted, visit);
-    }
-
-    fn search_from(&self, at: u32, wanted: &impl Fn(&Aabb) -> bool, visit: &mut impl FnMut(usize)) {
-        let node = &self.nodes[at as usize];
-        for lane in (0..node.len()).filter(|&lane| wanted(&node.boxes.get(lane))) {
-            match node.children[lane] {
-                child if child & ITEM != 0 => visit((child & !ITEM) as usize),
-                child => self.search_from(child, wanted, visit),
-            }
-        }
-    }
-
-    fn add_child(&mut self, at: u32, child: u32, bounds: Aabb) {
-        let node = self.nodes[at as usize];
+    fn add_child(&mut self, at: usize, child: Child, bounds: Aabb) {
+        let node = self.nodes[at];
         if node.len() < WIDTH {
             self.adopt(at, &[(child, bounds)]);
             return self.refit(at);
@@ -122,41 +111,41 @@ impl DynamicTree {
         (0..WIDTH).for_each(|lane| entries[lane] = (node.children[lane], node.boxes.get(lane)));
         let middle = order_for_split(&mut entries);
         let sibling = self.new_node();
-        self.nodes[at as usize] = Node::EMPTY;
+        self.nodes[at] = Node::EMPTY;
         self.adopt(at, &entries[..middle]);
         self.adopt(sibling, &entries[middle..]);
         if at == self.root {
             self.root = self.new_node();
-            self.adopt(self.root, &[(at, total(&entries[..middle]))]);
+            self.adopt(self.root, &[(Child::node(at), total(&entries[..middle]))]);
         }
         self.refit(at);
-        self.add_child(self.node_parents[at as usize], sibling, total(&entries[middle..]));
+        self.add_child(self.node_parents[at], Child::node(sibling), total(&entries[middle..]));
     }
 
-    fn adopt(&mut self, at: u32, entries: &[(u32, Aabb)]) {
+    fn adopt(&mut self, at: usize, entries: &[Subtree]) {
         for &(child, bounds) in entries {
-            let node = &mut self.nodes[at as usize];
+            let node = &mut self.nodes[at];
             node.set(node.len(), child, bounds);
-            let parents = if child & ITEM != 0 { &mut self.item_parents } else { &mut self.node_parents };
-            parents[(child & !ITEM) as usize] = at;
+            let parents = if child.is_item() { &mut self.item_parents } else { &mut self.node_parents };
+            parents[child.index()] = at;
         }
     }
 
-    fn new_node(&mut self) -> u32 {
+    fn new_node(&mut self) -> usize {
         let at = self.free.pop().unwrap_or_else(|| {
             self.nodes.push(Node::EMPTY);
-            self.node_parents.push(NONE);
-            self.nodes.len() as u32 - 1
+            self.node_parents.push(0);
+            self.nodes.len() - 1
         });
-        self.nodes[at as usize] = Node::EMPTY;
+        self.nodes[at] = Node::EMPTY;
         at
     }
 
-    fn refit(&mut self, mut at: u32) {
+    fn refit(&mut self, mut at: usize) {
         while at != self.root {
-            let (bounds, above) = (self.nodes[at as usize].boxes.total(), self.node_parents[at as usize]);
-            let parent = &mut self.nodes[above as usize];
-            let lane = lane_of(parent, at);
+            let (bounds, above) = (self.nodes[at].boxes.total(), self.node_parents[at]);
+            let parent = &mut self.nodes[above];
+            let lane = lane_of(parent, Child::node(at));
             if parent.boxes.get(lane) == bounds {
                 return;
             }
@@ -166,19 +155,19 @@ impl DynamicTree {
     }
 }
 
-fn lane_of(node: &Node, child: u32) -> usize {
+fn lane_of(node: &Node, child: Child) -> usize {
     node.children.iter().position(|&other| other == child).expect("a parent lists its child")
 }
 
-fn total(entries: &[(u32, Aabb)]) -> Aabb {
+fn total(entries: &[Subtree]) -> Aabb {
     entries.iter().fold(Aabb::EMPTY, |total, entry| total.union(entry.1))
 }
 
 /// Sorts along the axis that gives the two halves the least area, and returns the size of the first.
-fn order_for_split(entries: &mut [(u32, Aabb); WIDTH + 1]) -> usize {
+fn order_for_split(entries: &mut [Subtree; WIDTH + 1]) -> usize {
     let mut best = (f64::INFINITY, FEWEST, *entries);
     for axis in 0..3 {
-        let middle = |entry: &(u32, Aabb)| entry.1.min[axis] + entry.1.max[axis];
+        let middle = |entry: &Subtree| entry.1.min[axis] + entry.1.max[axis];
         entries.sort_unstable_by(|a, b| middle(a).total_cmp(&middle(b)).then(a.0.cmp(&b.0)));
         for first in FEWEST..=entries.len() - FEWEST {
             let cost = total(&entries[..first]).half_area() + total(&entries[first..]).half_area();

@@ -1,20 +1,26 @@
-//! Eight-wide bounding volume hierarchies: their nodes, how they are built, and the SIMD tests on them.
+//! Bounding volume hierarchies: how they are built, and the one walker that any query steers through them.
+//!
+//! Meshes and scenes have eight-wide trees of [`Node`]s. What a cut needs only for a moment goes in [`MedianTrees`].
 
 mod binary;
 mod dynamic;
+mod median;
 mod morton;
 mod node;
-mod probe;
 mod sah;
-pub(crate) mod simd;
-mod sketch;
-mod traverse;
+mod simd_ray;
+mod triangles;
+mod walk;
 
-pub(crate) use binary::BinaryTree;
+pub(crate) use binary::{BinaryTree, BranchId};
 pub(crate) use dynamic::DynamicTree;
-pub(crate) use morton::MortonOrder;
-pub(crate) use node::{Boxes, CLUSTER, ITEM, Leaf, Node, WIDTH};
-pub(crate) use probe::{Aim, Clock, Contact, Probe};
-pub(crate) use sah::SahOrder;
-pub(crate) use sketch::{Extent, Sketch, Spot, spot};
-pub(crate) use traverse::Walk;
+pub(crate) use median::{MedianTree, MedianTrees, split_at_median};
+pub(crate) use morton::MortonBuilder;
+pub(crate) use node::{Boxes, CLUSTER_SIZE, Child, Leaf, Node, Subtree, WIDTH};
+pub(crate) use sah::SahBuilder;
+pub(crate) use simd_ray::{RayScale, SimdRay, TargetBox, TriangleHit};
+pub(crate) use triangles::{IndexedTriangles, PaddedPoint, SimdBox, pad};
+pub(crate) use walk::{Guide, Walk, for_each_item};
+
+/// Stores a group of triangles, given by their numbers, and returns the item that it has become, with its box.
+pub(crate) type Pack<'a> = &'a mut dyn FnMut(&[u32]) -> (u32, crate::math::Aabb);

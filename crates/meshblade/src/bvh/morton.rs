@@ -2,12 +2,12 @@
 
 use fearless_simd::{dispatch, f32x4, prelude::*};
 
-use super::{BinaryTree, CLUSTER, Extent, Sketch, simd};
-use crate::geometry::Aabb;
-use crate::geometry::vector::largest;
+use super::{BinaryTree, BranchId, CLUSTER_SIZE, IndexedTriangles, Pack, SimdBox};
+use crate::math::vector::largest;
+use crate::simd;
 
 #[derive(Default)]
-pub struct MortonOrder {
+pub struct MortonBuilder {
     /// A code in the high half, and a triangle's number in the low.
     keys: Vec<u64>,
     spare: Vec<u64>,
@@ -23,16 +23,11 @@ const SPREAD: [u32; 512] = {
     table
 };
 
-impl MortonOrder {
-    /// As [`SahOrder::build`](super::SahOrder::build), for at least one triangle.
-    pub fn build(
-        &mut self,
-        sketch: Sketch<'_>,
-        tree: &mut BinaryTree,
-        pack: &mut dyn FnMut(&[u32]) -> (u32, Aabb),
-    ) -> u32 {
-        self.keys.resize(sketch.corners.len(), 0);
-        dispatch!(simd::level(), simd => encode(simd, sketch, &mut self.keys));
+impl MortonBuilder {
+    /// As [`SahBuilder::build`](super::SahBuilder::build), for at least one triangle.
+    pub fn build(&mut self, triangles: IndexedTriangles<'_>, tree: &mut BinaryTree, pack: Pack<'_>) -> BranchId {
+        self.keys.resize(triangles.corners.len(), 0);
+        dispatch!(simd::level(), simd => encode(simd, triangles, &mut self.keys));
         self.sort();
         split(&self.keys, tree, pack)
     }
@@ -59,15 +54,15 @@ impl MortonOrder {
 }
 
 #[inline(always)]
-fn encode<S: Simd>(simd: S, sketch: Sketch<'_>, keys: &mut [u64]) {
-    let mut total = Extent::empty(simd);
-    for spot in sketch.spots {
-        total = total.union(Extent::at(f32x4::load_array_ref(simd, spot)));
+fn encode<S: Simd>(simd: S, triangles: IndexedTriangles<'_>, keys: &mut [u64]) {
+    let mut total = SimdBox::empty(simd);
+    for position in triangles.positions {
+        total = total.union(SimdBox::at(f32x4::load_array_ref(simd, position)));
     }
     let size = largest(total.to_box().size()) as f32;
     let (per_unit, long) = ((255.4 / size).min(1e30), size / 6.0);
-    for ((key, corners), number) in keys.iter_mut().zip(sketch.corners).zip(0..) {
-        let Extent { min, max } = sketch.extent(simd, *corners);
+    for ((key, corners), number) in keys.iter_mut().zip(triangles.corners).zip(0..) {
+        let SimdBox { min, max } = triangles.bounds(simd, *corners);
         // Adding 2^23 leaves the nearest integer in the low bits.
         let cells = (((min - total.min) + (max - total.min)) * per_unit + 8_388_608.0).to_array();
         let code = (0..3).fold(0, |code, k| code | SPREAD[cells[k].to_bits() as usize % 512] << k);
@@ -76,9 +71,9 @@ fn encode<S: Simd>(simd: S, sketch: Sketch<'_>, keys: &mut [u64]) {
     }
 }
 
-fn split(keys: &[u64], tree: &mut BinaryTree, pack: &mut dyn FnMut(&[u32]) -> (u32, Aabb)) -> u32 {
-    if keys.len() <= CLUSTER {
-        let mut order = [0; CLUSTER];
+fn split(keys: &[u64], tree: &mut BinaryTree, pack: Pack<'_>) -> BranchId {
+    if keys.len() <= CLUSTER_SIZE {
+        let mut order = [0; CLUSTER_SIZE];
         order.iter_mut().zip(keys).for_each(|(number, key)| *number = *key as u32);
         let (item, bounds) = pack(&order[..keys.len()]);
         return tree.item(item, bounds);

@@ -1,12 +1,52 @@
-use crate::collections::NONE;
-use crate::geometry::Aabb;
+//! The layouts of an eight-wide tree, in which one SIMD test covers eight boxes or eight triangles.
+
+use crate::math::Aabb;
 
 /// Children of a node, and triangles of a leaf.
 pub const WIDTH: usize = 8;
 /// The most triangles in a cluster: one bit each in a `u64`.
-pub const CLUSTER: usize = WIDTH * WIDTH;
-/// Set in a child that is one of the tree's items (a mesh's part, a scene's object) and not a node.
-pub const ITEM: u32 = 1 << 31;
+pub const CLUSTER_SIZE: usize = WIDTH * WIDTH;
+
+/// What a lane of a node leads to: another node, or one of the tree's items (a mesh's cluster, a scene's object).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(transparent)]
+pub struct Child(pub(super) u32);
+
+impl Child {
+    const ITEM_BIT: u32 = 1 << 31;
+    /// In a lane that leads nowhere. It passes for an item beyond all others.
+    pub const UNUSED: Self = Self(u32::MAX);
+
+    #[inline(always)]
+    pub fn node(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    #[inline(always)]
+    pub fn item(index: usize) -> Self {
+        Self(index as u32 | Self::ITEM_BIT)
+    }
+
+    /// The root of a tree whose children come before their parents.
+    #[inline(always)]
+    pub fn last_of(nodes: &[Node]) -> Self {
+        Self::node(nodes.len() - 1)
+    }
+
+    #[inline(always)]
+    pub fn is_item(self) -> bool {
+        self.0 & Self::ITEM_BIT != 0
+    }
+
+    /// Among the nodes, or among the items.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        (self.0 & !Self::ITEM_BIT) as usize
+    }
+}
+
+/// A child, and the box around it.
+pub type Subtree = (Child, Aabb);
 
 /// Eight boxes, as rows: the three minima, then the three maxima. An unused lane is inside out, so nothing hits it.
 #[derive(Clone, Copy)]
@@ -50,28 +90,28 @@ impl Boxes {
 #[repr(C)]
 pub struct Node {
     pub boxes: Boxes,
-    pub children: [u32; WIDTH],
+    pub children: [Child; WIDTH],
 }
 
 impl Node {
-    pub const EMPTY: Self = Self { boxes: Boxes::EMPTY, children: [NONE; WIDTH] };
+    pub const EMPTY: Self = Self { boxes: Boxes::EMPTY, children: [Child::UNUSED; WIDTH] };
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.children.iter().filter(|child| **child != NONE).count()
+        self.children.iter().filter(|child| **child != Child::UNUSED).count()
     }
 
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, child: u32, bounds: Aabb) {
+    pub fn set(&mut self, lane: usize, child: Child, bounds: Aabb) {
         self.children[lane] = child;
         self.boxes.set(lane, bounds);
     }
 
     /// Takes a subtree whose top, if it is a node, is the last of `nodes`. That node is dissolved into this one if
     /// its children fit, so that cut after cut does not deepen a tree.
-    pub fn adopt(&mut self, (child, bounds): (u32, Aabb), nodes: &mut Vec<Node>) {
+    pub fn adopt(&mut self, (child, bounds): Subtree, nodes: &mut Vec<Node>) {
         let used = self.len();
-        match nodes.pop_if(|top| child & ITEM == 0 && used + top.len() <= WIDTH) {
+        match nodes.pop_if(|top| !child.is_item() && used + top.len() <= WIDTH) {
             Some(top) => (0..top.len()).for_each(|lane| self.set(used + lane, top.children[lane], top.boxes.get(lane))),
             None => self.set(used, child, bounds),
         }
@@ -79,7 +119,7 @@ impl Node {
 
     /// As `adopt`, for a node that may be full. The subtree then shares a new node with the child that it swells
     /// least, so that only the rays that come near it pay for that level.
-    pub fn graft(&mut self, subtree: (u32, Aabb), nodes: &mut Vec<Node>) {
+    pub fn graft(&mut self, subtree: Subtree, nodes: &mut Vec<Node>) {
         if self.len() < WIDTH {
             return self.adopt(subtree, nodes);
         }
@@ -88,7 +128,7 @@ impl Node {
         let mut shared = Self::EMPTY;
         shared.set(0, self.children[lane], self.boxes.get(lane));
         shared.adopt(subtree, nodes);
-        self.set(lane, nodes.len() as u32, shared.boxes.total());
+        self.set(lane, Child::node(nodes.len()), shared.boxes.total());
         nodes.push(shared);
     }
 

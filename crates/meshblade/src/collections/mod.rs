@@ -1,19 +1,21 @@
 //! Small containers that keep their memory between uses, and whose order never depends on a hash.
 
-mod box_tree;
+mod id;
 mod numbering;
 mod pair_table;
-mod sets;
 mod sort;
+mod union_find;
 
-pub use box_tree::{BoxTrees, Rect};
+pub(crate) use id::id_type;
+pub use id::{Id, IdVec, OptionalId};
 pub use numbering::Numbering;
 pub use pair_table::PairTable;
-pub use sets::Sets;
 pub use sort::sort_short;
+pub use union_find::UnionFind;
 
-/// No index.
-pub const NONE: u32 = u32::MAX;
+/// A value that is worked out when it is first needed. Threads that ask at once each work it out and one result is
+/// kept, so none ever waits, and a process that is forked meanwhile cannot deadlock.
+pub type Cache<T> = once_cell::race::OnceBox<T>;
 
 /// The places of the set bits, lowest first.
 #[inline(always)]
@@ -42,6 +44,6 @@ pub fn scramble(mut key: u64) -> u64 {
 
 /// Brings scattered values into the cache. In a loop with no other work, the processor waits for many at once.
 #[inline(always)]
-pub fn fetch(values: impl Iterator<Item = u32>) {
+pub fn prefetch(values: impl Iterator<Item = u32>) {
     std::hint::black_box(values.fold(0, |all, value| all ^ value));
 }

@@ -1,9 +1,9 @@
-use super::{NONE, refill};
+use super::{OptionalId, refill};
 
 /// Numbers pairs of ids in the order first seen.
 #[derive(Default)]
 pub struct PairTable {
-    slots: Vec<u32>,
+    slots: Vec<OptionalId<u32>>,
     keys: Vec<[u32; 2]>,
     shift: u32,
 }
@@ -12,7 +12,7 @@ impl PairTable {
     /// Forgets everything, and makes room for `most` pairs, which must not be exceeded.
     pub fn reset(&mut self, most: usize) {
         let size = (most * 2).next_power_of_two().max(4);
-        refill(&mut self.slots, size, NONE);
+        refill(&mut self.slots, size, OptionalId::NONE);
         self.keys.clear();
         self.shift = 64 - size.trailing_zeros();
     }
@@ -23,12 +23,11 @@ impl PairTable {
         let hash = (u64::from(key[0]) << 32 | u64::from(key[1])).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let mut at = ((hash ^ hash >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> self.shift) as usize;
         loop {
-            let number = self.slots[at];
-            if number == NONE {
-                self.slots[at] = self.keys.len() as u32;
+            let Some(number) = self.slots[at].get() else {
+                self.slots[at] = (self.keys.len() as u32).into();
                 self.keys.push(key);
                 return (self.keys.len() - 1, true);
-            }
+            };
             if self.keys[number as usize] == key {
                 return (number as usize, false);
             }

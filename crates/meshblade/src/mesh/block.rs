@@ -1,50 +1,19 @@
 //! The flat arrays that a mesh and its pieces share.
 
-use std::sync::OnceLock;
+use super::pose::JointBounds;
+use super::{Face, Neighbours, Topology, Triangle};
+use crate::bvh::{Boxes, CLUSTER_SIZE, Leaf, WIDTH};
+use crate::collections::{Cache, Id, bits};
+use crate::ids::{PointId, VertexId};
+use crate::math::Moments;
+use crate::math::triangle::relative_to;
+use crate::math::vector::Vec3;
 
-use super::Neighbours;
-use crate::bvh::{Boxes, CLUSTER, Leaf, WIDTH};
-use crate::collections::NONE;
-use crate::physics::Moments;
-use crate::pose::ClusterReach;
-
-/// What joins a vertex to others. Topology comes from these ids, and never from comparing positions.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Link {
-    pub point: u32,
-    /// The connected part of the source mesh that the vertex comes from.
-    pub shell: u32,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Face {
-    /// The triangle's number in the source mesh, or `NONE` in a cap.
-    pub source: u32,
-    pub submesh: u16,
-    /// Made by a cut. Two such faces with one source and a shared pair of vertices lie in one flat polygon.
-    pub made: bool,
-    /// A weld moved it out of that polygon.
-    pub bent: bool,
-}
-
-impl Face {
-    #[inline(always)]
-    pub fn is_cap(&self) -> bool {
-        self.source == NONE
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Triangle {
-    pub vertices: [u32; 3],
-    pub face: Face,
-}
-
-/// Members of a cluster whose ids are consecutive and lie in one word of a bit set. An export numbers them at once.
+/// Vertices of a cluster whose ids are consecutive and lie in one word of a bit set. An export numbers them at once.
 #[derive(Clone, Copy)]
 pub struct Span {
-    pub first: u32,
-    /// Among the members.
+    pub first: VertexId,
+    /// Among the cluster's vertices.
     pub place: u8,
     pub len: u8,
 }
@@ -62,10 +31,10 @@ pub struct Cluster {
     /// One box for each leaf.
     pub boxes: Boxes,
     /// The mask of all its lanes.
-    pub full: u64,
+    pub all_lanes: u64,
     pub first_leaf: u32,
-    pub(super) first_member: u32,
-    pub(super) member_count: u8,
+    pub(super) first_vertex: u32,
+    pub(super) vertex_count: u8,
     pub(super) first_span: u32,
     pub(super) span_count: u8,
     /// `None` when its triangles differ.
@@ -81,54 +50,54 @@ impl Cluster {
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        CLUSTER - self.full.leading_zeros() as usize
+        CLUSTER_SIZE - self.all_lanes.leading_zeros() as usize
     }
 }
 
 /// Immutable once shared. Its ids continue from the blocks before it, whose vertices its clusters may use.
 #[derive(Default)]
 pub struct Block {
-    pub first_vertex: u32,
+    pub first_vertex: VertexId,
     /// One more than the highest point id so far.
-    pub point_end: u32,
+    pub point_end: PointId,
     pub records: Vec<f32>,
-    pub links: Vec<Link>,
+    pub topology: Vec<Topology>,
     pub clusters: Vec<Cluster>,
     pub leaves: Vec<Leaf>,
     /// The vertex ids of each cluster.
-    pub(super) members: Vec<u32>,
+    pub(super) vertices: Vec<VertexId>,
     pub(super) spans: Vec<Span>,
-    /// Places in the cluster's members. This and `faces` have eight slots for each leaf.
+    /// Places in the cluster's vertices. This and `faces` have eight slots for each leaf.
     pub(super) corners: Vec<[u8; 3]>,
     pub(super) faces: Vec<Face>,
     pub triangle_count: usize,
     /// Only a block that is built, and not cut, keeps integrals: about this origin, for each cluster.
     pub origin: Option<[f64; 3]>,
-    pub moments: OnceLock<Vec<Moments>>,
-    pub neighbours: OnceLock<Neighbours>,
-    pub reach: OnceLock<ClusterReach>,
+    moments: Cache<Vec<Moments>>,
+    pub neighbours: Cache<Neighbours>,
+    pub joint_bounds: Cache<Vec<JointBounds>>,
 }
 
 impl Block {
     /// Empties it, and keeps the memory.
-    pub fn reset(&mut self, first_vertex: u32) {
+    pub fn reset(&mut self, first_vertex: VertexId) {
         self.first_vertex = first_vertex;
         self.records.clear();
-        self.links.clear();
+        self.topology.clear();
         self.clusters.clear();
         self.leaves.clear();
-        self.members.clear();
+        self.vertices.clear();
         self.spans.clear();
         self.corners.clear();
         self.faces.clear();
         self.triangle_count = 0;
-        self.reach.take();
+        self.joint_bounds = Cache::new();
     }
 
     /// Makes room for the worst case, so that a pooled block never grows while it holds this many triangles.
     pub fn reserve(&mut self, triangles: usize, stride: usize) {
         self.records.reserve(triangles * stride);
-        self.links.reserve(triangles);
+        self.topology.reserve(triangles);
         self.reserve_clusters(triangles);
     }
 
@@ -136,27 +105,40 @@ impl Block {
         let leaves = triangles / 7 + 2;
         self.clusters.reserve(triangles / 36 + 2);
         self.leaves.reserve(leaves);
-        self.members.reserve(triangles + triangles / 4);
+        self.vertices.reserve(triangles + triangles / 4);
         self.corners.reserve(leaves * WIDTH);
         self.faces.reserve(leaves * WIDTH);
     }
 
+    /// The volume integrals of each cluster, about the origin. `None` for a block that a cut made.
+    pub fn moments(&self) -> Option<&[Moments]> {
+        let origin = self.origin?;
+        let of = |cluster: &Cluster| moments_of_lanes(self.leaves(cluster), cluster.all_lanes, origin);
+        Some(self.moments.get_or_init(|| Box::new(self.clusters.iter().map(of).collect())))
+    }
+
+    /// A cluster's leaves, and those after them.
+    #[inline(always)]
+    pub fn leaves(&self, cluster: &Cluster) -> &[Leaf] {
+        &self.leaves[cluster.first_leaf as usize..]
+    }
+
     pub fn bytes_beside_tree(&self) -> usize {
-        let members = size_of_val(&self.members[..]) + size_of_val(&self.spans[..]);
+        let vertices = size_of_val(&self.vertices[..]) + size_of_val(&self.spans[..]);
         let triangles = size_of_val(&self.corners[..]) + size_of_val(&self.faces[..]);
         let moments = self.moments.get().map_or(0, |moments| size_of_val(&moments[..]));
         let cached = moments + self.neighbours.get().map_or(0, Neighbours::bytes);
-        size_of_val(&self.records[..]) + size_of_val(&self.links[..]) + members + triangles + cached
+        size_of_val(&self.records[..]) + size_of_val(&self.topology[..]) + vertices + triangles + cached
     }
 
     #[inline(always)]
-    pub fn vertex_end(&self) -> u32 {
-        self.first_vertex + self.links.len() as u32
+    pub fn vertex_end(&self) -> VertexId {
+        self.first_vertex.plus(self.topology.len() as u32)
     }
 
     #[inline(always)]
-    pub fn members(&self, cluster: &Cluster) -> &[u32] {
-        &self.members[cluster.first_member as usize..][..cluster.member_count.into()]
+    pub fn vertices(&self, cluster: &Cluster) -> &[VertexId] {
+        &self.vertices[cluster.first_vertex as usize..][..cluster.vertex_count.into()]
     }
 
     #[inline(always)]
@@ -164,7 +146,7 @@ impl Block {
         &self.corners[cluster.first_slot()..][..cluster.len()]
     }
 
-    /// Its members as spans, or nothing.
+    /// Its vertices as spans, or nothing.
     #[inline(always)]
     pub fn spans(&self, cluster: &Cluster) -> &[Span] {
         &self.spans[cluster.first_span as usize..][..cluster.span_count.into()]
@@ -172,7 +154,7 @@ impl Block {
 
     /// As many as a full cluster has, unless the block ends first.
     #[inline(always)]
-    pub fn corners_and_beyond(&self, cluster: &Cluster) -> Option<&[[u8; 3]; CLUSTER]> {
+    pub fn corners_and_beyond(&self, cluster: &Cluster) -> Option<&[[u8; 3]; CLUSTER_SIZE]> {
         self.corners[cluster.first_slot()..].first_chunk()
     }
 
@@ -184,8 +166,17 @@ impl Block {
     #[inline(always)]
     pub fn triangle(&self, cluster: &Cluster, lane: usize) -> Triangle {
         let [a, b, c] = self.corners[cluster.first_slot() + lane];
-        let members = self.members(cluster);
-        let vertices = [members[a as usize], members[b as usize], members[c as usize]];
+        let listed = self.vertices(cluster);
+        let vertices = [listed[a as usize], listed[b as usize], listed[c as usize]];
         Triangle { vertices, face: self.face(cluster, lane) }
     }
+}
+
+/// The volume integrals between an origin and some of a cluster's triangles.
+pub fn moments_of_lanes(leaves: &[Leaf], lanes: u64, origin: Vec3) -> Moments {
+    let mut sum = Moments::default();
+    for lane in bits(lanes) {
+        sum += Moments::of_tetrahedron(relative_to(leaves[lane / WIDTH].get(lane % WIDTH), origin));
+    }
+    sum
 }

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use super::build::is_closed;
-use super::{Attribute, Face, Layout, MOST_INFLUENCES, Mesh, Source, store_influences, weld};
-use crate::Faces;
+use super::{Face, Faces, Layout, Mesh, MeshArrays, store_influences, weld};
+use crate::attribute::{Attribute, MOST_INFLUENCES};
 use crate::error::{Error, Result, require};
+use crate::ids::VertexId;
 
 /// Ids are 31 bits, and cuts need room to add to them.
 const MOST_ELEMENTS: usize = 1 << 29;
@@ -180,15 +181,15 @@ impl<'a> MeshBuilder<'a> {
         if layout.influences > 0 {
             layout.joint_count = order_influences(&mut records, &layout);
         }
-        let mut links = weld(&records, &layout);
-        if self.mends_seams && !is_closed(&corners, &links) {
-            super::seams::mend(&mut records, &mut links, &layout);
+        let mut topology = weld(&records, &layout);
+        if self.mends_seams && !is_closed(&corners, &topology) {
+            super::seams::mend(&mut records, &mut topology, &layout);
         }
         let submesh_count = layout.source_submeshes;
-        Ok(Source { layout, records, links, corners, faces, submesh_count }.into_mesh(None, self.threads))
+        Ok(MeshArrays { layout, records, topology, corners, faces, submesh_count }.into_mesh(None, self.threads))
     }
 
-    fn triangles(&self) -> Result<(Vec<[u32; 3]>, Vec<Face>)> {
+    fn triangles(&self) -> Result<(Vec<[VertexId; 3]>, Vec<Face>)> {
         let (vertices, corners) = (self.vertex_count, self.indices.len(self.vertex_count));
         if corners == 0 {
             return Err(Error::NoTriangles);
@@ -209,10 +210,13 @@ impl<'a> MeshBuilder<'a> {
         }
         let mut faces = Vec::with_capacity(found);
         for (count, submesh) in counts.iter().zip(0..) {
-            let sources = faces.len() as u32..(faces.len() + count) as u32;
-            faces.extend(sources.map(|source| Face { source, submesh, made: false, bent: false }));
+            let sources = faces.len()..faces.len() + count;
+            faces.extend(sources.map(|source| Face::of_source(source, submesh)));
         }
-        Ok(((0..found).map(|number| [0, 1, 2].map(|corner| self.indices.get(3 * number + corner))).collect(), faces))
+        Ok((
+            (0..found).map(|number| [0, 1, 2].map(|corner| VertexId(self.indices.get(3 * number + corner)))).collect(),
+            faces,
+        ))
     }
 
     fn check(&self, attribute: Attribute, width: usize, values: &[f32]) -> Result<()> {

@@ -1,46 +1,57 @@
 //! A mesh's own state: which triangles of which blocks are live, and the tree over them.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use super::{Block, Cluster, Layout, Link, Triangle};
-use crate::bvh::{Aim, Leaf, Node};
-use crate::collections::bits;
-use crate::geometry::Bounds;
-use crate::pose::Reach;
+use once_cell::race::OnceBool;
+
+use super::pose::JointBounds;
+use super::{Block, Cluster, Layout, Topology, Triangle};
+use crate::bvh::{Node, TargetBox};
+use crate::collections::{Cache, Id, IdVec, bits};
+use crate::ids::{ClusterId, PointId, VertexId};
+use crate::math::Bounds;
 
 /// A cut merges blocks so that a mesh never has more.
 pub const MOST_BLOCKS: usize = 8;
 
 /// The live triangles of one cluster. Never empty.
 #[derive(Clone, Copy, Debug)]
-pub struct Part {
-    pub live: u64,
-    pub cluster: u32,
+pub struct LiveCluster {
+    pub lanes: u64,
+    /// Among its block's clusters.
+    pub place: u32,
     pub block: u8,
+}
+
+/// Some of the live triangles of one cluster.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ClusterMask {
+    pub cluster: ClusterId,
+    pub lanes: u64,
 }
 
 pub struct MeshData {
     pub layout: Arc<Layout>,
     pub blocks: Vec<Arc<Block>>,
     /// In the order of their blocks.
-    pub parts: Vec<Part>,
-    /// A tree whose items are parts. Children come before parents, so the root is last.
+    pub clusters: IdVec<ClusterId, LiveCluster>,
+    /// A tree whose items are those clusters. Children come before parents, so the root is last.
     pub nodes: Vec<Node>,
     pub bounds: Bounds,
     /// From the bounds.
-    pub aim: Aim,
+    pub target_box: TargetBox,
     pub triangle_count: usize,
     pub submesh_count: usize,
     /// Points this near a plane are on it. Pieces inherit it from their source.
-    pub band: f64,
+    pub tolerance: f64,
     pub times_cut: u32,
-    /// One block, whose clusters are the parts, all whole.
-    pub whole: bool,
+    /// One block, with every triangle live.
+    pub is_one_full_block: bool,
     /// Known to be one piece by its point ids.
-    pub connected: bool,
-    pub one_shell: bool,
-    pub closed: OnceLock<bool>,
-    pub reach: OnceLock<Reach>,
+    pub is_connected: bool,
+    pub is_one_shell: bool,
+    pub closed: OnceBool,
+    pub joint_bounds: Cache<JointBounds>,
 }
 
 impl MeshData {
@@ -48,79 +59,93 @@ impl MeshData {
         Self {
             layout,
             blocks: Vec::with_capacity(MOST_BLOCKS),
-            parts: Vec::new(),
+            clusters: IdVec::default(),
             nodes: Vec::new(),
             bounds: Bounds { min: [0.0; 3], max: [0.0; 3] },
-            aim: Aim::default(),
+            target_box: TargetBox::default(),
             triangle_count: 0,
             submesh_count: 0,
-            band: 0.0,
+            tolerance: 0.0,
             times_cut: 0,
-            whole: false,
-            connected: false,
-            one_shell: false,
-            closed: OnceLock::new(),
-            reach: OnceLock::new(),
+            is_one_full_block: false,
+            is_connected: false,
+            is_one_shell: false,
+            closed: OnceBool::new(),
+            joint_bounds: Cache::new(),
         }
     }
 
     pub fn set_bounds(&mut self, bounds: Bounds) {
-        (self.bounds, self.aim) = (bounds, Aim::at(&bounds));
+        (self.bounds, self.target_box) = (bounds, TargetBox::at(&bounds));
+    }
+
+    /// Where a live cluster is stored.
+    #[inline(always)]
+    pub fn stored(&self, live: &LiveCluster) -> (&Block, &Cluster) {
+        let block = &*self.blocks[live.block as usize];
+        (block, &block.clusters[live.place as usize])
     }
 
     #[inline(always)]
-    pub fn cluster(&self, part: &Part) -> (&Block, &Cluster) {
-        let block = &*self.blocks[part.block as usize];
-        (block, &block.clusters[part.cluster as usize])
-    }
-
-    /// A part's leaves at rest.
-    #[inline(always)]
-    pub fn leaves(&self, part: &Part) -> &[Leaf] {
-        let (block, cluster) = self.cluster(part);
-        &block.leaves[cluster.first_leaf as usize..]
-    }
-
-    #[inline(always)]
-    pub fn triangle(&self, part: usize, lane: usize) -> Triangle {
-        let (block, cluster) = self.cluster(&self.parts[part]);
+    pub fn triangle(&self, id: ClusterId, lane: usize) -> Triangle {
+        let (block, cluster) = self.stored(&self.clusters[id]);
         block.triangle(cluster, lane)
     }
 
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
-        self.parts.iter().flat_map(|part| {
-            let (block, cluster) = self.cluster(part);
-            bits(part.live).map(|lane| block.triangle(cluster, lane))
+        self.clusters.iter().flat_map(|live| {
+            let (block, cluster) = self.stored(live);
+            bits(live.lanes).map(|lane| block.triangle(cluster, lane))
         })
     }
 
     #[inline(always)]
-    fn home(&self, vertex: u32) -> (&Block, usize) {
+    fn home(&self, vertex: VertexId) -> (&Block, usize) {
         let mut at = 0;
         while vertex >= self.blocks[at].vertex_end() {
             at += 1;
         }
         let block = &*self.blocks[at];
-        (block, (vertex - block.first_vertex) as usize)
+        (block, vertex.index() - block.first_vertex.index())
     }
 
     #[inline(always)]
-    pub fn record(&self, vertex: u32) -> &[f32] {
+    pub fn record(&self, vertex: VertexId) -> &[f32] {
         let (block, at) = self.home(vertex);
         &block.records[at * self.layout.stride..][..self.layout.stride]
     }
 
     #[inline(always)]
-    pub fn link(&self, vertex: u32) -> Link {
+    pub fn topology(&self, vertex: VertexId) -> Topology {
         let (block, at) = self.home(vertex);
-        block.links[at]
+        block.topology[at]
     }
 
-    pub fn vertex_end(&self) -> u32 {
-        self.blocks.last().map_or(0, |block| block.vertex_end())
+    /// Whether the tree lists every cluster once, children before parents, and the count of triangles is right.
+    pub fn is_well_formed(&self) -> bool {
+        let (mut item_count, mut item_sum) = (0, 0);
+        for (at, node) in self.nodes.iter().enumerate() {
+            for (lane, child) in node.children[..node.len()].iter().enumerate() {
+                if child.is_item() {
+                    (item_count, item_sum) = (item_count + 1, item_sum + child.index() as u64);
+                } else if child.index() >= at
+                    || !node.boxes.get(lane).contains(&self.nodes[child.index()].boxes.total())
+                {
+                    return false;
+                }
+            }
+        }
+        let live_triangles: usize = self.clusters.iter().map(|live| live.lanes.count_ones() as usize).sum();
+        item_count == self.clusters.len()
+            && item_sum == (0..item_count as u64).sum()
+            && live_triangles == self.triangle_count
     }
 
-    pub fn point_end(&self) -> u32 {
-        self.blocks.last().map_or(0, |block| block.point_end)
+    pub fn vertex_end(&self) -> VertexId {
+        self.blocks.last().map_or(VertexId(0), |block| block.vertex_end())
+    }
+
+    pub fn point_end(&self) -> PointId {
+        self.blocks.last().map_or(PointId(0), |block| block.point_end)
     }
 }

@@ -1,38 +1,55 @@
-//! Meshes: how they are built from arrays, stored, inspected and exported.
+//! Meshes: how they are built from arrays, stored, posed, inspected and exported.
 
-mod attribute;
 mod block;
 mod build;
 mod builder;
 mod data;
 mod export;
+mod face;
 mod inspect;
+mod layout;
 mod neighbours;
 mod pack;
+mod pose;
 mod seams;
 
 use std::fmt;
 use std::sync::Arc;
 
-pub use attribute::Attribute;
-pub(crate) use attribute::{Layout, MOST_INFLUENCES, triple};
-pub(crate) use block::{Block, Cluster, Face, Link, Triangle};
-pub(crate) use build::{Source, store_influences, weld};
+pub(crate) use block::{Block, Cluster, moments_of_lanes};
+pub(crate) use build::{MeshArrays, store_influences, weld};
 pub use builder::{Indices, MeshBuilder};
-pub(crate) use data::{MOST_BLOCKS, MeshData, Part};
+pub(crate) use data::{ClusterMask, LiveCluster, MOST_BLOCKS, MeshData};
 pub use export::{Arrays, Export, Exporter};
+pub(crate) use face::{Face, Topology, Triangle};
 pub use inspect::Inspection;
+pub(crate) use inspect::add_edge_hashes;
+pub use layout::Faces;
+pub(crate) use layout::{Layout, triple};
 pub(crate) use neighbours::Neighbours;
+pub use pose::Pose;
 
+use self::pose::Posed;
+use crate::attribute::Attribute;
 use crate::bvh::{Boxes, Leaf, Node, WIDTH};
 use crate::collections::bits;
-use crate::geometry::Bounds;
-use crate::pose::Posed;
+use crate::ids::ClusterId;
+use crate::math::Bounds;
 
 /// Triangles that are ready to be picked and cut. It is immutable, and a clone shares everything.
 ///
 /// A piece is a `Mesh` too, in its parent's space. Keep that `Mesh` and cut it again: one that is rebuilt from
 /// exported arrays costs a new tree, and has its slits welded shut.
+///
+/// ```
+/// use meshblade::{Mesh, Ray};
+///
+/// let positions = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+/// let mesh = Mesh::builder(&positions, &[0u16, 1, 2]).uvs(0, &[[0.0, 0.0], [2.0, 0.0], [0.0, 2.0]]).build()?;
+/// let hit = mesh.pick(Ray::new([0.25, 0.5, 3.0], [0, 0, -1])?).unwrap();
+/// assert_eq!((hit.t(), hit.uv(0)), (3.0, Some([0.5, 1.0])));
+/// # Ok::<(), meshblade::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Mesh {
     pub(crate) data: Arc<MeshData>,
@@ -78,12 +95,18 @@ impl Mesh {
 
     /// Points this near a plane count as on it: a millionth of the source mesh's largest coordinate.
     pub fn tolerance(&self) -> f64 {
-        self.posed.as_ref().map_or(self.data.band, |posed| posed.band)
+        self.posed.as_ref().map_or(self.data.tolerance, |posed| posed.tolerance)
     }
 
-    /// The bytes in its tree's nodes and leaves, and all the bytes that it keeps alive. Pieces share most of both.
+    /// Detail below this size is rounding.
+    pub(crate) fn noise(&self) -> f64 {
+        2.0 * self.tolerance()
+    }
+
+    /// The bytes in its tree's nodes and leaves, and those together with its vertices, ids and corners. Pieces share
+    /// most of both. Spare capacity, and what a pose has worked out, are not counted.
     pub fn memory(&self) -> (usize, usize) {
-        let (mut tree, mut rest) = (size_of_val(&self.data.nodes[..]), size_of_val(&self.data.parts[..]));
+        let (mut tree, mut rest) = (size_of_val(&self.data.nodes[..]), size_of_val(self.data.clusters.as_slice()));
         for block in &self.data.blocks {
             tree += size_of_val(&block.clusters[..]) + size_of_val(&block.leaves[..]);
             rest += block.bytes_beside_tree();
@@ -96,7 +119,7 @@ impl Mesh {
         Arc::ptr_eq(&self.data, &other.data)
     }
 
-    /// The tree over its parts, as posed.
+    /// The tree over its clusters, as posed.
     #[inline(always)]
     pub(crate) fn nodes(&self) -> &[Node] {
         match &self.posed {
@@ -105,29 +128,29 @@ impl Mesh {
         }
     }
 
-    /// A part's leaves and their boxes, as posed.
+    /// A cluster's leaves and their boxes, as posed.
     #[inline(always)]
-    pub(crate) fn geometry(&self, part: usize) -> (&Boxes, &[Leaf]) {
+    pub(crate) fn geometry(&self, id: ClusterId) -> (&Boxes, &[Leaf]) {
         match &self.posed {
             None => {
-                let (block, cluster) = self.data.cluster(&self.data.parts[part]);
-                (&cluster.boxes, &block.leaves[cluster.first_leaf as usize..])
+                let (block, cluster) = self.data.stored(&self.data.clusters[id]);
+                (&cluster.boxes, block.leaves(cluster))
             }
-            Some(posed) => posed.geometry(&self.data, part),
+            Some(posed) => posed.geometry(&self.data, id),
         }
     }
 
     /// A triangle's corners, as posed.
     #[inline(always)]
-    pub(crate) fn corners(&self, part: usize, lane: usize) -> [[f32; 3]; 3] {
-        self.geometry(part).1[lane / WIDTH].get(lane % WIDTH)
+    pub(crate) fn corners(&self, id: ClusterId, lane: usize) -> [[f32; 3]; 3] {
+        self.geometry(id).1[lane / WIDTH].get(lane % WIDTH)
     }
 
     /// Visits the corners of every triangle, as posed.
     pub(crate) fn for_each_triangle(&self, mut visit: impl FnMut([[f32; 3]; 3])) {
-        for (at, part) in self.data.parts.iter().enumerate() {
-            let leaves = self.geometry(at).1;
-            bits(part.live).for_each(|lane| visit(leaves[lane / WIDTH].get(lane % WIDTH)));
+        for (id, live) in self.data.clusters.with_ids() {
+            let leaves = self.geometry(id).1;
+            bits(live.lanes).for_each(|lane| visit(leaves[lane / WIDTH].get(lane % WIDTH)));
         }
     }
 }

@@ -4,11 +4,11 @@
 use std::ops::Range;
 
 use super::Block;
-use crate::collections::{NONE, Numbering, Sets};
+use crate::collections::{Id, Numbering, OptionalId, UnionFind};
 
 pub struct Neighbours {
-    /// For each point, the first connected cluster that has it, or `NONE`.
-    pub owners: Vec<u32>,
+    /// For each point, the place of the first connected cluster that has it.
+    pub owners: Vec<OptionalId<u32>>,
     /// For each cluster whose points hold it together, its range in `lists`.
     ranges: Vec<Option<Range<u32>>>,
     /// The owners of each cluster's points.
@@ -18,15 +18,16 @@ pub struct Neighbours {
 impl Neighbours {
     /// `None` for a block that a cut made.
     pub fn of(block: &Block) -> Option<&Self> {
-        block.origin.map(|_| block.neighbours.get_or_init(|| Self::new(block)))
+        block.origin.map(|_| block.neighbours.get_or_init(|| Box::new(Self::new(block))))
     }
 
     fn new(block: &Block) -> Self {
-        let mut all = Self { owners: vec![NONE; block.point_end as usize], ranges: Vec::new(), lists: Vec::new() };
-        let (mut numbering, mut sets, mut places) = (Numbering::default(), Sets::default(), Vec::new());
+        let mut all =
+            Self { owners: vec![OptionalId::NONE; block.point_end.index()], ranges: Vec::new(), lists: Vec::new() };
+        let (mut numbering, mut sets, mut places) = (Numbering::default(), UnionFind::default(), Vec::new());
         for (cluster, number) in block.clusters.iter().zip(0u32..) {
             places.clear();
-            places.extend(block.members(cluster).iter().map(|vertex| block.links[*vertex as usize].point));
+            places.extend(block.vertices(cluster).iter().map(|vertex| block.topology[vertex.index()].point));
             numbering.reset(block.point_end);
             numbering.renumber(&mut places);
             sets.reset(numbering.keys().len());
@@ -34,16 +35,16 @@ impl Neighbours {
                 .corners(cluster)
                 .iter()
                 .for_each(|corners| sets.join_all(corners.iter().map(|at| places[*at as usize])));
-            if places.iter().any(|place| sets.find(*place) != 0) {
+            if places.iter().any(|place| sets.find(*place).raw() != 0) {
                 all.ranges.push(None);
                 continue;
             }
             let start = all.lists.len();
             for point in numbering.keys() {
-                let owner = &mut all.owners[*point as usize];
-                *owner = number.min(*owner);
-                if !all.lists[start..].contains(owner) {
-                    all.lists.push(*owner);
+                let owner = all.owners[point.index()].get().unwrap_or(number);
+                all.owners[point.index()] = owner.into();
+                if !all.lists[start..].contains(&owner) {
+                    all.lists.push(owner);
                 }
             }
             all.ranges.push(Some(start as u32..all.lists.len() as u32));

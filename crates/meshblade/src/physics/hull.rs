@@ -3,7 +3,7 @@
 
 use crate::collections::{Numbering, bits, sort_short};
 use crate::error::{Result, require};
-use crate::geometry::vector::{V3, add, area_vector, basis, dot, largest, length, narrow, scale, sub, unit, wide};
+use crate::math::vector::{Vec3, add, area_vector, basis, dot, largest, length, scale, sub, to_f32, to_f64, unit};
 use crate::mesh::Mesh;
 
 /// A flat or thin mesh is thickened by this share of its size.
@@ -27,7 +27,7 @@ impl Hull {
 struct Facet {
     corners: [u32; 3],
     /// Twice its area, outward.
-    normal: V3,
+    normal: Vec3,
     outside: Vec<u32>,
     /// The farthest point outside, and six times the volume of its tetrahedron.
     best: (f64, u32),
@@ -39,12 +39,12 @@ impl Mesh {
     pub fn hull(&self, limit: usize) -> Result<Hull> {
         require((4..=4096).contains(&limit), "hull", "its limit is not from 4 to 4,096 points")?;
         let mut points = Vec::with_capacity(self.triangle_count());
-        for (at, part) in self.data.parts.iter().enumerate() {
-            let (block, cluster) = self.data.cluster(part);
+        for (id, live) in self.data.clusters.with_ids() {
+            let (block, cluster) = self.data.stored(live);
             let (corners, mut seen) = (block.corners(cluster), [false; 192]);
-            for (lane, k) in bits(part.live).flat_map(|lane| [(lane, 0), (lane, 1), (lane, 2)]) {
+            for (lane, k) in bits(live.lanes).flat_map(|lane| [(lane, 0), (lane, 1), (lane, 2)]) {
                 if !std::mem::replace(&mut seen[corners[lane][k] as usize], true) {
-                    points.push(wide(self.corners(at, lane)[k]));
+                    points.push(to_f64(self.corners(id, lane)[k]));
                 }
             }
         }
@@ -53,8 +53,8 @@ impl Mesh {
             match simplex(&points, thickness / 10.0) {
                 Ok(simplex) => break simplex,
                 Err(direction) => {
-                    let shifted = |point: &V3| {
-                        [-0.5, 0.5].map(|side| wide(narrow(add(*point, scale(direction, side * thickness)))))
+                    let shifted = |point: &Vec3| {
+                        [-0.5, 0.5].map(|side| to_f64(to_f32(add(*point, scale(direction, side * thickness)))))
                     };
                     points = points.iter().flat_map(shifted).collect();
                 }
@@ -64,13 +64,13 @@ impl Mesh {
         numbering.reset(points.len() as u32);
         let facets = grow(&points, simplex, limit);
         let triangles = facets.iter().map(|facet| facet.corners.map(|corner| numbering.number(corner))).collect();
-        Ok(Hull { points: numbering.keys().iter().map(|at| narrow(points[*at as usize])).collect(), triangles })
+        Ok(Hull { points: numbering.keys().iter().map(|at| to_f32(points[*at as usize])).collect(), triangles })
     }
 }
 
 /// Four points that span a volume, or a direction in which the points are thinner than `least`.
-fn simplex(points: &[V3], least: f64) -> std::result::Result<[u32; 4], V3> {
-    let farthest = |measure: &dyn Fn(V3) -> f64| {
+fn simplex(points: &[Vec3], least: f64) -> std::result::Result<[u32; 4], Vec3> {
+    let farthest = |measure: &dyn Fn(Vec3) -> f64| {
         (0..points.len()).map(|at| (measure(points[at]), at)).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
     };
     let (_, a) = farthest(&|point| length(sub(point, points[0])));
@@ -84,7 +84,7 @@ fn simplex(points: &[V3], least: f64) -> std::result::Result<[u32; 4], V3> {
     if height >= least { Ok(ordered.map(|at| at as u32)) } else { Err(normal) }
 }
 
-fn grow(points: &[V3], [a, b, c, d]: [u32; 4], limit: usize) -> Vec<Facet> {
+fn grow(points: &[Vec3], [a, b, c, d]: [u32; 4], limit: usize) -> Vec<Facet> {
     let point = |at: u32| points[at as usize];
     let facet = |corners: [u32; 3]| Facet {
         corners,

@@ -1,15 +1,21 @@
-use super::moments::{Moments, PAIRS};
-use crate::geometry::Transform;
-use crate::geometry::vector::{V3, add, area_vector, cross, dot, length, scale, sub, unit};
+use super::moments;
+use crate::math::vector::{Vec3, add, area_vector, cross, dot, length, scale, sub, unit};
+use crate::math::{Moments, Transform};
 use crate::mesh::Mesh;
 
 /// A mesh's mass properties at density 1.
+///
+/// ```
+/// # let mesh = meshblade_testkit::shapes::cube().mesh();
+/// let mass = mesh.mass(); // of a unit cube
+/// assert!((mass.volume() - 1.0).abs() < 1e-9 && (mass.inertia()[0][0] - 1.0 / 6.0).abs() < 1e-9);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mass {
     volume: f64,
-    center: V3,
+    center: Vec3,
     /// The integrals of products of offsets from the centre.
-    spread: [V3; 3],
+    spread: [Vec3; 3],
     is_estimate: bool,
 }
 
@@ -18,12 +24,12 @@ impl Mesh {
     /// An open mesh gets an estimate: as if its openings were closed, or as a thin sheet.
     pub fn mass(&self) -> Mass {
         let is_estimate = !self.is_closed();
-        let (moments, origin) = if is_estimate { Moments::estimate(self) } else { Moments::of_solid(self) };
+        let (moments, origin) = if is_estimate { moments::estimate(self) } else { moments::of_solid(self) };
         let (bounds, offset) = (self.bounds(), scale(moments.first, 1.0 / moments.volume));
         let mut mass = Mass { volume: moments.volume, center: add(origin, offset), spread: [[0.0; 3]; 3], is_estimate };
         // Shells whose volumes cancel have no centre of their own.
         if (0..3).all(|k| bounds.min[k] <= mass.center[k] && mass.center[k] <= bounds.max[k]) {
-            for (product, [i, j]) in moments.second.into_iter().zip(PAIRS) {
+            for (product, [i, j]) in moments.second.into_iter().zip(Moments::PAIRS) {
                 mass.spread[i][j] = (product - moments.first[i] * offset[j]) * moments.volume.signum();
                 mass.spread[j][i] = mass.spread[i][j];
             }
@@ -88,10 +94,10 @@ impl Mass {
             let (tensor, i, j) = (seen_from(turn), (axis + 1) % 3, (axis + 2) % 3);
             if tensor[i][j].abs() > 1e-14 * (tensor[i][i] + tensor[j][j]).abs() {
                 let (sin, cos) = libm::sincos(libm::atan(2.0 * tensor[i][j] / (tensor[i][i] - tensor[j][j])) / 4.0);
-                let (own, mut step) = ([turn[0], turn[1], turn[2]], [0.0; 3]);
+                let (imaginary, mut step) = ([turn[0], turn[1], turn[2]], [0.0; 3]);
                 step[axis] = sin;
-                let [x, y, z] = add(add(scale(own, cos), scale(step, turn[3])), cross(own, step));
-                turn = [x, y, z, turn[3] * cos - dot(own, step)];
+                let [x, y, z] = add(add(scale(imaginary, cos), scale(step, turn[3])), cross(imaginary, step));
+                turn = [x, y, z, turn[3] * cos - dot(imaginary, step)];
             }
         }
         let tensor = seen_from(turn);

@@ -6,4 +6,3 @@ mod moments;
 
 pub use hull::Hull;
 pub use mass::{Mass, Motion};
-pub(crate) use moments::Moments;

@@ -1,7 +1,10 @@
 use std::ops::Range;
 
 use super::{ObjectId, Reason};
-use crate::{Mass, Mesh, Outlines, Pieces, Report, Sides, Transform};
+use crate::math::Transform;
+use crate::mesh::Mesh;
+use crate::physics::Mass;
+use crate::tools::{Outlines, Pieces, Report, Sides};
 
 /// A piece that is now in the scene.
 #[derive(Clone, Copy, Debug)]

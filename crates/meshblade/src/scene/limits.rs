@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::fmt;
 
-use super::{Object, ObjectId, Scene};
-use crate::geometry::Frustum;
+use super::{Frustum, Object, ObjectId, Scene};
 
 /// A scene's limits on cuts. The default has none.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,12 +1,16 @@
 //! Objects with transforms under one tree, for picks and cuts.
 
+mod camera;
 mod changes;
+mod commit;
 mod job;
 mod limits;
 mod object;
 mod pick;
+mod plan;
 mod tracker;
 
+pub use camera::{Camera, DepthRange, Frustum, Projection};
 pub use changes::{Changes, NewPiece, ObjectCut};
 pub use job::{FinishedJob, Job};
 pub use limits::{Limits, Reason};
@@ -14,24 +18,31 @@ pub use object::{Object, ObjectId};
 pub use pick::SceneHit;
 pub use tracker::{Strike, Tracker};
 
-use crate::bvh::DynamicTree;
-use crate::error::{Error, Result, require};
-use crate::geometry::{Aabb, Bounds, Transform};
-use crate::physics::Moments;
-use crate::{Mesh, Pose};
+use thunderdome::Arena;
 
-#[derive(Clone, Default)]
-struct Slot {
-    /// Counts the objects that have been here.
-    generation: u32,
-    object: Option<Object>,
-}
+use crate::bvh::{DynamicTree, for_each_item};
+use crate::error::{Error, Result, require};
+use crate::math::{Aabb, Bounds, Transform};
+use crate::mesh::{Mesh, Pose};
 
 /// Objects to pick and cut. Adding, moving and removing one takes logarithmic time, and nothing is ever rebuilt.
+///
+/// ```
+/// use meshblade::{Changes, CutOptions, Cutter, Plane, Ray, Scene, Transform};
+///
+/// # let cube = meshblade_testkit::shapes::cube().mesh();
+/// let (mut scene, mut changes) = (Scene::new(), Changes::new());
+/// let block = scene.insert(cube, Transform::from_translation([10, 0, 0])?)?;
+/// assert_eq!(scene.pick(Ray::new([0.0, 0.3, 0.4], [1, 0, 0])?).unwrap().object, block);
+///
+/// scene.cut(&mut Cutter::new(), &Plane::new([1, 0, 0], 10.5)?.into(), &CutOptions::default(), &mut changes)?;
+/// assert!(scene.get(block).is_err() && changes.pieces().len() == 2);
+/// # Ok::<(), meshblade::Error>(())
+/// ```
 #[derive(Default)]
 pub struct Scene {
-    slots: Vec<Slot>,
-    free: Vec<u32>,
+    objects: Arena<Object>,
+    /// Its items are the slots of the objects.
     tree: DynamicTree,
     limits: Limits,
     /// The slots of the objects that cuts made, which the budget counts.
@@ -52,7 +63,7 @@ impl std::fmt::Debug for Scene {
 fn world_box(mesh: &Mesh, to_world: &Transform) -> Result<Aabb> {
     let bounds = mesh.bounds().transformed(to_world);
     require(bounds.magnitude() < 1e18, "transform", "it moves the mesh beyond 1e18")?;
-    Ok(Aabb::around(&bounds))
+    Ok(Aabb::enclosing(&bounds))
 }
 
 impl Scene {
@@ -65,70 +76,73 @@ impl Scene {
     pub fn insert(&mut self, mesh: Mesh, transform: Transform) -> Result<ObjectId> {
         let bounds = world_box(&mesh, &transform)?;
         // Integrals are made now, at load time, so that the first cut has no hitch.
-        Moments::of_clusters(&mesh.data.blocks[0]);
+        mesh.data.blocks[0].moments();
         Ok(self.add(Object::new(mesh, transform), bounds))
     }
 
-    fn add(&mut self, mut object: Object, bounds: Aabb) -> ObjectId {
-        let index = self.free.pop().unwrap_or_else(|| {
-            self.slots.push(Slot::default());
-            self.slots.len() as u32 - 1
-        });
+    fn add(&mut self, object: Object, bounds: Aabb) -> ObjectId {
         self.births += 1;
-        object.birth = self.births;
-        if let Some(piece) = &mut object.piece {
+        let key = self.objects.insert(Object { birth: self.births, ..object });
+        let Object { piece, mesh, .. } = &mut self.objects[key];
+        if let Some(piece) = piece {
             piece.place = self.pieces.len() as u32;
-            self.pieces.push(index);
-            self.piece_triangles += object.mesh.triangle_count();
+            self.pieces.push(key.slot());
+            self.piece_triangles += mesh.triangle_count();
         }
-        self.tree.insert(index, bounds);
-        let slot = &mut self.slots[index as usize];
-        (slot.generation, slot.object) = (slot.generation + 1, Some(object));
-        ObjectId { index, generation: slot.generation }
+        self.tree.insert(key.slot() as usize, bounds);
+        ObjectId::of(key)
     }
 
-    /// Removes an object. Its id is stale from then on, and never names another.
+    /// Removes an object. Its id is stale from then on, and names no other until its slot has had 2³² objects.
     pub fn remove(&mut self, id: ObjectId) -> Result<Object> {
-        let slot = self.slots.get_mut(id.index as usize).filter(|slot| slot.generation == id.generation);
-        let object = slot.and_then(|slot| slot.object.take()).ok_or(Error::StaleObject)?;
-        self.tree.remove(id.index);
-        self.free.extend((id.generation < u32::MAX).then_some(id.index));
+        let object = id.key().and_then(|key| self.objects.remove(key)).ok_or(Error::StaleObject)?;
+        self.tree.remove(id.index as usize);
         if let Some(piece) = &object.piece {
             self.piece_triangles -= object.mesh.triangle_count();
             self.pieces.swap_remove(piece.place as usize);
-            let moved =
-                self.pieces.get(piece.place as usize).and_then(|moved| self.slots[*moved as usize].object.as_mut());
-            moved.and_then(|moved| moved.piece.as_mut()).into_iter().for_each(|moved| moved.place = piece.place);
+            if let Some(slot) = self.pieces.get(piece.place as usize)
+                && let Some((_, Object { piece: Some(moved), .. })) = self.objects.get_by_slot_mut(*slot)
+            {
+                moved.place = piece.place;
+            }
         }
         Ok(object)
     }
 
     /// An object, unless it was removed or cut.
     pub fn get(&self, id: ObjectId) -> Result<&Object> {
-        let slot = self.slots.get(id.index as usize).filter(|slot| slot.generation == id.generation);
-        slot.and_then(|slot| slot.object.as_ref()).ok_or(Error::StaleObject)
+        id.key().and_then(|key| self.objects.get(key)).ok_or(Error::StaleObject)
     }
 
     /// An object, to set its layers, visibility, importance or tag.
     pub fn get_mut(&mut self, id: ObjectId) -> Result<&mut Object> {
-        let slot = self.slots.get_mut(id.index as usize).filter(|slot| slot.generation == id.generation);
-        slot.and_then(|slot| slot.object.as_mut()).ok_or(Error::StaleObject)
+        id.key().and_then(|key| self.objects.get_mut(key)).ok_or(Error::StaleObject)
     }
 
     #[inline(always)]
-    fn at(&self, index: usize) -> Option<(ObjectId, &Object)> {
-        let slot = &self.slots[index];
-        Some((ObjectId { index: index as u32, generation: slot.generation }, slot.object.as_ref()?))
+    fn at(&self, slot: usize) -> Option<(ObjectId, &Object)> {
+        self.objects.get_by_slot(slot as u32).map(|(key, object)| (ObjectId::of(key), object))
+    }
+
+    /// Visits the objects whose boxes in the tree, and all boxes above those, are `wanted`.
+    fn for_each_in<'a>(&'a self, wanted: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(ObjectId, &'a Object)) {
+        let guide = |bounds: &Aabb| wanted(&bounds.to_bounds()).then_some(0.0);
+        for_each_item(&self.tree.nodes, self.tree.root(), &guide, 0.0, |slot| {
+            if let Some((id, object)) = self.at(slot) {
+                visit(id, object);
+            }
+            0.0
+        });
     }
 
     /// Every object.
     pub fn iter(&self) -> impl Iterator<Item = (ObjectId, &Object)> {
-        (0..self.slots.len()).filter_map(|index| self.at(index))
+        self.objects.iter().map(|(key, object)| (ObjectId::of(key), object))
     }
 
     /// The number of objects.
     pub fn len(&self) -> usize {
-        self.slots.len() - self.free.len()
+        self.objects.len()
     }
 
     /// Whether there is no object.
@@ -147,7 +161,7 @@ impl Scene {
         let to_world = transform.about(object.pivot.map(|x| -x));
         let bounds = world_box(&object.mesh, &to_world)?;
         object.to_world = to_world;
-        self.tree.update(id.index, bounds);
+        self.tree.update(id.index as usize, bounds);
         Ok(())
     }
 
@@ -164,7 +178,7 @@ impl Scene {
         if object.piece.is_some() {
             self.piece_triangles = self.piece_triangles - old.triangle_count() + triangles;
         }
-        self.tree.update(id.index, bounds);
+        self.tree.update(id.index as usize, bounds);
         Ok(())
     }
 

@@ -1,5 +1,5 @@
-use crate::Mesh;
-use crate::geometry::{Bounds, Transform};
+use crate::math::{Bounds, Transform};
+use crate::mesh::Mesh;
 
 /// Names an object in its scene. Once the object is removed or cut, using the id is an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -9,6 +9,15 @@ pub struct ObjectId {
 }
 
 impl ObjectId {
+    pub(super) fn of(key: thunderdome::Index) -> Self {
+        Self::from_bits(key.to_bits())
+    }
+
+    /// `None` for a number that no object ever had.
+    pub(super) fn key(self) -> Option<thunderdome::Index> {
+        thunderdome::Index::from_bits(self.to_bits())
+    }
+
     /// The id as a number, which is never 0.
     pub fn to_bits(self) -> u64 {
         u64::from(self.generation) << 32 | u64::from(self.index)

@@ -5,10 +5,10 @@ use std::ops::Deref;
 use fearless_simd::{Simd, dispatch};
 
 use super::{Object, ObjectId, Scene};
-use crate::bvh::{Aim, Probe, Walk, simd};
-use crate::geometry::Aabb;
-use crate::pick::{Cone, Filter, Target, pick_batch, sort_and_merge};
-use crate::{Hit, Query, Ray};
+use crate::bvh::{SimdRay, TargetBox, for_each_item};
+use crate::math::Ray;
+use crate::query::{Cone, Filter, Hit, Query, Target, pick_batch, sort_and_merge};
+use crate::simd;
 
 /// A [`Hit`] on an object, in the world.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +29,7 @@ impl<'a> Deref for SceneHit<'a> {
 }
 
 impl Scene {
-    /// The nearest hit of a [`Ray`](crate::Ray) or a [`Query`]. Ties go to the lowest id, then the lowest triangle.
+    /// The nearest hit of a [`Ray`] or a [`Query`]. Ties go to the lowest id, then the lowest triangle.
     pub fn pick(&self, query: impl Into<Query>) -> Option<SceneHit<'_>> {
         self.nearest(&query.into(), None)
     }
@@ -100,28 +100,41 @@ impl Scene {
 
     /// `visit` returns the `t` beyond which nothing is wanted any more.
     fn for_each_target<'a>(&'a self, query: &Query, visit: &mut impl FnMut(ObjectId, Target<'a>) -> f64) {
-        let mut visit_slot = |index: usize| {
-            let on_layer = |(_, object): &(ObjectId, &Object)| object.layers & query.layers != 0;
-            let (id, object) = self.at(index).filter(on_layer)?;
-            Some(visit(id, Target { mesh: &object.mesh, to_world: Some(&object.to_world) }))
+        let mut visit_object = |id: ObjectId, object: &'a Object| {
+            let target = Target { mesh: &object.mesh, to_world: Some(&object.to_world) };
+            (object.layers & query.layers != 0).then(|| visit(id, target))
         };
         if let Some(thickness) = query.thickness {
             let cone = Cone { ray: query.ray, thickness };
-            self.tree.search(&|bounds: &Aabb| cone.may_reach(&bounds.wide()), &mut |index| _ = visit_slot(index));
+            self.for_each_in(|bounds| cone.may_reach(bounds), |id, object| _ = visit_object(id, object));
         } else if let Some(bounds) = self.tree.bounds() {
-            dispatch!(simd::level(), simd => self.walk(simd, &query.ray, &Aim::at(&bounds.wide()), &mut visit_slot));
+            let target_box = TargetBox::at(&bounds.to_bounds());
+            dispatch!(simd::level(), simd => self.follow_ray(simd, &query.ray, &target_box, &mut visit_object));
         }
     }
 
     #[inline(always)]
-    fn walk<S: Simd>(&self, simd: S, ray: &Ray, aim: &Aim, visit: &mut impl FnMut(usize) -> Option<f64>) {
-        let Some(probe) = &Probe::new(simd, ray, aim) else { return };
-        let (mut stack, mut far) = (Walk::STACK, probe.far);
-        let mut walk = Walk::new(&mut stack);
-        let mut next = walk.first(self.tree.root, &self.tree.nodes, probe, far);
-        while let Some(index) = next {
-            far = visit(index).map_or(far, |t| far.min(probe.clock.measure(t).next_up()));
-            next = walk.next(&self.tree.nodes, probe, far);
-        }
+    fn follow_ray<'a, S: Simd>(
+        &'a self,
+        simd: S,
+        ray: &Ray,
+        target_box: &TargetBox,
+        visit: &mut impl FnMut(ObjectId, &'a Object) -> Option<f64>,
+    ) {
+        let Some(simd_ray) = &SimdRay::new(simd, ray, target_box) else { return };
+        let mut far = simd_ray.far;
+        for_each_item(
+            &self.tree.nodes,
+            self.tree.root(),
+            simd_ray,
+            far,
+            #[inline(always)]
+            |slot| {
+                if let Some(t) = self.at(slot).and_then(|(id, object)| visit(id, object)) {
+                    far = far.min(simd_ray.t_scale.measure(t).next_up());
+                }
+                far
+            },
+        );
     }
 }

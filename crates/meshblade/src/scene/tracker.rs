@@ -1,9 +1,10 @@
 //! From the motion of a sword or a finger to one cut for each object and swing.
 
-use super::{Object, ObjectId, Scene};
+use super::{Camera, Object, ObjectId, Scene};
 use crate::error::{Result, require};
-use crate::geometry::vector::{V3, add, area_vector, cross, dot, is_finite, length, scale, sub, unit, wide};
-use crate::{Blade, Camera, Plane, Ray, Shape};
+use crate::math::vector::{Vec3, add, area_vector, cross, dot, is_finite, length, scale, sub, to_f64, unit};
+use crate::math::{Plane, Ray};
+use crate::tools::{Blade, Shape};
 
 /// A cut that a swing has earned.
 #[derive(Clone, Debug)]
@@ -22,7 +23,7 @@ pub struct Strike {
 pub struct Tracker {
     min_speed: f64,
     /// The two ends of the edge in each frame of this swing. A finger's are both its pixel.
-    trail: Vec<[V3; 2]>,
+    trail: Vec<[Vec3; 2]>,
     /// The camera, if the trail is a finger's.
     camera: Option<Camera>,
     /// Pieces that were born after this belong to the swing.
@@ -46,7 +47,7 @@ impl Tracker {
 
     /// The sword's edge is now from `base` to `tip`, this many `seconds` after the last call.
     pub fn sword<T: Into<f64>>(&mut self, scene: &Scene, base: [T; 3], tip: [T; 3], seconds: f64) -> Result<&[Strike]> {
-        self.advance(scene, [wide(base), wide(tip)], None, seconds)
+        self.advance(scene, [to_f64(base), to_f64(tip)], None, seconds)
     }
 
     /// The finger is now down on a pixel, this many `seconds` after the last call.
@@ -69,7 +70,7 @@ impl Tracker {
         &self.strikes
     }
 
-    fn advance(&mut self, scene: &Scene, edge: [V3; 2], camera: Option<Camera>, seconds: f64) -> Result<&[Strike]> {
+    fn advance(&mut self, scene: &Scene, edge: [Vec3; 2], camera: Option<Camera>, seconds: f64) -> Result<&[Strike]> {
         let usable = edge.into_iter().all(is_finite) && seconds >= 0.0 && seconds.is_finite();
         require(usable, "tracker", "a position or time is not finite, or the time is negative")?;
         self.strikes.clear();
@@ -77,7 +78,7 @@ impl Tracker {
             self.lift(scene);
         }
         self.camera = camera;
-        let step = |from: &[V3; 2], to: &[V3; 2]| [sub(to[0], from[0]), sub(to[1], from[1])];
+        let step = |from: &[Vec3; 2], to: &[Vec3; 2]| [sub(to[0], from[0]), sub(to[1], from[1])];
         let moved = self.trail.last().map_or([[0.0; 3]; 2], |last| step(last, &edge));
         let distance = length(moved[0]).max(length(moved[1]));
         if distance == 0.0 && seconds == 0.0 && !self.trail.is_empty() {
@@ -163,7 +164,7 @@ impl Tracker {
         )?;
         let points = trail.as_flattened();
         let anchor = scale(points.iter().copied().fold([0.0; 3], add), 1.0 / points.len() as f64);
-        let support = |inward: V3| {
+        let support = |inward: Vec3| {
             Plane::new(inward, points.iter().map(|point| dot(inward, *point)).fold(f64::INFINITY, f64::min)).ok()
         };
         let corners = [first[0], first[1], last[1], last[0]];

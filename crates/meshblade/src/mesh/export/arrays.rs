@@ -1,8 +1,9 @@
 use std::ops::Range;
 
 use super::Exporter;
-use crate::mesh::attribute::Channel;
-use crate::mesh::{Attribute, Mesh};
+use crate::attribute::Attribute;
+use crate::mesh::Mesh;
+use crate::mesh::layout::Channel;
 
 /// A mesh as flat arrays, one for each attribute.
 #[derive(Clone, Debug, Default)]

@@ -1,14 +1,15 @@
-//! Writes indices: a cluster's members are numbered once, and its corners then look their numbers up.
+//! Writes indices: a cluster's vertices are numbered once, and its corners then look their numbers up.
 
 use std::ops::Range;
 
 use fearless_simd::{dispatch, prelude::*, u8x64, u32x8, u32x16};
 
-use super::census::Census;
-use crate::bvh::{CLUSTER, simd};
+use super::used_vertices::UsedVertices;
+use crate::bvh::CLUSTER_SIZE;
 use crate::collections::bits;
 use crate::mesh::MeshData;
 use crate::mesh::block::Span;
+use crate::simd;
 
 /// The entries of a table that one byte shuffle reaches.
 const TABLE: usize = 64;
@@ -34,38 +35,39 @@ impl Index for u16 {
 /// Each submesh's cursor starts where its range does.
 pub(super) fn write<T: Index>(
     data: &MeshData,
-    census: &Census,
+    used_vertices: &UsedVertices,
     submeshes: &[Range<usize>],
     cursors: &mut [usize],
     out: &mut [T],
 ) {
-    dispatch!(simd::level(), simd => write_with(simd, data, census, submeshes, cursors, out));
+    dispatch!(simd::level(), simd => write_with(simd, data, used_vertices, submeshes, cursors, out));
 }
 
 #[inline(always)]
 fn write_with<S: Simd, T: Index>(
     simd: S,
     data: &MeshData,
-    census: &Census,
+    used_vertices: &UsedVertices,
     submeshes: &[Range<usize>],
     cursors: &mut [usize],
     out: &mut [T],
 ) {
-    let (number_of, mut numbers) = (census.numberer(), [0; 256 + Span::LONGEST]);
-    for part in &data.parts {
-        let (block, cluster) = data.cluster(part);
-        let (members, spans, is_whole) = (block.members(cluster), block.spans(cluster), part.live == cluster.full);
+    let (number_of, mut numbers) = (used_vertices.numberer(), [0; 256 + Span::LONGEST]);
+    for live in data.clusters.iter() {
+        let (block, cluster) = data.stored(live);
+        let (vertices, spans, is_whole) =
+            (block.vertices(cluster), block.spans(cluster), live.lanes == cluster.all_lanes);
         if is_whole && !spans.is_empty() {
             for span in spans {
                 let (first, numbers) = (number_of(span.first), &mut numbers[span.place.into()..][..Span::LONGEST]);
                 (u32x8::splat(simd, first) + u32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7])).store_slice(numbers);
             }
         } else {
-            numbers.iter_mut().zip(members).for_each(|(number, vertex)| *number = number_of(*vertex));
+            numbers.iter_mut().zip(vertices).for_each(|(number, vertex)| *number = number_of(*vertex));
         }
         let (numbers, corners) = (numbers.first_chunk().expect("it is longer"), block.corners(cluster));
         let Some(submesh) = cluster.submesh.map(usize::from) else {
-            for lane in bits(part.live) {
+            for lane in bits(live.lanes) {
                 let cursor = &mut cursors[usize::from(block.face(cluster, lane).submesh)];
                 out[*cursor..*cursor + 3].copy_from_slice(&triangle(numbers, corners[lane]));
                 *cursor += 3;
@@ -73,13 +75,13 @@ fn write_with<S: Simd, T: Index>(
             continue;
         };
         let out = &mut out[cursors[submesh]..submeshes[submesh].end];
-        cursors[submesh] += 3 * part.live.count_ones() as usize;
+        cursors[submesh] += 3 * live.lanes.count_ones() as usize;
         // What a shuffle writes beyond the cluster's own triangles is overwritten by the next of its submesh.
         match (block.corners_and_beyond(cluster), out.first_chunk_mut()) {
-            (Some(corners), Some(out)) if S::u8s::LEN >= TABLE && is_whole && members.len() <= TABLE => {
+            (Some(corners), Some(out)) if S::u8s::LEN >= TABLE && is_whole && vertices.len() <= TABLE => {
                 shuffle(simd, numbers, corners, out)
             }
-            _ => look_up(numbers, corners, Some(part.live).filter(|_| !is_whole), out.as_chunks_mut().0),
+            _ => look_up(numbers, corners, Some(live.lanes).filter(|_| !is_whole), out.as_chunks_mut().0),
         }
     }
 }
@@ -100,7 +102,12 @@ fn look_up<T: Index>(numbers: &[u32; 256], corners: &[[u8; 3]], lanes: Option<u6
 
 /// Looks up 64 corners at a time, in one table for each byte of a number.
 #[inline(always)]
-fn shuffle<S: Simd, T: Index>(simd: S, numbers: &[u32; 256], corners: &[[u8; 3]; CLUSTER], out: &mut [T; 3 * CLUSTER]) {
+fn shuffle<S: Simd, T: Index>(
+    simd: S,
+    numbers: &[u32; 256],
+    corners: &[[u8; 3]; CLUSTER_SIZE],
+    out: &mut [T; 3 * CLUSTER_SIZE],
+) {
     let row = |at: usize| u32x16::from_slice(simd, &numbers[16 * at..][..16]).to_bytes();
     let ((even, odd), (later_even, later_odd)) = (row(0).deinterleave(row(1)), row(2).deinterleave(row(3)));
     let ((first, third), (second, fourth)) = (even.deinterleave(later_even), odd.deinterleave(later_odd));

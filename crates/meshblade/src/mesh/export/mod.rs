@@ -1,25 +1,40 @@
 //! From a mesh to flat arrays, with no hashing.
 
 mod arrays;
-mod census;
 mod indices;
 mod spread;
+mod used_vertices;
 
 use std::ops::Range;
 
 pub use arrays::Arrays;
 
-use self::census::Census;
 use self::indices::Index;
 use self::spread::spread;
-use super::{Attribute, Mesh, MeshData};
+use self::used_vertices::UsedVertices;
+use super::{Mesh, MeshData};
+use crate::attribute::Attribute;
 use crate::collections::{bits, refill};
 use crate::error::{Error, Result, require};
 
 /// Scratch memory for exports. Keep one, and a warm export allocates nothing.
+///
+/// ```
+/// use meshblade::{Attribute, Exporter};
+///
+/// # let mesh = meshblade_testkit::shapes::cube().textured_mesh();
+/// let mut exporter = Exporter::new();
+/// let mut export = exporter.prepare(&mesh);
+/// let (mut vertices, mut indices) = (vec![0.0; 5 * export.vertex_count()], vec![0; export.index_count()]);
+/// export.attribute(Attribute::Position, &mut vertices, 5)?;
+/// export.attribute(Attribute::Uv(0), &mut vertices[3..], 5)?;
+/// export.short_indices(&mut indices)?;
+/// assert_eq!(indices.len(), 36);
+/// # Ok::<(), meshblade::Error>(())
+/// ```
 #[derive(Default)]
 pub struct Exporter {
-    census: Census,
+    used_vertices: UsedVertices,
     submeshes: Vec<Range<usize>>,
     cursors: Vec<usize>,
 }
@@ -43,13 +58,13 @@ impl Exporter {
     /// Numbers the vertices that the mesh uses. They keep their order, and none is doubled.
     pub fn prepare<'a>(&'a mut self, mesh: &'a Mesh) -> Export<'a> {
         let data = &*mesh.data;
-        let vertex_count = self.census.take(data);
+        let vertex_count = self.used_vertices.mark(data);
         refill(&mut self.cursors, data.submesh_count, 0);
-        for part in &data.parts {
-            let (block, cluster) = data.cluster(part);
+        for live in data.clusters.iter() {
+            let (block, cluster) = data.stored(live);
             match cluster.submesh {
-                Some(submesh) => self.cursors[submesh as usize] += part.live.count_ones() as usize,
-                None => bits(part.live).for_each(|lane| self.cursors[block.face(cluster, lane).submesh as usize] += 1),
+                Some(submesh) => self.cursors[submesh as usize] += live.lanes.count_ones() as usize,
+                None => bits(live.lanes).for_each(|lane| self.cursors[block.face(cluster, lane).submesh as usize] += 1),
             }
         }
         let mut end = 0;
@@ -102,8 +117,8 @@ impl Export<'_> {
         require(stride >= channel.width, "stride", "it is less than the attribute's width")?;
         room((self.vertex_count - 1).saturating_mul(stride).saturating_add(channel.width), out.len())?;
         self.scratch
-            .census
-            .for_each_run(self.data, |run, number| spread(run, channel, &mut out[number * stride..], stride));
+            .used_vertices
+            .for_each_range(self.data, |range, number| spread(range, channel, &mut out[number * stride..], stride));
         if attribute == Attribute::Position {
             self.shift(out, stride);
         }
@@ -125,9 +140,9 @@ impl Export<'_> {
 
     fn write_indices(&mut self, out: &mut [impl Index]) -> Result<()> {
         room(self.index_count(), out.len())?;
-        let Exporter { census, submeshes, cursors } = &mut *self.scratch;
+        let Exporter { used_vertices, submeshes, cursors } = &mut *self.scratch;
         cursors.iter_mut().zip(submeshes.iter()).for_each(|(cursor, range)| *cursor = range.start);
-        indices::write(self.data, census, submeshes, cursors, out);
+        indices::write(self.data, used_vertices, submeshes, cursors, out);
         Ok(())
     }
 
@@ -135,7 +150,7 @@ impl Export<'_> {
     pub fn source_triangles(&self) -> Vec<Option<usize>> {
         let mut faces: Vec<_> = self.data.triangles().map(|triangle| triangle.face).collect();
         faces.sort_by_key(|face| face.submesh);
-        faces.iter().map(|face| (!face.is_cap()).then_some(face.source as usize)).collect()
+        faces.iter().map(|face| face.source_triangle()).collect()
     }
 
     /// Writes everything, reusing the memory of `arrays`.
@@ -147,10 +162,10 @@ impl Export<'_> {
         arrays.submeshes.clone_from(&self.scratch.submeshes);
         arrays.channels.clone_from(&layout.channels);
         arrays.vertex_count = self.vertex_count;
-        self.scratch.census.for_each_run(self.data, |run, number| {
+        self.scratch.used_vertices.for_each_range(self.data, |range, number| {
             for channel in &layout.channels {
                 let out = &mut arrays.values[self.vertex_count * channel.offset + number * channel.width..];
-                spread(run, *channel, out, channel.width);
+                spread(range, *channel, out, channel.width);
             }
         });
         self.shift(&mut arrays.values, 3);

@@ -7,9 +7,9 @@ fn scattered(soup: &Soup, random: &mut Random) -> Soup {
     let mut order: Vec<_> = (0..soup.positions.len()).map(|at| (random.between(0.0, 1.0), at)).collect();
     order.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut places = vec![0; order.len()];
-    order.iter().zip(0..).for_each(|(own, place)| places[own.1] = place);
+    order.iter().zip(0..).for_each(|((_, vertex), place)| places[*vertex] = place);
     Soup {
-        positions: order.iter().map(|own| soup.positions[own.1]).collect(),
+        positions: order.iter().map(|(_, vertex)| soup.positions[*vertex]).collect(),
         triangles: soup.triangles.iter().map(|corners| corners.map(|at| places[at as usize])).collect(),
     }
 }
@@ -32,7 +32,7 @@ fn assert_plain(mesh: &Mesh, exporter: &mut Exporter) {
     assert_eq!(export.short_indices(&mut short).is_ok(), live.len() <= 65_535);
     assert!(live.len() > 65_535 || short.into_iter().map(u32::from).eq(wanted));
     for channel in &mesh.data.layout.channels {
-        let value = |vertex: &u32| &mesh.data.record(*vertex)[channel.range()];
+        let value = |vertex: &crate::ids::VertexId| &mesh.data.record(*vertex)[channel.range()];
         assert!(arrays.attribute(channel.attribute).unwrap().iter().eq(live.iter().flat_map(value)));
         for gap in [0, 1, 5] {
             let values = live.iter().flat_map(|vertex| value(vertex).iter().copied().chain(vec![7.0; gap]));

@@ -1,0 +1,136 @@
+//! From an [`Edit`] to pieces. This is the seam: a tool writes an edit, and nothing here knows what the tool was.
+//!
+//! ```text
+//! Edit --cap_attributes--> Edit --islands--> each piece's triangles --assemble--> meshes, from the pool
+//! ```
+
+mod assemble;
+mod blend;
+mod cap;
+mod cap_attributes;
+mod islands;
+mod pool;
+mod prune;
+mod vertices;
+
+pub(crate) use blend::Blend;
+pub use cap::{Cap, CapUv};
+pub(crate) use cap::{CapPatch, ToolFace};
+pub(crate) use vertices::{CutPoint, CutPoints, NewVertices};
+
+use self::assemble::Assembler;
+use self::islands::Islands;
+use self::pool::Pool;
+use crate::collections::{IdVec, bits};
+use crate::ids::{ClusterId, VertexId};
+use crate::math::vector::{Vec3, scale};
+use crate::math::{BySide, Side};
+use crate::mesh::{ClusterMask, Face, Mesh, add_edge_hashes};
+
+/// For each of a mesh's clusters, the triangles that each side keeps as they are.
+pub(crate) type KeptTriangles = IdVec<ClusterId, BySide<u64>>;
+
+/// What a tool does to one mesh, in that mesh's space.
+#[derive(Default)]
+pub(crate) struct Edit {
+    /// A triangle that neither side keeps is gone. One that both keep reaches from one to the other, beyond the tool.
+    pub kept: KeptTriangles,
+    pub vertices: NewVertices,
+    /// The fragments of the triangles that are gone, and then the caps.
+    pub triangles: BySide<Vec<NewTriangle>>,
+    pub caps: Vec<CapPatch>,
+    /// The tool runs between the two sides everywhere, so that no piece has some of both.
+    pub parts_sides: bool,
+    /// The tool knows that each side of a connected mesh is connected too, which spares the search for islands.
+    pub leaves_sides_connected: bool,
+    /// The way in which the front should move off, in the world. The back moves the other way.
+    pub push: Vec3,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NewTriangle {
+    pub vertices: [VertexId; 3],
+    pub face: Face,
+    /// It lies in the tool's surface, as a cap does. What has no other triangles has no thickness.
+    pub is_flush: bool,
+}
+
+/// How an edit's triangles become pieces. Distances are in the mesh's units.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct PieceOptions {
+    pub cap: Option<Cap>,
+    /// A piece for each part that would fall apart, and not for each side.
+    pub seeks_islands: bool,
+    /// Separate shells that come this near stay in one island.
+    pub contact: f64,
+    /// Pieces that are wholly on the other side are not built.
+    pub keep: Option<Side>,
+}
+
+/// What goes to one piece.
+struct PieceTriangles<'a> {
+    /// In the order of their clusters.
+    old: &'a [ClusterMask],
+    new: &'a [NewTriangle],
+    /// `None` when it has some of both.
+    side: Option<Side>,
+    /// 1 if it moves off as the front does, -1 as the back does, and 0 if it has as much cap of each.
+    push_sign: i8,
+    /// It is known to be one part by its point ids.
+    is_connected: bool,
+}
+
+pub(crate) struct BuiltPiece {
+    pub mesh: Mesh,
+    pub side: Option<Side>,
+    pub push: Vec3,
+}
+
+/// The stages after the seam, with their scratch memory.
+#[derive(Default)]
+pub(crate) struct PieceBuilder {
+    islands: Islands,
+    assembler: Assembler,
+    pub pool: Pool,
+}
+
+impl PieceBuilder {
+    /// Gives each piece of an edit to `emit`, those in front first.
+    pub fn build(&mut self, mesh: &Mesh, edit: &mut Edit, options: &PieceOptions, mut emit: impl FnMut(BuiltPiece)) {
+        if let Some(cap) = &options.cap {
+            debug_assert!(!mesh.is_closed() || edit.keeps_boundary(mesh), "an edit must leave a closed mesh closed");
+            cap_attributes::paint_caps(mesh, edit, cap);
+        }
+        let Self { islands, assembler, pool } = self;
+        islands.share_out(mesh, edit, options, |triangles| {
+            let is_unwanted = options.keep.is_some_and(|keep| triangles.side == Some(keep.opposite()));
+            if is_unwanted || (triangles.old.is_empty() && triangles.new.is_empty()) {
+                return;
+            }
+            let data = assembler.assemble(mesh, &edit.vertices, &triangles, options.cap.as_ref(), pool);
+            debug_assert!(data.is_well_formed());
+            let push = scale(edit.push, triangles.push_sign.into());
+            emit(BuiltPiece { mesh: Mesh::with_pose_of(data, mesh), side: triangles.side, push });
+        });
+    }
+}
+
+impl Edit {
+    /// The new triangles of both sides.
+    fn all_triangles(&self) -> impl Iterator<Item = &NewTriangle> {
+        self.triangles.front().iter().chain(self.triangles.back())
+    }
+
+    /// Whether the new triangles have the same open edges as those that they replace.
+    pub fn keeps_boundary(&self, mesh: &Mesh) -> bool {
+        let points = |vertices: [VertexId; 3]| vertices.map(|vertex| self.vertices.topology(mesh, vertex).point);
+        let gone = mesh.data.clusters.with_ids().flat_map(|(id, live)| {
+            bits(live.lanes & !self.kept[id].either()).map(move |lane| mesh.data.triangle(id, lane))
+        });
+        gone.map(|triangle| points(triangle.vertices)).fold(0, add_edge_hashes)
+            == self.all_triangles().map(|triangle| points(triangle.vertices)).fold(0, add_edge_hashes)
+    }
+}
+
+#[cfg(test)]
+mod tests;

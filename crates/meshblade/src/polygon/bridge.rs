@@ -1,0 +1,245 @@
+//! Closes the gaps in an open mesh's outline.
+//!
+//! In: open chains, and the rule for gaps. Out: more closed loops, and the chains that stay open.
+//!
+//! Each chain's end is paired with the nearest free start, shortest gap first. That strings the chains into
+//! sequences, and a sequence becomes a loop if the rule allows its gaps and it encloses something.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::chain::OpenChains;
+use super::{FlatPoints, Loop, Loops};
+use crate::bvh::{MedianTree, MedianTrees};
+use crate::collections::{Id, IdVec, id_type, refill};
+use crate::ids::CutPointId;
+use crate::math::Aabb;
+use crate::math::vector::{Vec2, distance_squared_2d};
+
+/// Which gaps in an open outline are closed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Bridge {
+    /// None: only closed outlines get caps.
+    Never,
+    /// Those that add up to about a quarter of their outline or less, so that tears close and sheets stay sheets.
+    Short,
+    /// Those of up to this length.
+    UpTo(f64),
+    /// All that enclose any area.
+    Always,
+}
+
+/// Gaps are short up to this share of the chains that they join: 27% of the whole outline.
+const SHORT: f64 = 0.37;
+/// Searches for one end, which bounds the work when many ends crowd round the same starts.
+const MOST_SEARCHES: u8 = 12;
+
+id_type! {
+    /// An open chain.
+    ChainId,
+}
+
+/// What a chain has been paired with.
+#[derive(Clone, Copy)]
+struct Pairing {
+    next: Option<ChainId>,
+    squared_gap: f64,
+    has_previous: bool,
+    searches: u8,
+    is_settled: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    /// The bits of a number that is not negative order as it does.
+    squared_gap_bits: u64,
+    ending: ChainId,
+    /// `None` before the first search.
+    starting: Option<ChainId>,
+}
+
+#[derive(Default)]
+pub struct Bridger {
+    pairings: IdVec<ChainId, Pairing>,
+    starts: MedianTrees<2>,
+    candidates: BinaryHeap<Reverse<Candidate>>,
+    sequence: Vec<ChainId>,
+}
+
+/// The input of one call.
+struct Chains<'a> {
+    open: &'a OpenChains,
+    flat: &'a FlatPoints,
+    rule: Bridge,
+    noise: f64,
+}
+
+impl Chains<'_> {
+    fn points(&self, chain: ChainId) -> &[CutPointId] {
+        &self.open.points[self.open.ranges[chain.index()].clone()]
+    }
+
+    fn start(&self, chain: ChainId) -> Vec2 {
+        self.flat[self.points(chain)[0]]
+    }
+
+    fn end(&self, chain: ChainId) -> Vec2 {
+        self.flat[self.open.points[self.open.ranges[chain.index()].end - 1]]
+    }
+
+    fn length(&self, chain: ChainId) -> f64 {
+        let edges = self.points(chain).windows(2);
+        edges.map(|pair| distance_squared_2d(self.flat[pair[0]], self.flat[pair[1]]).sqrt()).sum()
+    }
+
+    /// Joins chains into one loop, if the rule allows its gaps and it encloses something.
+    fn try_to_close(&self, sequence: &[ChainId], loops: &mut Loops) -> bool {
+        let mut gaps = (0..sequence.len()).map(|at| {
+            distance_squared_2d(self.end(sequence[at]), self.start(sequence[(at + 1) % sequence.len()])).sqrt()
+        });
+        let length: f64 = sequence.iter().map(|chain| self.length(*chain)).sum();
+        let is_allowed = match self.rule {
+            Bridge::Never => false,
+            Bridge::Short => gaps.sum::<f64>() <= SHORT * length,
+            Bridge::UpTo(longest) => gaps.all(|gap| gap <= longest),
+            Bridge::Always => true,
+        };
+        let start = loops.points.len();
+        sequence.iter().for_each(|chain| loops.points.extend(self.points(*chain)));
+        let joined = Loop { is_bridged: true, ..loops.measure(start, self.flat) };
+        let closes = is_allowed && joined.doubled_area.abs() > self.noise * length;
+        if closes {
+            loops.closed.push(joined)
+        } else {
+            loops.points.truncate(start)
+        }
+        closes
+    }
+
+    fn leave_open(&self, chain: ChainId, loops: &mut Loops) {
+        let start = loops.points.len();
+        loops.points.extend(self.points(chain));
+        loops.open.push(loops.measure(start, self.flat));
+    }
+}
+
+impl Bridger {
+    /// Adds every chain to `loops`, in a closed loop or an open one. The rule's length is in the points' units.
+    pub fn close_gaps(&mut self, open: &OpenChains, flat: &FlatPoints, rule: Bridge, noise: f64, loops: &mut Loops) {
+        let chains = Chains { open, flat, rule, noise };
+        let unpaired =
+            Pairing { next: None, squared_gap: f64::INFINITY, has_previous: false, searches: 0, is_settled: false };
+        refill(&mut self.pairings, open.ranges.len(), unpaired);
+        if rule != Bridge::Never && !open.ranges.is_empty() {
+            self.pair_ends_with_starts(&chains);
+        }
+        // Sequences with two ends come first, and what is left are rings.
+        for is_ring in [false, true] {
+            for first in self.pairings.ids() {
+                if self.pairings[first].has_previous == is_ring && !self.pairings[first].is_settled {
+                    self.follow_sequence(first);
+                    self.settle_sequence(&chains, loops);
+                }
+            }
+        }
+    }
+
+    fn pair_ends_with_starts(&mut self, chains: &Chains<'_>) {
+        let (all, count) = (self.pairings.ids(), self.pairings.len());
+        self.starts.clear();
+        let tree = self.starts.build(all.clone().map(|chain| (Aabb::around([chains.start(chain)]), chain.raw())));
+        self.candidates.clear();
+        self.candidates.extend(all.map(|ending| Reverse(Candidate { squared_gap_bits: 0, ending, starting: None })));
+        let mut budget = 4096 * count.min(1024) + 64 * count;
+        while let Some(Reverse(Candidate { squared_gap_bits, ending, starting })) = self.candidates.pop() {
+            if let Some(starting) = starting.filter(|starting| !self.pairings[*starting].has_previous) {
+                self.pairings[starting].has_previous = true;
+                self.pairings[ending].next = Some(starting);
+                self.pairings[ending].squared_gap = f64::from_bits(squared_gap_bits);
+                continue;
+            }
+            self.pairings[ending].searches += 1;
+            let (squared_gap, starting) = self.nearest_free_start(chains, &tree, chains.end(ending), &mut budget);
+            if starting.is_some() && self.pairings[ending].searches <= MOST_SEARCHES {
+                self.candidates.push(Reverse(Candidate { squared_gap_bits: squared_gap.to_bits(), ending, starting }));
+            }
+        }
+    }
+
+    /// With its squared distance. Each start that is looked at spends one of the `budget`.
+    fn nearest_free_start(
+        &self,
+        chains: &Chains<'_>,
+        tree: &MedianTree,
+        end: Vec2,
+        budget: &mut usize,
+    ) -> (f64, Option<ChainId>) {
+        let mut nearest = (f64::INFINITY, None);
+        let least = |bounds: &Aabb<2>| Some(bounds.distance_squared(end));
+        self.starts.best(tree, nearest.0, least, |item| {
+            let chain = ChainId::new(item);
+            let found = (distance_squared_2d(end, chains.start(chain)), Some(chain));
+            if !self.pairings[chain].has_previous && found < nearest {
+                nearest = found;
+            }
+            *budget = budget.saturating_sub(1);
+            if *budget == 0 || nearest.0 == 0.0 { -1.0 } else { nearest.0 }
+        });
+        nearest
+    }
+
+    fn follow_sequence(&mut self, first: ChainId) {
+        self.sequence.clear();
+        let mut next = Some(first);
+        while let Some(chain) = next.filter(|chain| !self.pairings[*chain].is_settled) {
+            self.sequence.push(chain);
+            self.pairings[chain].is_settled = true;
+            next = self.pairings[chain].next;
+        }
+    }
+
+    /// Closes the sequence whole; or else its stretches between long gaps; or else each chain alone.
+    fn settle_sequence(&mut self, chains: &Chains<'_>, loops: &mut Loops) {
+        if chains.try_to_close(&self.sequence, loops) {
+            return;
+        }
+        let squared_gap = |chain: &ChainId| self.pairings[*chain].squared_gap;
+        let longest = self.sequence.iter().map(squared_gap).filter(|gap| gap.is_finite()).fold(0.0, f64::max);
+        // At least a quarter of the longest.
+        let has_long_gap = |chain: &ChainId| squared_gap(chain) * 16.0 >= longest;
+        let last_long = self.sequence.iter().rposition(has_long_gap).unwrap_or(0);
+        self.sequence.rotate_left(last_long + 1);
+        for stretch in self.sequence.split_inclusive(has_long_gap) {
+            if stretch.len() > 1 && chains.try_to_close(stretch, loops) {
+                continue;
+            }
+            for &chain in stretch {
+                if !chains.try_to_close(&[chain], loops) {
+                    chains.leave_open(chain, loops);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Bridge;
+    use crate::polygon::drawing::Drawing;
+
+    #[test]
+    fn two_chains_with_short_gaps_make_one_loop() {
+        let torn = Drawing::default().path(&[[1, 0], [9, 0], [9, 9]]).path(&[[8, 9], [0, 9], [0, 0]]);
+        assert_eq!(torn.areas(Bridge::Short), [[81.0]]);
+        assert_eq!(torn.loops(Bridge::UpTo(0.5)).open.len(), 2);
+    }
+
+    #[test]
+    fn a_shallow_trough_closes_only_on_request_and_a_line_never() {
+        let trough = Drawing::default().path(&[[0, 1], [0, 0], [9, 0], [9, 1]]);
+        assert!(trough.areas(Bridge::Short).is_empty());
+        assert_eq!(trough.areas(Bridge::Always), [[9.0]]);
+        assert!(Drawing::default().path(&[[0, 0], [1, 1], [2, 2]]).areas(Bridge::Always).is_empty());
+    }
+}

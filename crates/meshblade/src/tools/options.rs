@@ -1,0 +1,56 @@
+//! The choices that a user has in a cut.
+
+use crate::edit::Cap;
+use crate::error::{Result, require};
+use crate::math::Side;
+use crate::polygon::Bridge;
+
+/// How to cut. Start from the default, and set fields. Distances are in the shape's space: the world's, for a scene.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CutOptions {
+    /// How cut faces look. `None` leaves pieces open.
+    pub cap: Option<Cap>,
+    /// Which gaps in the outline of an open mesh are closed, so that it gets a cap.
+    pub bridge: Bridge,
+    /// Makes each part that would fall apart a piece of its own. Blades and swipes always do.
+    pub islands: bool,
+    /// Separate shells that come this near stay in one island. The least is four times the mesh's tolerance.
+    pub contact: f64,
+    /// A blade severs only the regions that it passed right through.
+    pub through_only: bool,
+    /// Builds only the pieces on this side of every plane. A piece that reaches round a blade is always built.
+    pub keep: Option<Side>,
+    /// Merges what the cut would leave closer together than this. Closed pieces stay closed.
+    pub weld: f64,
+    /// In a scene, cuts only objects that are on one of these layers.
+    pub layers: u32,
+    /// In a scene, moves each piece's [pivot](crate::Object::pivot) to its centre of mass, unless it is skinned.
+    pub center_pivots: bool,
+}
+
+impl Default for CutOptions {
+    fn default() -> Self {
+        Self {
+            cap: Some(Cap::default()),
+            bridge: Bridge::Short,
+            islands: false,
+            contact: 0.0,
+            through_only: false,
+            keep: None,
+            weld: 0.0,
+            layers: u32::MAX,
+            center_pivots: false,
+        }
+    }
+}
+
+impl CutOptions {
+    pub(crate) fn check(&self) -> Result<()> {
+        let gap = if let Bridge::UpTo(gap) = self.bridge { gap } else { 0.0 };
+        let distances = [self.contact, self.weld, gap].iter().all(|x| (0.0..1e30).contains(x));
+        require(distances, "cut options", "a distance is negative, or not finite")?;
+        let has_usable_cap = self.cap.is_none_or(|cap| cap.is_usable());
+        require(has_usable_cap, "cut options", "a number for the cap is not finite, or over 1e15")
+    }
+}

@@ -1,0 +1,172 @@
+//! The plane tool, which serves planes, blades and swipes.
+//!
+//! In: a mesh, and a plane with or without a blade's bounds. Out: an [`Edit`].
+//!
+//! | Stage | What it gives |
+//! | --- | --- |
+//! | `classify` | The triangles that each side keeps, and those that the plane meets |
+//! | `crossings` | A point for each edge that crosses |
+//! | `strips` | Crossed triangles that are split as one polygon |
+//! | `weld` | Points merged, if the options ask |
+//! | `outline` | The section, as loops in regions |
+//! | `sever` | For a blade, which of it is cut. The stages from `crossings` on then run again, on that alone. |
+//! | `fragments`, `caps` | The new triangles |
+
+mod caps;
+mod classify;
+mod crossings;
+mod fragments;
+mod outline;
+mod sever;
+mod strips;
+mod weld;
+
+use self::caps::Capper;
+use self::classify::{Classifier, Slab};
+use self::crossings::{Contact, Crossings};
+use self::fragments::Fragmenter;
+use self::outline::Section;
+use self::sever::Severer;
+use self::strips::Strips;
+use self::weld::Welder;
+use super::{Blade, CutOptions, OutlineKind, Outlines, Report};
+use crate::edit::Edit;
+use crate::math::vector::Vec3;
+use crate::math::{Plane, Side, Transform};
+use crate::mesh::Mesh;
+use crate::polygon::Bridge;
+
+/// What one cut asks for, in the mesh's space and units.
+pub(super) struct PlaneCut {
+    slab: Slab,
+    blade: Option<Blade>,
+    world_normal: Vec3,
+    weld: f64,
+    bridge: Bridge,
+    through_only: bool,
+    severs_sides: bool,
+    cap_submesh: Option<u16>,
+}
+
+impl PlaneCut {
+    /// From a plane, blade and options in the world.
+    pub fn new(mesh: &Mesh, to_world: &Transform, plane: &Plane, blade: Option<&Blade>, options: &CutOptions) -> Self {
+        let (local_plane, stretch) = plane.pulled_back(to_world);
+        Self {
+            slab: Slab { plane: local_plane, half_width: mesh.tolerance().max(options.weld / stretch) },
+            blade: blade.map(|blade| blade.pulled_back(to_world)),
+            world_normal: plane.normal(),
+            weld: to_world.local_length(options.weld),
+            bridge: match options.bridge {
+                Bridge::UpTo(gap) => Bridge::UpTo(to_world.local_length(gap)),
+                other => other,
+            },
+            through_only: options.through_only,
+            severs_sides: options.islands || blade.is_some(),
+            cap_submesh: options.cap.map(|cap| cap.submesh_in(&mesh.data.layout)),
+        }
+    }
+}
+
+/// Nothing is cut.
+#[derive(Debug, PartialEq)]
+pub(super) struct Miss {
+    /// `None` when the mesh is on both sides, and the blade passes it by.
+    pub side: Option<Side>,
+}
+
+/// The stages, each with its output and its scratch memory.
+#[derive(Default)]
+pub(super) struct PlaneTool {
+    classifier: Classifier,
+    crossings: Crossings,
+    strips: Strips,
+    welder: Welder,
+    section: Section,
+    severer: Severer,
+    fragmenter: Fragmenter,
+    capper: Capper,
+    /// A blade left some of what its plane meets uncut.
+    spares_some: bool,
+}
+
+impl PlaneTool {
+    /// The stages up to the outlines, which a cut and a query for its section share.
+    pub fn find_section(&mut self, mesh: &Mesh, cut: &PlaneCut) -> Result<(), Miss> {
+        if let Some(side) = self.classifier.classify(mesh, &cut.slab) {
+            return Err(Miss { side: Some(side) });
+        }
+        self.trace_outlines(mesh, cut);
+        self.spares_some = false;
+        if let Some(blade) = &cut.blade {
+            if !self.severer.choose(&self.crossings, &self.section, blade, cut.through_only, mesh.noise()) {
+                return Err(Miss { side: None });
+            }
+            self.spares_some = self.severer.spare_the_rest(&self.crossings, &mut self.classifier.result);
+            if self.spares_some {
+                self.trace_outlines(mesh, cut);
+            }
+        }
+        Ok(())
+    }
+
+    fn trace_outlines(&mut self, mesh: &Mesh, cut: &PlaneCut) {
+        self.crossings.find(mesh, &cut.slab, &self.classifier.result.met);
+        self.strips.find(&self.crossings, mesh.tolerance());
+        if cut.weld > 0.0 {
+            self.welder.collapse_short_edges(&mut self.crossings, &self.strips, cut.weld);
+        }
+        self.section.trace(&self.crossings, &self.strips, cut.slab.plane.normal(), cut.bridge, mesh.noise());
+    }
+
+    /// Adds the section that was found to a cut's outlines and report. `plane` is its place in the shape.
+    pub fn publish_outlines(&self, plane: usize, outlines: &mut Outlines, report: &mut Report) {
+        let [front, back] = Side::BOTH.map(|side| self.section.loops(side));
+        let loops = if front.points.len() > back.points.len() { front } else { back };
+        let closed =
+            loops.closed.iter().map(|ring| (ring, if ring.is_hole { OutlineKind::Hole } else { OutlineKind::Outer }));
+        for (ring, kind) in closed.chain(loops.open.iter().map(|chain| (chain, OutlineKind::Open))) {
+            let points = loops.points_of(ring).iter().map(|point| self.crossings.points[*point].position);
+            outlines.push(points, kind, ring.is_bridged, plane);
+            report.bridged += usize::from(ring.is_bridged);
+        }
+        report.capped += loops.closed.len();
+        report.open += loops.open.len();
+    }
+
+    /// Replaces `edit` with the cut along the section that was found, and returns how many cap triangles fold.
+    pub fn write_edit(&mut self, mesh: &Mesh, cut: &PlaneCut, edit: &mut Edit) -> usize {
+        edit.parts_sides = cut.blade.is_none();
+        edit.leaves_sides_connected = cut.cap_submesh.is_some() && self.is_one_clean_region();
+        edit.push = cut.world_normal;
+        std::mem::swap(&mut edit.kept, &mut self.classifier.result.kept);
+        edit.vertices.reset(mesh, &mut self.crossings.points, cut.severs_sides);
+        edit.caps.clear();
+        self.fragmenter.write_fragments(mesh, &self.crossings, &self.strips, edit);
+        if cut.weld > 0.0 {
+            weld::drop_collapsed_triangles(mesh, edit);
+        }
+        let first_cap = Side::BOTH.map(|side| edit.triangles[side].len());
+        let forced = cut
+            .cap_submesh
+            .map_or(0, |submesh| self.capper.write_caps(mesh, &self.section, cut.slab.plane.normal(), submesh, edit));
+        if cut.weld > 0.0 {
+            weld::mark_bent_caps(mesh, &cut.slab.plane, first_cap, edit);
+        }
+        forced
+    }
+
+    /// Whether the plane met the mesh along one region's loops, and nowhere else. Each side of a connected mesh
+    /// reaches the section, so that region's cap then holds the side together.
+    fn is_one_clean_region(&self) -> bool {
+        let loops = self.section.loops(Side::Back);
+        !self.spares_some
+            && loops.regions().count() == 1
+            && loops.open.is_empty()
+            && loops.points.len() == self.strips.list.len()
+            && self.crossings.triangles.iter().all(|triangle| matches!(triangle.contact, Contact::Crosses { .. }))
+    }
+}
+
+#[cfg(test)]
+mod tests;
