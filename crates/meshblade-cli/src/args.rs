@@ -66,6 +66,9 @@ pub struct Common {
     /// The animation's name or number [default: the first]
     #[arg(long, value_name = "NAME", help_heading = "Model")]
     pub animation: Option<String>,
+    /// Open no file outside the model's folder, with links resolved; set it for models that others supply
+    #[arg(long, help_heading = "Model")]
+    pub confine: bool,
     #[command(flatten)]
     pub view: View,
     /// Print one JSON object, and nothing else
@@ -130,7 +133,7 @@ pub struct Pick {
     /// Which faces are hit
     #[arg(long, default_value = "both")]
     pub faces: Faces,
-    /// Pass through the clear pixels of glTF MASK materials
+    /// Pass through the clear parts of cut-outs: glTF MASK materials, and OBJ materials with map_d
     #[arg(long)]
     pub cutout: bool,
     /// Make the ray thick: in pixels with --pixel, and otherwise in world units
@@ -198,7 +201,7 @@ pub struct CutOutput {
     /// The format of those files: glb, gltf, obj, stl or ply [default: glb]
     #[arg(long, requires = "out_dir", conflicts_with = "file", value_parser = values::format)]
     pub format: Option<Format>,
-    /// Write pieces rigid in their pose, with no skins or morphs
+    /// Write pieces rigid in their pose, with no skins, morphs or clips
     #[arg(long)]
     pub bake: bool,
     /// Add each piece's convex hull to the JSON, with at most 129 points

@@ -1,8 +1,11 @@
 //! The `meshblade` command.
 
+mod answer;
 mod args;
 mod cut;
 mod info;
+mod interrupt;
+mod materials;
 mod pick;
 mod preview;
 mod progress;
@@ -16,38 +19,41 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use answer::Answer;
 use args::{Cli, Command};
-use workspace::{Answer, Failure, Workspace};
+use workspace::{Failure, Workspace, timed};
 
-fn run(cli: &Cli) -> Result<String, Failure> {
+/// Files are in place before the answer names them, and are taken back if it cannot be printed.
+fn run(cli: &Cli) -> Result<(), Failure> {
     let mut workspace = Workspace::open(cli.command.common())?;
-    let Answer { mut json, text } = match &cli.command {
+    let mut answer = match &cli.command {
         Command::Info(_) => info::run(&mut workspace),
         Command::Pick(args) => pick::run(&mut workspace, args),
         Command::Cut(args) => cut::run(&mut workspace, args),
     }?;
-    let timings = workspace.finish()?;
-    let common = cli.command.common();
-    if common.timings {
-        json["seconds"] = timings.json();
+    let Workspace { common, output, mut timings, .. } = workspace;
+    timed(&mut timings.write, || output.staged_files().put_in_place())?;
+    match &mut answer {
+        Answer::Json(json) if common.timings => json.add("seconds", timings.json()),
+        Answer::Text(text) if common.timings => *text += &format!("{timings}\n"),
+        _ => {}
     }
-    Ok(if common.json {
-        format!("{json}\n")
-    } else if common.timings {
-        format!("{text}{timings}\n")
-    } else {
-        text
-    })
+    print(&answer)?;
+    Ok(output.commit()?)
 }
 
-fn main() -> ExitCode {
-    let printed = run(&Cli::parse()).and_then(|answer| match std::io::stdout().write_all(answer.as_bytes()) {
+/// A reader that has seen enough, as `head` does, is no failure.
+fn print(answer: &Answer) -> Result<(), Failure> {
+    match answer.print(&mut std::io::stdout().lock()) {
         Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(Failure::File(format!("standard output: {cause}")))
         }
         _ => Ok(()),
-    });
-    let (message, code) = match printed {
+    }
+}
+
+fn main() -> ExitCode {
+    let (message, code) = match run(&Cli::parse()) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::File(message)) => (message, 1),
         Err(Failure::Usage(message)) => (message, 2),

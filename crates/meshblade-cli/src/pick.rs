@@ -1,13 +1,19 @@
 //! `meshblade pick`.
 
 use meshblade::{Attribute, Faces, Query, Ray, SceneHit};
+use meshblade_io::Object;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use crate::answer::{Answer, JsonObject};
 use crate::args::{self, Pick};
+use crate::materials::Materials;
 use crate::table::{number, point, table};
-use crate::workspace::{Answer, Cutouts, Failure, Workspace, object_of, timed};
+use crate::workspace::{Failure, SELECTABLE, Workspace, object_of, timed};
 use crate::{preview, values};
+
+/// A ray's number, with a hit of it or `None` for a miss.
+type Found<'a> = (usize, Option<SceneHit<'a>>);
 
 fn queries(workspace: &Workspace<'_>, args: &Pick) -> Result<Vec<Query>, Failure> {
     let thick = |ray: Ray| Query::from(ray).thick(args.radius, 0.0);
@@ -30,50 +36,96 @@ fn queries(workspace: &Workspace<'_>, args: &Pick) -> Result<Vec<Query>, Failure
         args::Faces::Front => Faces::Front,
         args::Faces::Back => Faces::Back,
     };
-    Ok(queries.into_iter().map(|query| query.faces(faces)).collect())
+    Ok(queries.into_iter().map(|query| query.faces(faces).layers(SELECTABLE)).collect())
 }
 
 pub fn run(workspace: &mut Workspace<'_>, args: &Pick) -> Result<Answer, Failure> {
     let (queries, pool) = (queries(workspace, args)?, preview::thread_pool(workspace.threads)?);
-    let Workspace { model, scene, timings, threads, .. } = workspace;
-    let cutouts = timed(&mut timings.prepare, || args.cutout.then(|| Cutouts::new(model)).flatten());
-    let is_solid = |hit: &SceneHit<'_>| cutouts.as_ref().is_none_or(|cutouts| cutouts.is_solid(scene, hit));
+    let mut seconds = 0.0;
+    let found = timed(&mut seconds, || pool.install(|| cast(workspace, &queries, args)));
+    let points: Vec<_> = found.iter().filter_map(|(_, hit)| Some(hit.as_ref()?.point())).collect();
+    let answer = if args.common.json {
+        let mut json = JsonObject::default();
+        json.add_list(
+            "hits",
+            found.iter().map(|(ray, hit)| hit.map(|hit| Described::new(workspace, hit).json(*ray)).into()),
+        );
+        Answer::Json(json)
+    } else if points.is_empty() {
+        Answer::Text("No hit.\n".into())
+    } else {
+        let row = |(ray, hit): &Found<'_>| match hit {
+            Some(hit) => Described::new(workspace, *hit).row(*ray),
+            None => [&ray.to_string(), "(miss)", "", "", "", "", ""].map(String::from),
+        };
+        Answer::Text(table(["ray", "object", "triangle", "distance", "point", "normal", "uv"], found.iter().map(row)))
+    };
+    workspace.timings.work += seconds;
+    preview::of_model(workspace, &points)?;
+    Ok(answer)
+}
+
+fn cast<'a>(
+    Workspace { model, scene, threads, .. }: &'a Workspace<'_>,
+    queries: &[Query],
+    args: &Pick,
+) -> Vec<Found<'a>> {
+    let cutouts = args.cutout.then(|| Materials::new(model)).filter(Materials::has_cutouts);
+    let is_solid =
+        |hit: &SceneHit<'_>| cutouts.as_ref().is_none_or(|cutouts| cutouts.is_solid(object_of(model, scene, hit), hit));
     let every_hit = |(ray, query): (usize, &Query)| {
         let mut hits = Vec::new();
         scene.pick_all(*query, &mut hits);
         hits.into_iter().filter(is_solid).map(move |hit| (ray, Some(hit)))
     };
-    let hits: Vec<_> = timed(&mut timings.work, || match (args.all, &cutouts) {
-        (true, _) => pool.install(|| queries.par_iter().enumerate().flat_map_iter(every_hit).collect()),
-        (false, Some(_)) => {
-            pool.install(|| queries.par_iter().map(|query| scene.pick_where(*query, is_solid)).enumerate().collect())
-        }
-        (false, None) => scene.pick_batch(&queries, *threads).into_iter().enumerate().collect(),
-    });
+    if args.all {
+        queries.par_iter().enumerate().flat_map_iter(every_hit).collect()
+    } else if cutouts.is_some() {
+        queries.par_iter().map(|query| scene.pick_where(*query, is_solid)).enumerate().collect()
+    } else {
+        scene.pick_batch(queries, *threads).into_iter().enumerate().collect()
+    }
+}
 
-    let triangle = |hit: &SceneHit<'_>| hit.triangle().map(|own| object_of(model, scene, hit).file_triangle(own));
-    let uv =
-        |hit: &SceneHit<'_>| hit.uv(0).filter(|_| object_of(model, scene, hit).has(hit.submesh(), Attribute::Uv(0)));
-    let describe = |ray: usize, hit: &SceneHit<'_>| {
-        json!({
-            "ray": ray, "object": object_of(model, scene, hit).name(), "triangle": triangle(hit), "submesh": hit.submesh(),
+/// A hit in the terms of the model's file.
+struct Described<'a> {
+    hit: SceneHit<'a>,
+    object: &'a Object,
+}
+
+impl<'a> Described<'a> {
+    fn new(workspace: &'a Workspace<'_>, hit: SceneHit<'a>) -> Self {
+        Self { hit, object: object_of(&workspace.model, &workspace.scene, &hit) }
+    }
+
+    fn name(&self) -> &str {
+        self.hit.triangle().map_or(self.object.name(), |triangle| self.object.name_at(triangle))
+    }
+
+    fn triangle(&self) -> Option<usize> {
+        self.hit.triangle().map(|triangle| self.object.file_triangle(triangle))
+    }
+
+    fn uv(&self) -> Option<[f32; 2]> {
+        self.hit.uv(0).filter(|_| self.object.has(self.hit.submesh(), Attribute::Uv(0)))
+    }
+
+    fn json(&self, ray: usize) -> Value {
+        let hit = &self.hit;
+        let mut json = json!({
+            "ray": ray, "object": self.name(), "triangle": self.triangle(), "submesh": hit.submesh(),
             "distance": hit.t(), "point": hit.point(), "normal": hit.normal(), "face_normal": hit.face_normal(),
-            "uv": uv(hit), "barycentric": hit.barycentric(),
-        })
-    };
-    let shown = hits.iter().take(if args.common.json { usize::MAX } else { 0 });
-    let json = json!({"hits": shown.map(|(ray, hit)| hit.map(|hit| describe(*ray, &hit))).collect::<Value>()});
-    let row = |(ray, hit): &(usize, Option<SceneHit<'_>>)| match hit {
-        Some(hit) => {
-            let uv = uv(hit).map_or(String::new(), |uv| uv.map(|x| number(x.into())).join(", "));
-            let (name, triangle) = (object_of(model, scene, hit).name().into(), triangle(hit).unwrap_or(0).to_string());
-            [ray.to_string(), name, triangle, number(hit.t()), point(hit.point()), point(hit.normal()), uv]
+            "uv": self.uv(), "barycentric": hit.barycentric(),
+        });
+        if let Some(group) = hit.triangle().and_then(|triangle| self.object.group_at(triangle)) {
+            json["group"] = group.into();
         }
-        None => [&ray.to_string(), "(miss)", "", "", "", "", ""].map(String::from),
-    };
-    let points: Vec<_> = hits.iter().filter_map(|(_, hit)| Some(hit.as_ref()?.point())).collect();
-    let heads = ["ray", "object", "triangle", "distance", "point", "normal", "uv"];
-    let text = if points.is_empty() { "No hit.\n".into() } else { table(heads, hits.iter().map(row)) };
-    preview::of_model(workspace, &points)?;
-    Ok(Answer { json, text })
+        json
+    }
+
+    fn row(&self, ray: usize) -> [String; 7] {
+        let (hit, triangle) = (&self.hit, self.triangle().unwrap_or(0).to_string());
+        let uv = self.uv().map_or(String::new(), |uv| uv.map(|x| number(x.into())).join(", "));
+        [ray.to_string(), self.name().into(), triangle, number(hit.t()), point(hit.point()), point(hit.normal()), uv]
+    }
 }

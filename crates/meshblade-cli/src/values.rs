@@ -55,7 +55,7 @@ pub fn bridge(text: &str) -> Parsed<Bridge> {
 
 pub fn color(text: &str) -> Parsed<[f32; 4]> {
     let [r, g, b] = Some(numbers(text)?)
-        .filter(|own| own.iter().all(|x| (0.0..=1.0).contains(x)))
+        .filter(|color| color.iter().all(|x| (0.0..=1.0).contains(x)))
         .ok_or("each number is from 0 to 1")?;
     Ok([r, g, b, 1.0].map(|x| x as f32))
 }

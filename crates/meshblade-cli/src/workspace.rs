@@ -2,15 +2,21 @@
 
 use std::fmt;
 use std::io::Write;
+use std::path::Path;
 use std::time::Instant;
 
-use meshblade::{AlphaMask, Camera, ObjectId, Scene, SceneHit};
-use meshblade_io::{Model, Object, Output};
+use meshblade::{Camera, Mesh, ObjectId, Scene, SceneHit, Transform};
+use meshblade_io::{Model, Object, Output, ReadOptions};
 use serde_json::{Value, json};
 
 use crate::args::Common;
 use crate::view::Viewpoint;
-use crate::{progress, table};
+use crate::{interrupt, progress, table};
+
+/// The scene's layers. Cuts take objects on any, and every object is on the first.
+const EVERY_OBJECT: u32 = 1;
+pub const VISIBLE: u32 = 2;
+pub const SELECTABLE: u32 = 4;
 
 pub enum Failure {
     /// Exit code 1.
@@ -30,11 +36,6 @@ impl From<meshblade::Error> for Failure {
     fn from(error: meshblade::Error) -> Self {
         Self::Usage(error.to_string())
     }
-}
-
-pub struct Answer {
-    pub json: Value,
-    pub text: String,
 }
 
 /// Seconds.
@@ -62,7 +63,7 @@ impl Timings {
 impl fmt::Display for Timings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [read, prepare, work, export, write] =
-            [self.read, self.prepare, self.work, self.export, self.write].map(|own| own * 1e3);
+            [self.read, self.prepare, self.work, self.export, self.write].map(|seconds| seconds * 1e3);
         write!(
             f,
             "read {read:.2} ms, prepare {prepare:.2} ms, work {work:.2} ms, export {export:.2} ms, write {write:.2} ms"
@@ -81,8 +82,37 @@ pub struct Workspace<'a> {
     pub output: Output,
 }
 
-fn warn(common: &Common, warning: &str) {
-    _ = writeln!(std::io::stderr(), "warning: {}", table::printable(&format!("{}: {warning}", common.model.display())));
+pub fn warn(file: &Path, warning: &str) {
+    _ = writeln!(std::io::stderr(), "warning: {}", table::printable(&format!("{}: {warning}", file.display())));
+}
+
+fn read(common: &Common) -> Result<Model, Failure> {
+    let mut options = ReadOptions::default();
+    options.confine = common.confine;
+    let spinner = progress::start("Reading", None);
+    let model = Model::read_with(&common.model, &options)?;
+    drop(spinner);
+    model.warnings().iter().for_each(|warning| warn(&common.model, warning));
+    if model.objects().is_empty() {
+        warn(&common.model, "it has no triangles");
+    }
+    Ok(model)
+}
+
+/// Puts one of the model's objects, or a piece of it, into a scene.
+pub fn insert(
+    scene: &mut Scene,
+    model: &Model,
+    object: usize,
+    mesh: &Mesh,
+    to_world: Transform,
+) -> meshblade::Result<ObjectId> {
+    let (id, source) = (scene.insert(mesh.clone(), to_world)?, &model.objects()[object]);
+    let inserted = scene.get_mut(id)?;
+    inserted.tag = object as u64;
+    inserted.layers =
+        EVERY_OBJECT | (VISIBLE * u32::from(source.is_visible())) | (SELECTABLE * u32::from(source.is_selectable()));
+    Ok(id)
 }
 
 fn animate(model: &mut Model, common: &Common) -> Result<(), Failure> {
@@ -97,7 +127,7 @@ fn animate(model: &mut Model, common: &Common) -> Result<(), Failure> {
         }
         None if common.time.is_none() => return Ok(()),
         None if names.is_empty() => {
-            warn(common, "it has no animation, so --time changes nothing");
+            warn(&common.model, "it has no animation, so --time changes nothing");
             return Ok(());
         }
         None => 0,
@@ -108,26 +138,19 @@ fn animate(model: &mut Model, common: &Common) -> Result<(), Failure> {
 impl<'a> Workspace<'a> {
     pub fn open(common: &'a Common) -> Result<Self, Failure> {
         let (mut timings, mut scene) = (Timings::default(), Scene::new());
-        let mut model = timed(&mut timings.read, || {
-            let _spinner = progress::start("Reading", None);
-            Model::read(&common.model)
-        })?;
-        model.warnings().iter().for_each(|warning| warn(common, warning));
-        if model.objects().is_empty() {
-            warn(common, "it has no triangles");
-        }
+        let mut model = timed(&mut timings.read, || read(common))?;
         let ids = timed(&mut timings.prepare, || {
             animate(&mut model, common)?;
-            let insert = |(object, tag): (&Object, u64)| {
-                let id = scene.insert(object.mesh().clone(), *object.transform())?;
-                scene.get_mut(id).map(|own| own.tag = tag).and(Ok(id))
-            };
-            let ids = model.objects().iter().zip(0..).map(insert).collect::<meshblade::Result<_>>();
-            ids.map_err(|cause| Failure::File(format!("{}: {cause}", common.model.display())))
+            let objects = model.objects().iter().enumerate();
+            let ids = objects.map(|(at, object)| insert(&mut scene, &model, at, object.mesh(), *object.transform()));
+            ids.collect::<meshblade::Result<_>>()
+                .map_err(|cause| Failure::File(format!("{}: {cause}", common.model.display())))
         })?;
         let threads =
             common.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
-        Ok(Self { common, model, scene, ids, threads, timings, output: Output::new() })
+        let output = Output::new();
+        interrupt::undo_on_signal(output.staged_files());
+        Ok(Self { common, model, scene, ids, threads, timings, output })
     }
 
     pub fn viewpoint(&self) -> Result<Viewpoint, Failure> {
@@ -137,34 +160,9 @@ impl<'a> Workspace<'a> {
     pub fn camera(&self) -> Result<Camera, Failure> {
         Ok(self.viewpoint()?.camera)
     }
-
-    /// Puts every file in place.
-    pub fn finish(mut self) -> Result<Timings, Failure> {
-        timed(&mut self.timings.write, || self.output.commit())?;
-        Ok(self.timings)
-    }
 }
 
 /// The model's object that a hit is on, or on a piece of.
 pub fn object_of<'m>(model: &'m Model, scene: &Scene, hit: &SceneHit<'_>) -> &'m Object {
     &model.objects()[scene.get(hit.object).map_or(0, |object| object.tag as usize)]
-}
-
-/// The model's cut-out materials.
-pub struct Cutouts<'a> {
-    model: &'a Model,
-    masks: Vec<Option<AlphaMask>>,
-}
-
-impl<'a> Cutouts<'a> {
-    /// `None` if it has none.
-    pub fn new(model: &'a Model) -> Option<Self> {
-        let masks: Vec<_> = model.materials().iter().map(|material| model.alpha_mask(material)).collect();
-        masks.iter().any(Option::is_some).then_some(Self { model, masks })
-    }
-
-    pub fn is_solid(&self, scene: &Scene, hit: &SceneHit<'_>) -> bool {
-        let material = self.model.material_of(object_of(self.model, scene, hit), hit.submesh());
-        material.and_then(|material| self.masks[material].as_ref()).is_none_or(|mask| mask.is_solid(hit))
-    }
 }

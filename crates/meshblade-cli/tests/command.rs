@@ -34,7 +34,7 @@ impl Desk {
 }
 
 fn each<'a>(list: &'a Value, key: &str) -> Vec<&'a Value> {
-    list.as_array().unwrap().iter().map(|own| &own[key]).collect()
+    list.as_array().unwrap().iter().map(|entry| &entry[key]).collect()
 }
 
 fn is_near(found: &Value, wanted: f64) -> bool {
@@ -120,7 +120,7 @@ fn a_swipes_preview_shows_rind_and_flesh_and_threads_change_nothing() {
     assert!(desk.read("1.png") == desk.read("3.png") && desk.read("1.glb") == desk.read("3.glb"));
     let picture = image::load_from_memory(&desk.read("1.png")).unwrap().into_rgb8();
     let count = |main: usize| {
-        picture.pixels().filter(|own| (0..3).all(|k| k == main || own[main] > own[k].saturating_add(25))).count()
+        picture.pixels().filter(|rgb| (0..3).all(|k| k == main || rgb[main] > rgb[k].saturating_add(25))).count()
     };
     assert!(count(0) > 1500 && count(1) > 200, "{} red and {} green pixels", count(0), count(1));
     assert_eq!(each(&desk.json("cut watermelon.glb --swipe=500,400,500,400")["pieces"], "cut"), [false]);

@@ -50,7 +50,7 @@ impl Shape {
         for (row, &[x, y]) in path.iter().enumerate() {
             let (before, after) = (path[row.saturating_sub(1)], path[last.min(row + 1)]);
             let across = [after[1] - before[1], before[0] - after[0]];
-            let (across, size) = (across.map(|own| own / across[0].hypot(across[1])), f32::from(row % last != 0));
+            let (across, size) = (across.map(|x| x / across[0].hypot(across[1])), f32::from(row % last != 0));
             for column in 0..sides {
                 let (sin, cos) = (TAU * column as f32 / sides as f32).sin_cos();
                 self.positions.push([
@@ -142,7 +142,7 @@ fn crystal(u: f32, v: f32) -> Point {
 fn textured(model: &mut Model, name: &str, roughness: f32, paint: fn(f32, f32) -> Point) -> Outcome<usize> {
     let (size, mut jpeg) = (768, Cursor::new(Vec::new()));
     let at = |pixel: u32| (pixel as f32 + 0.5) / size as f32;
-    let pixels = image::RgbImage::from_fn(size, size, |x, y| paint(at(x), at(y)).map(|own| own as u8).into());
+    let pixels = image::RgbImage::from_fn(size, size, |x, y| paint(at(x), at(y)).map(|channel| channel as u8).into());
     pixels.write_with_encoder(image::codecs::jpeg::JpegEncoder::new_with_quality(&mut jpeg, 85))?;
     let mut material = Material::new(name, [1.0; 4]);
     (material.texture, material.roughness) = (Some(model.add_texture(jpeg.into_inner())?), roughness);

@@ -5,6 +5,8 @@ use std::cell::Cell;
 use crate::error::Step;
 
 const FLOOR: usize = 32 << 20;
+/// Two images of 4096 × 4096, which take next to nothing in a file if they are of one colour.
+const PIXEL_FLOOR: usize = 128 << 20;
 /// Draco reaches about a hundred.
 const PER_INPUT_BYTE: usize = 500;
 
@@ -14,6 +16,13 @@ pub struct Budget(Cell<usize>);
 impl Budget {
     pub fn new(input_bytes: usize) -> Self {
         let budget = Self(Cell::new(FLOOR));
+        budget.earn(input_bytes);
+        budget
+    }
+
+    /// For images that are decoded to be looked at.
+    pub fn for_pixels(input_bytes: usize) -> Self {
+        let budget = Self(Cell::new(PIXEL_FLOOR));
         budget.earn(input_bytes);
         budget
     }

@@ -43,3 +43,22 @@ pub(crate) fn quoted(text: &str) -> String {
     let start: String = text.chars().take(60).collect();
     format!("{start:?}{}", if start.len() < text.len() { "…" } else { "" })
 }
+
+/// What was missing or left out. Each is given once, and there are no more than a reader can take in.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Warnings(Vec<String>);
+
+impl Warnings {
+    const MOST: usize = 50;
+
+    pub fn add(&mut self, warning: impl Into<String>) {
+        let warning = warning.into();
+        if self.0.len() < Self::MOST && !self.0.contains(&warning) {
+            self.0.push(warning);
+        }
+    }
+
+    pub fn as_slice(&self) -> &[String] {
+        &self.0
+    }
+}

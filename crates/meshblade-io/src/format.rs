@@ -42,7 +42,7 @@ impl Format {
         let extension = path.as_ref().extension()?;
         [Self::Glb, Self::Gltf, Self::Obj, Self::Stl, Self::Ply]
             .into_iter()
-            .find(|own| extension.eq_ignore_ascii_case(own.extension()))
+            .find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
 
     /// Its usual extension, with no dot.
@@ -60,7 +60,7 @@ impl Format {
     pub(crate) fn detect(path: &Path, bytes: &[u8]) -> Step<Self> {
         let start = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start();
         let starts =
-            |signature: &[u8]| start.get(..signature.len()).is_some_and(|own| own.eq_ignore_ascii_case(signature));
+            |signature: &[u8]| start.get(..signature.len()).is_some_and(|found| found.eq_ignore_ascii_case(signature));
         let named = Self::of_path(path);
         if start.is_empty() {
             Err("the file is empty".into())
@@ -73,9 +73,8 @@ impl Format {
         } else if starts(b"ply\n") || starts(b"ply\r") {
             Ok(Self::Ply)
         } else {
-            let by_content =
-                [(b"{".as_slice(), Self::Gltf), (b"solid", Self::Stl)].into_iter().find(|own| starts(own.0));
-            named.or(by_content.map(|own| own.1)).ok_or_else(|| match path.extension() {
+            let by_content = starts(b"{").then_some(Self::Gltf).or(starts(b"solid").then_some(Self::Stl));
+            named.or(by_content).ok_or_else(|| match path.extension() {
                 Some(extension) => format!(".{} files cannot be read; {READABLE}", extension.display()),
                 None => format!("its format is not known; {READABLE}"),
             })

@@ -13,6 +13,7 @@
 //! ```
 
 mod budget;
+mod compact;
 mod error;
 mod format;
 mod gltf;
@@ -20,6 +21,8 @@ mod images;
 mod material;
 mod model;
 mod obj;
+mod object;
+mod origin;
 mod output;
 mod ply;
 mod polygons;
@@ -32,6 +35,15 @@ pub use error::{Error, Result};
 pub use format::Format;
 pub use images::Pixels;
 pub use material::{Material, Texture};
-pub use model::{Model, Object};
-pub use output::{Output, Part, safe_file_name};
-pub use rows::read_rows;
+pub use model::Model;
+pub use object::Object;
+pub use output::{Output, Part};
+pub use source::ReadOptions;
+
+// What the command and the bindings need, and users do not.
+#[doc(hidden)]
+pub use {
+    origin::far_origin,
+    output::{StagedFiles, safe_file_name},
+    rows::read_rows,
+};

@@ -1,112 +1,33 @@
 //! The one model type. Every format is read into a glTF document, so one writer serves them all.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use meshblade::{Attribute, Mesh, Transform};
-use serde_json::{Map, Value, json};
+use meshblade::{Mesh, Transform};
 
-use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::gltf::json::{list, push};
-use crate::gltf::{Document, Trs};
-use crate::source::Source;
+use crate::error::{Error, Result, Warnings};
+use crate::gltf::Document;
+use crate::object::{Geometry, Object, Surface};
+use crate::source::{ReadOptions, Source, folder_of};
 use crate::{Format, Material, gltf, obj, ply, stl};
 
-/// How a submesh is drawn.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Surface {
-    pub material: Option<usize>,
-    /// The attributes that the file gave it. The mesh has others for its other submeshes, and for caps.
-    pub attributes: Vec<Attribute>,
-    /// Its glTF primitive's extras and extensions.
-    pub rest: Map<String, Value>,
-}
-
-/// What the instances of a mesh share.
-#[derive(Debug)]
-pub(crate) struct Geometry {
-    pub mesh: Mesh,
-    pub surfaces: Vec<Surface>,
-    /// The glTF names of its custom channels.
-    pub custom_names: Vec<String>,
-    /// Each triangle's place in the file, where they were sorted by material.
-    pub file_order: Vec<u32>,
-    /// The glTF mesh's name, weights, extras and extensions.
-    pub rest: Map<String, Value>,
-    /// The joint with the most weight on its first vertex, which tells whether a pose mirrors it.
-    pub first_joint: usize,
-}
-
-impl Geometry {
-    pub fn new(mesh: Mesh, surfaces: Vec<Surface>) -> Self {
-        Self { mesh, surfaces, custom_names: Vec::new(), file_order: Vec::new(), rest: Map::new(), first_joint: 0 }
-    }
-}
-
-/// A glTF node with a mesh, one GPU instance of it, or all of an OBJ, STL or PLY file.
-#[derive(Clone, Debug)]
-pub struct Object {
-    pub(crate) name: String,
-    pub(crate) mesh: Mesh,
-    pub(crate) transform: Transform,
-    pub(crate) geometry: Arc<Geometry>,
-    pub(crate) node: usize,
-    pub(crate) instance: Option<Trs>,
-}
-
-impl Object {
-    /// Its node's name; else its mesh's, its file's, or `node` and a number.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Its mesh, as posed, with a submesh for each primitive or material. A mesh that is read always has normals
-    /// and UV set 0, so that its caps do; they are zero where the file had none.
-    pub fn mesh(&self) -> &Mesh {
-        &self.mesh
-    }
-
-    /// From the mesh's space to the world.
-    pub fn transform(&self) -> &Transform {
-        &self.transform
-    }
-
-    /// Whether a submesh has an attribute of its own. Caps have all of the mesh's.
-    pub fn has(&self, submesh: usize, attribute: Attribute) -> bool {
-        match self.geometry.surfaces.get(submesh) {
-            Some(surface) => surface.attributes.contains(&attribute),
-            None => self.mesh.attributes().any(|own| own.0 == attribute),
-        }
-    }
-
-    /// The place in the file of the triangle that a hit names.
-    pub fn file_triangle(&self, triangle: usize) -> usize {
-        self.geometry.file_order.get(triangle).map_or(triangle, |place| *place as usize)
-    }
-}
-
 /// Objects, with their materials, textures, skins and animations.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Model {
     pub(crate) path: PathBuf,
     pub(crate) document: Document,
     pub(crate) objects: Vec<Object>,
-    pub(crate) warnings: Vec<String>,
+    /// The other files that it was read from, with links resolved.
+    pub(crate) files_read: HashSet<PathBuf>,
+    pub(crate) libraries: Vec<obj::LibraryFile>,
+    warnings: Warnings,
     cap_material: Option<usize>,
 }
 
 impl std::fmt::Debug for Model {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Model").field("path", &self.path).field("objects", &self.objects.len()).finish_non_exhaustive()
-    }
-}
-
-impl Default for Model {
-    fn default() -> Self {
-        let json = json!({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{}]});
-        let (path, objects, warnings, cap_material) = Default::default();
-        Self { path, document: Document::new(json), objects, warnings, cap_material }
     }
 }
 
@@ -118,27 +39,46 @@ impl Model {
 
     /// Reads a file, and the buffers, materials and textures that it names. A glTF is in its default pose.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read_with(path, &ReadOptions::default())
+    }
+
+    /// As [`read`](Self::read), with options.
+    ///
+    /// ```no_run
+    /// let mut options = meshblade_io::ReadOptions::default();
+    /// options.confine = true;
+    /// let upload = meshblade_io::Model::read_with("uploads/17/model.gltf", &options)?;
+    /// # Ok::<(), meshblade_io::Error>(())
+    /// ```
+    pub fn read_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let path = path.as_ref();
-        let bytes = std::fs::read(path).map_err(|cause| Error::new(path, cause))?;
-        Self::parse(path, &bytes, Some(path.parent().unwrap_or(Path::new(""))))
+        let unreadable = |cause| Error::new(path, cause);
+        if options.confine {
+            let [file, folder] = [path, folder_of(path)].map(Path::canonicalize);
+            if !file.map_err(unreadable)?.starts_with(folder.map_err(unreadable)?) {
+                return Err(Error::new(path, "it is a link out of its folder, to which reading is confined"));
+            }
+        }
+        let bytes = std::fs::read(path).map_err(unreadable)?;
+        Self::parse(path, &bytes, Source::new(Some(folder_of(path)), options, bytes.len()))
     }
 
     /// Reads a file's bytes, and opens no other file. `name` helps to tell the format, and is used in errors.
     pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
-        Self::parse(name.as_ref(), bytes, None)
+        Self::parse(name.as_ref(), bytes, Source::new(None, &ReadOptions::default(), bytes.len()))
     }
 
-    fn parse(path: &Path, bytes: &[u8], folder: Option<&Path>) -> Result<Self> {
-        let mut source = Source { folder, budget: Budget::new(bytes.len()), warnings: Vec::new() };
+    fn parse(path: &Path, bytes: &[u8], mut source: Source) -> Result<Self> {
         let mut model = Self { path: path.into(), ..Self::new() };
         let read = Format::detect(path, bytes).and_then(|format| match format {
             Format::Glb | Format::Gltf => gltf::read(bytes, &mut source, &mut model),
             Format::Obj => obj::read(bytes, &mut source, &mut model),
-            Format::Stl => stl::read(bytes, &mut model),
+            Format::Stl => stl::read(bytes, &mut source, &mut model),
             Format::Ply => ply::read(bytes, &mut source, &mut model),
         });
         read.map_err(|cause| Error::new(path, crate::text::with_hint_of_truncation(cause, bytes)))?;
-        model.warnings = source.warnings;
+        model.ration_pixels(&mut source);
+        (model.warnings, model.files_read) = (source.warnings, source.files_read);
         Ok(model)
     }
 
@@ -153,34 +93,44 @@ impl Model {
 
     /// What was missing or left out when it was read.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        self.warnings.as_slice()
     }
 
     /// Adds an object at the origin, with a material for each of its submeshes, and returns its number.
     pub fn add_object(&mut self, name: impl Into<String>, mesh: Mesh, materials: &[usize]) -> usize {
-        let attributes: Vec<_> = mesh.attributes().map(|own| own.0).collect();
-        let surface = |at: usize| Surface {
-            material: materials.get(at).copied(),
+        self.add_object_at(name, mesh, materials, [0.0; 3])
+    }
+
+    /// As [`add_object`](Self::add_object), for a mesh about a point that [`far_origin`](crate::far_origin) gave.
+    #[doc(hidden)]
+    pub fn add_object_at(
+        &mut self,
+        name: impl Into<String>,
+        mesh: Mesh,
+        materials: &[usize],
+        origin: [f64; 3],
+    ) -> usize {
+        let attributes: Vec<_> = mesh.attributes().map(|(attribute, _)| attribute).collect();
+        let surface = |submesh: usize| Surface {
+            material: materials.get(submesh).copied(),
             attributes: attributes.clone(),
-            rest: Map::new(),
+            ..Surface::default()
         };
         let surfaces = (0..mesh.cap_submesh()).map(surface).collect();
-        self.add_geometry(name.into(), Geometry::new(mesh, surfaces))
+        self.add_geometry(name.into(), Geometry { origin, ..Geometry::new(mesh, surfaces) })
     }
 
     pub(crate) fn add_geometry(&mut self, name: String, geometry: Geometry) -> usize {
-        let node = push(&mut self.document.json, "nodes", json!({"name": name}));
-        push(self.document.scene_mut(), "nodes", node.into());
-        let (mesh, geometry) = (geometry.mesh.clone(), Arc::new(geometry));
-        self.objects.push(Object { name, mesh, transform: Transform::IDENTITY, geometry, node, instance: None });
+        let node = self.document.add_root(&name, geometry.origin);
+        let transform = Transform::from_translation(geometry.origin).unwrap_or_default();
+        self.objects.push(Object { transform, ..Object::new(name, Arc::new(geometry), node) });
         self.objects.len() - 1
     }
 
     /// The material of caps: the one that was set, or else one named `cap`. With neither, writing adds
     /// [`default_cap_material`](Self::default_cap_material), so a model that is cut ten times gains one.
     pub fn cap_material(&self) -> Option<usize> {
-        self.cap_material
-            .or_else(|| list(&self.document.json, "materials").iter().rposition(|own| own["name"] == "cap"))
+        self.cap_material.or(self.document.material_named_cap)
     }
 
     /// Sets the material of caps.
@@ -195,7 +145,7 @@ impl Model {
 
     /// The material of one of an object's submeshes, or of its pieces'.
     pub fn material_of(&self, object: &Object, submesh: usize) -> Option<usize> {
-        let own = object.geometry.surfaces.get(submesh).map_or_else(|| self.cap_material(), |surface| surface.material);
-        own.filter(|own| *own < list(&self.document.json, "materials").len())
+        let material = object.geometry.surfaces.get(submesh).map_or(self.cap_material(), |surface| surface.material);
+        material.filter(|material| *material < self.document.materials.len())
     }
 }

@@ -9,8 +9,8 @@ use crate::text::{decode, lines, number};
 const FAILED_CELLS: [&str; 7] = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
 
 fn without_comment(line: &str) -> &str {
-    let is_comment = |at: &usize| !FAILED_CELLS.iter().any(|own| line[at + 1..].starts_with(own));
-    &line[..line.match_indices('#').map(|own| own.0).find(is_comment).unwrap_or(line.len())]
+    let is_comment = |at: &usize| !FAILED_CELLS.iter().any(|cell| line[at + 1..].starts_with(cell));
+    &line[..line.match_indices('#').map(|(at, _)| at).find(is_comment).unwrap_or(line.len())]
 }
 
 /// Commas part the cells, unless there are `width` of them without.

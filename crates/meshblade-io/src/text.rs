@@ -1,42 +1,32 @@
-//! Text as people save it: any usual encoding, any line ending, and numbers from any locale.
+//! Text as people save it: any line ending, and numbers from any locale.
 
 use std::borrow::Cow;
 use std::str::FromStr;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use crate::error::{Step, quoted};
 
-/// The encoding of text that is UTF-16, with a byte order mark or without.
-pub fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    match bytes {
-        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, 1..=127, 0, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, 0, 1..=127, ..] => Some(UTF_16BE),
-        _ => None,
-    }
+pub fn has_byte_order_mark(bytes: &[u8]) -> bool {
+    Encoding::for_bom(bytes).is_some()
 }
 
+/// UTF-8, or what a byte order mark says. Other text is taken as Windows-1252, which gives every byte a letter.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if let Some(encoding) = utf16(bytes) {
-        return encoding.decode(bytes).0;
-    } else if let Ok(text) = std::str::from_utf8(bytes) {
-        return text.trim_start_matches('\u{feff}').into();
+    match UTF_8.decode(bytes) {
+        (text, _, false) => text,
+        _ => WINDOWS_1252.decode(bytes).0,
     }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    for line in bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| !line.is_ascii()).take(1000) {
-        detector.feed(&line[..line.len().min(4096)], false);
-    }
-    detector.guess(None, Utf8Detection::Deny).decode(bytes).0
 }
 
-/// Lines that end in LF, CRLF or CR, each with its number.
+/// Lines that end in LF, CRLF or CR, each with its number. Files that were joined leave byte order marks at the starts
+/// of lines, which are dropped.
 pub fn lines(mut text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(std::iter::from_fn(move || {
         let end = text.bytes().position(|byte| byte == b'\n' || byte == b'\r').unwrap_or(text.len());
         let (line, rest) = (!text.is_empty()).then(|| text.split_at(end))?;
         text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or("");
-        Some(line)
+        Some(line.trim_start_matches('\u{feff}'))
     }))
 }
 
@@ -49,10 +39,12 @@ pub fn number<T: FromStr + From<f32>>(word: &str) -> Step<T> {
 }
 
 /// The next three words, as a finite position.
-pub fn position<'a>(words: &mut impl Iterator<Item = &'a str>) -> Step<[f32; 3]> {
+pub fn position<'a>(words: &mut impl Iterator<Item = &'a str>) -> Step<[f64; 3]> {
     let mut next = || {
         let word = words.next().ok_or("a vertex needs three numbers")?;
-        Some(number::<f32>(word)?).filter(|x| x.is_finite()).ok_or_else(|| format!("a position holds {}", quoted(word)))
+        Some(number::<f64>(word)?)
+            .filter(|x| (*x as f32).is_finite())
+            .ok_or_else(|| format!("a position holds {}", quoted(word)))
     };
     Ok([next()?, next()?, next()?])
 }

@@ -5,9 +5,10 @@ use meshblade_io::Object;
 use serde_json::{Value, json};
 
 use super::Entry;
+use crate::answer::{Answer, JsonObject};
 use crate::args::Cut;
 use crate::table::{count, number, point, printable, table, yes_no};
-use crate::workspace::{Answer, Failure, Workspace};
+use crate::workspace::{Failure, Workspace};
 
 fn reason_code(reason: Reason) -> &'static str {
     match reason {
@@ -39,22 +40,16 @@ fn describe(entry: &Entry, object: &Object, args: &Cut) -> Result<Value, Failure
         json["joints"] = shares.iter().map(|(joint, share)| json!({"joint": joint, "share": share})).collect();
     }
     if args.output.hulls {
-        json["hull"] = entry
-            .mesh
-            .hull(Hull::DEFAULT_LIMIT)?
-            .points
-            .iter()
-            .map(|own| json!(object.transform().point(*own)))
-            .collect();
+        let hull = entry.mesh.hull(Hull::DEFAULT_LIMIT)?;
+        json["hull"] = hull.points.iter().map(|point| json!(object.transform().point(*point))).collect();
     }
     Ok(json)
 }
 
-fn outlines(changes: &Changes, objects: &[Object]) -> Value {
-    let mut all = Vec::new();
-    for cut in changes.cuts() {
-        all.extend(cut.outlines.iter().map(|outline| {
-            let mut points: Vec<_> = outline.points.iter().map(|own| cut.mesh_to_world.point(*own)).collect();
+fn outlines(changes: &Changes, objects: &[Object]) -> impl Iterator<Item = Value> {
+    changes.cuts().flat_map(move |cut| {
+        cut.outlines.iter().map(move |outline| {
+            let mut points: Vec<_> = outline.points.iter().map(|point| cut.mesh_to_world.point(*point)).collect();
             if cut.mesh_to_world.determinant() < 0.0 {
                 points.reverse();
             }
@@ -63,10 +58,25 @@ fn outlines(changes: &Changes, objects: &[Object]) -> Value {
                 OutlineKind::Hole => "hole",
                 _ => "open",
             };
-            json!({"object": objects[cut.tag as usize].name(), "plane": outline.plane, "kind": kind, "bridged": outline.bridged, "points": points})
-        }));
-    }
-    all.into()
+            json!({
+                "object": objects[cut.tag as usize].name(), "plane": outline.plane, "kind": kind,
+                "bridged": outline.bridged, "points": points,
+            })
+        })
+    })
+}
+
+/// All that there is to say of a cut.
+struct Summary<'a> {
+    args: &'a Cut,
+    objects: &'a [Object],
+    entries: &'a [Entry],
+    changes: &'a Changes,
+    /// Of all the objects together.
+    report: Report,
+    /// The names of objects that a limit left whole, and of those that it took pieces from.
+    skipped: Vec<(&'a str, Reason)>,
+    dropped: Vec<(&'a str, Reason)>,
 }
 
 pub fn answer(workspace: &Workspace<'_>, args: &Cut, entries: &[Entry], changes: &Changes) -> Result<Answer, Failure> {
@@ -74,68 +84,93 @@ pub fn answer(workspace: &Workspace<'_>, args: &Cut, entries: &[Entry], changes:
     let name = |id: &ObjectId| workspace.ids.binary_search(id).map_or("", |at| objects[at].name());
     let mut report = Report::default();
     changes.cuts().for_each(|cut| report += cut.report);
-    let skipped: Vec<_> = changes.skipped().iter().map(|(id, reason)| (name(id), *reason)).collect();
-    let dropped: Vec<_> = changes.dropped().iter().map(|(parent, _, reason)| (name(parent), *reason)).collect();
+    let skipped = changes.skipped().iter().map(|(id, reason)| (name(id), *reason)).collect();
+    let dropped = changes.dropped().iter().map(|(parent, _, reason)| (name(parent), *reason)).collect();
+    let summary = Summary { args, objects, entries, changes, report, skipped, dropped };
+    Ok(if args.common.json { Answer::Json(summary.json()?) } else { Answer::Text(summary.text()) })
+}
 
-    if args.common.json {
-        let pieces =
-            entries.iter().map(|entry| describe(entry, &objects[entry.object], args)).collect::<Result<Value, _>>()?;
-        let reasons = |list: &[(&str, Reason)]| {
-            list.iter().map(|own| json!({"object": own.0, "reason": reason_code(own.1)})).collect::<Value>()
-        };
-        let mut json = json!({
-            "pieces": pieces, "skipped": reasons(&skipped), "dropped": reasons(&dropped),
-            "report": {"capped": report.capped, "bridged": report.bridged, "open": report.open, "forced_ears": report.forced_ears},
-        });
-        if args.output.outlines {
-            json["outlines"] = outlines(changes, objects);
+impl Summary<'_> {
+    fn json(&self) -> Result<JsonObject, Failure> {
+        let mut json = JsonObject::default();
+        json.try_add_list(
+            "pieces",
+            self.entries.iter().map(|entry| describe(entry, &self.objects[entry.object], self.args)),
+        )?;
+        for (key, list) in [("skipped", &self.skipped), ("dropped", &self.dropped)] {
+            json.add_list(
+                key,
+                list.iter().map(|(name, reason)| json!({"object": name, "reason": reason_code(*reason)})),
+            );
         }
-        return Ok(Answer { json, text: String::new() });
+        let Report { capped, bridged, open, forced_ears, .. } = self.report;
+        json.add("report", json!({"capped": capped, "bridged": bridged, "open": open, "forced_ears": forced_ears}));
+        if self.args.output.outlines {
+            json.add_list("outlines", outlines(self.changes, self.objects));
+        }
+        Ok(json)
     }
 
-    let row = |entry: &Entry| {
-        let place = if entry.is_cut { sides(entry, args).join(" ") } else { "not cut".into() };
-        let volume = format!("{}{}", if entry.mass.is_estimate() { "~" } else { "" }, number(entry.mass.volume()));
-        let (name, file) = (objects[entry.object].name().into(), entry.file.clone().unwrap_or_default());
-        [
-            name,
-            entry.mesh.triangle_count().to_string(),
-            yes_no(is_closed(entry)),
-            volume,
-            point(entry.mass.center()),
-            place,
-            file,
-        ]
-    };
-    let [sides, file] = [(!args.plane.is_empty(), "sides"), (args.output.out_dir.is_some(), "file")]
-        .map(|own| if own.0 { own.1 } else { "" });
-    let mut text = table(["object", "triangles", "closed", "volume", "centroid", sides, file], entries.iter().map(row));
-    text += &match changes.cuts().len() {
-        0 => "\nNothing was cut.\n".into(),
-        cuts => format!(
-            "\nCut {} into {}, along {}.\n",
-            count(cuts, "object"),
-            count(changes.pieces().len(), "piece"),
-            count(report.capped + report.open, "outline")
-        ),
-    };
-    let troubles = [
-        (report.bridged, "outline", "had gaps, and got closed"),
-        (report.open, "outline", "stayed open, with no cap (see --bridge)"),
-        (report.forced_ears, "cap triangle", "had to overlap or fold, where an outline crosses itself"),
-    ];
-    text.extend(
-        troubles.iter().filter(|own| own.0 > 0).map(|(found, what, why)| format!("{} {why}.\n", count(*found, what))),
-    );
-    for (what, list) in [("Did not cut", skipped), ("Dropped pieces of", dropped)] {
-        text.extend(
-            list.chunk_by(|a, b| a == b)
-                .map(|same| format!("{what} {} ({}): {}.\n", printable(same[0].0), same.len(), same[0].1)),
-        );
+    fn text(&self) -> String {
+        [self.table(), self.totals(), self.troubles(), self.limits(), self.files()].concat()
     }
-    let written = [&args.output.file, &args.output.out_dir, &args.common.view.preview];
-    text.extend(
-        written.into_iter().flatten().map(|path| format!("Wrote {}\n", printable(&path.display().to_string()))),
-    );
-    Ok(Answer { json: json!({}), text })
+
+    fn table(&self) -> String {
+        let row = |entry: &Entry| {
+            [
+                self.objects[entry.object].name().into(),
+                entry.mesh.triangle_count().to_string(),
+                yes_no(is_closed(entry)),
+                format!("{}{}", if entry.mass.is_estimate() { "~" } else { "" }, number(entry.mass.volume())),
+                point(entry.mass.center()),
+                if entry.is_cut { sides(entry, self.args).join(" ") } else { "not cut".into() },
+                entry.file.clone().unwrap_or_default(),
+            ]
+        };
+        let sides = if self.args.plane.is_empty() { "" } else { "sides" };
+        let file = if self.args.output.out_dir.is_some() { "file" } else { "" };
+        table(["object", "triangles", "closed", "volume", "centroid", sides, file], self.entries.iter().map(row))
+    }
+
+    fn totals(&self) -> String {
+        match self.changes.cuts().len() {
+            0 => "\nNothing was cut.\n".into(),
+            cuts => format!(
+                "\nCut {} into {}, along {}.\n",
+                count(cuts, "object"),
+                count(self.changes.pieces().len(), "piece"),
+                count(self.report.capped + self.report.open, "outline")
+            ),
+        }
+    }
+
+    fn troubles(&self) -> String {
+        let troubles = [
+            (self.report.bridged, "outline", "had gaps, and got closed"),
+            (self.report.open, "outline", "stayed open, with no cap (see --bridge)"),
+            (self.report.forced_ears, "cap triangle", "had to overlap or fold, where an outline crosses itself"),
+        ];
+        let met = troubles.into_iter().filter(|(found, ..)| *found > 0);
+        met.map(|(found, what, why)| format!("{} {why}.\n", count(found, what))).collect()
+    }
+
+    fn limits(&self) -> String {
+        let mut text = String::new();
+        for (what, list) in [("Did not cut", &self.skipped), ("Dropped pieces of", &self.dropped)] {
+            for same in list.chunk_by(|a, b| a == b) {
+                let (name, reason) = same[0];
+                text += &format!("{what} {} ({}): {reason}.\n", printable(name), same.len());
+            }
+        }
+        text
+    }
+
+    fn files(&self) -> String {
+        let written = [&self.args.output.file, &self.args.output.out_dir, &self.args.common.view.preview];
+        written
+            .into_iter()
+            .flatten()
+            .map(|path| format!("Wrote {}\n", printable(&path.display().to_string())))
+            .collect()
+    }
 }

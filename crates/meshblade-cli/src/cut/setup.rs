@@ -43,7 +43,8 @@ fn choose_cap_material(model: &mut Model, Cut { cap, common, .. }: &Cut) -> Resu
         let mut material = Material::new("cap", cap.cap_color.unwrap_or([1.0; 4]));
         material.texture = cap.cap_texture.as_ref().map(|path| model.read_texture(path)).transpose()?;
         // A model that was cut with the same flags before has this material already.
-        let number = materials.iter().position(|own| *own == material).unwrap_or_else(|| model.add_material(&material));
+        let number =
+            materials.iter().position(|found| *found == material).unwrap_or_else(|| model.add_material(&material));
         model.set_cap_material(number);
     }
     Ok(())

@@ -1,12 +1,14 @@
 //! Opens a cut like a book. Everything on one side moves as one, so that a model of many objects stays whole.
 
+use std::collections::HashMap;
+
 use glam::{DMat4, DQuat, DVec3};
-use meshblade::{Plane, Scene, Side, Sides, Transform};
+use meshblade::{Plane, Scene, Side, Transform};
 use meshblade_io::Model;
 
 use crate::cut::Entry;
 use crate::view::{Viewpoint, extremes, span};
-use crate::workspace::Failure;
+use crate::workspace::{Failure, insert};
 
 /// A cap is turned until it is this near to facing the viewer, in radians.
 const FACING: f64 = 0.8;
@@ -26,8 +28,7 @@ struct Group<'a> {
 fn place(scene: &mut Scene, model: &Model, entry: &Entry, moved: DMat4) -> Result<(), Failure> {
     let transform =
         model.objects()[entry.object].transform().then(&Transform::from_columns(moved.to_cols_array_2d())?)?;
-    let id = scene.insert(entry.mesh.clone(), transform)?;
-    scene.get_mut(id)?.tag = entry.object as u64;
+    insert(scene, model, entry.object, &entry.mesh, transform)?;
     Ok(())
 }
 
@@ -66,31 +67,19 @@ impl<'a> Group<'a> {
     }
 }
 
-pub fn apart(
-    model: &Model,
-    entries: &[Entry],
-    planes: &[Plane],
-    Viewpoint { axes, .. }: &Viewpoint,
-) -> Result<Scene, Failure> {
-    let mut by_sides: Vec<(Sides, Vec<&Entry>)> = Vec::new();
+/// In the order of their first entries.
+fn by_sides(entries: &[Entry]) -> Vec<Vec<&Entry>> {
+    let (mut groups, mut places) = (Vec::new(), HashMap::new());
     for entry in entries {
-        match by_sides.iter_mut().find(|group| group.0 == entry.sides) {
-            Some(group) => group.1.push(entry),
-            None => by_sides.push((entry.sides, vec![entry])),
-        }
+        let place = *places.entry(entry.sides).or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        groups[place].push(entry);
     }
-    let turns = by_sides.len() <= MOST_TURNED && entries.iter().any(|entry| entry.is_cut);
-    let mut groups = by_sides
-        .into_iter()
-        .map(|own| Group::new(model, own.1, planes, *axes, turns))
-        .collect::<Result<Vec<_>, _>>()?;
-    let middle = groups.iter().map(|group| group.center).sum::<DVec3>() / groups.len() as f64;
-    let size = groups.iter().map(|group| (group.seen[1] - group.seen[0]).length()).fold(0.0, f64::max);
-    let many = groups.len() > 2 && planes.len() > 1;
     groups
-        .iter_mut()
-        .for_each(|group| group.drift = if many { 2.0 * (group.center - middle) } else { group.drift * size / 2.0 });
+}
 
+/// The first of some spreads at which no group hides another. `size` is that of the largest.
+fn clear_spread(groups: &[Group<'_>], axes: &[DVec3; 3], size: f64) -> f64 {
     let overlap = |spread: f64| {
         let boxed = |group: &Group<'_>| {
             group.seen.map(|corner| corner + spread * DVec3::from(axes.map(|axis| axis.dot(group.drift))))
@@ -98,12 +87,28 @@ pub fn apart(
         let meet = |[a, b]: [[DVec3; 2]; 2]| (a[1].min(b[1]) - a[0].max(b[0])).truncate().min_element() > -0.02 * size;
         groups.iter().enumerate().any(|(at, a)| groups[..at].iter().any(|b| meet([boxed(a), boxed(b)])))
     };
-    let spread = if turns {
-        (2..12).map(|step| f64::from(step) * 0.05).find(|spread| !overlap(*spread)).unwrap_or(0.6)
-    } else {
-        0.35
-    };
-    let mut scene = Scene::new();
+    (2..12).map(|step| f64::from(step) * 0.05).find(|spread| !overlap(*spread)).unwrap_or(0.6)
+}
+
+pub fn apart(
+    model: &Model,
+    entries: &[Entry],
+    planes: &[Plane],
+    Viewpoint { axes, .. }: &Viewpoint,
+) -> Result<Scene, Failure> {
+    let sides = by_sides(entries);
+    let turns = sides.len() <= MOST_TURNED && entries.iter().any(|entry| entry.is_cut);
+    let group = |entries| Group::new(model, entries, planes, *axes, turns);
+    let mut groups = sides.into_iter().map(group).collect::<Result<Vec<_>, _>>()?;
+
+    let middle = groups.iter().map(|group| group.center).sum::<DVec3>() / groups.len() as f64;
+    let size = groups.iter().map(|group| (group.seen[1] - group.seen[0]).length()).fold(0.0, f64::max);
+    let bursts_outward = groups.len() > 2 && planes.len() > 1;
+    for group in &mut groups {
+        group.drift = if bursts_outward { 2.0 * (group.center - middle) } else { group.drift * size / 2.0 };
+    }
+
+    let (mut scene, spread) = (Scene::new(), if turns { clear_spread(&groups, axes, size) } else { 0.35 });
     for group in &groups {
         let moved = DMat4::from_rotation_translation(group.turn, group.center + group.drift * spread)
             * DMat4::from_translation(-group.center);

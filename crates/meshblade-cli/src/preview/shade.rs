@@ -3,13 +3,13 @@
 use std::f64::consts::TAU;
 
 use glam::{DVec3, dvec3};
-use meshblade::{Camera, Ray, Scene, SceneHit};
+use meshblade::{Camera, Query, Ray, Scene, SceneHit};
 use meshblade_io::Model;
 
 use super::paint::{Palette, to_srgb};
 use crate::args::View;
 use crate::view::{Viewpoint, extremes, span};
-use crate::workspace::{Cutouts, object_of};
+use crate::workspace::{VISIBLE, object_of};
 
 const BACKDROP: DVec3 = dvec3(0.86, 0.875, 0.9);
 const KEY: DVec3 = dvec3(0.8, 0.76, 0.7);
@@ -24,7 +24,7 @@ pub struct Studio<'a> {
     model: &'a Model,
     scene: &'a Scene,
     palette: Palette<'a>,
-    cutouts: Option<Cutouts<'a>>,
+    has_cutouts: bool,
     camera: Camera,
     up: DVec3,
     key: DVec3,
@@ -54,12 +54,12 @@ impl<'a> Studio<'a> {
     pub fn new(model: &'a Model, scene: &'a Scene, &Viewpoint { camera, axes, up }: &Viewpoint, view: &View) -> Self {
         let points = extremes(scene);
         let [low, high] = span(points.iter().copied(), DVec3::AXES);
-        let size = (high - low).length();
+        let (size, palette) = ((high - low).length(), Palette::new(model));
         Self {
             model,
             scene,
-            palette: Palette::new(model),
-            cutouts: Cutouts::new(model),
+            has_cutouts: palette.materials.has_cutouts(),
+            palette,
             camera,
             up,
             key: (axes[2] * 0.6 - axes[0] * 0.4 + axes[1] * 0.3 + up * 0.6).normalize_or(up),
@@ -102,13 +102,15 @@ impl<'a> Studio<'a> {
     }
 
     fn is_solid(&self, hit: &SceneHit<'_>) -> bool {
-        self.cutouts.as_ref().is_none_or(|cutouts| cutouts.is_solid(self.scene, hit))
+        !self.has_cutouts || self.palette.materials.is_solid(object_of(self.model, self.scene, hit), hit)
     }
 
     /// 1 if nothing is in the way, and otherwise 0.
     fn clear(&self, from: DVec3, direction: DVec3, reach: f64) -> f64 {
         let ray = Ray::new(from.to_array(), direction.to_array()).and_then(|ray| ray.between(0.0, reach));
-        f64::from(!ray.is_ok_and(|ray| self.scene.hits_any_where(ray, |hit| self.is_solid(hit))))
+        f64::from(
+            !ray.is_ok_and(|ray| self.scene.hits_any_where(Query::from(ray).layers(VISIBLE), |hit| self.is_solid(hit))),
+        )
     }
 
     /// Most of the floor is too far from the model to need a ray.
@@ -123,11 +125,11 @@ impl<'a> Studio<'a> {
     }
 
     fn radiance(&self, ray: &Ray, key_sample: [f64; 2], sky_sample: [f64; 2]) -> DVec3 {
-        let view = -DVec3::from(ray.direction());
-        let hit = if self.cutouts.is_some() {
-            self.scene.pick_where(*ray, |hit| self.is_solid(hit))
+        let (view, query) = (-DVec3::from(ray.direction()), Query::from(*ray).layers(VISIBLE));
+        let hit = if self.has_cutouts {
+            self.scene.pick_where(query, |hit| self.is_solid(hit))
         } else {
-            self.scene.pick(*ray)
+            self.scene.pick(query)
         };
         let Some(hit) = hit else {
             let t = (DVec3::from(ray.origin()).dot(self.up) - self.floor) / view.dot(self.up);

@@ -1,184 +1,155 @@
-//! A glTF's JSON, with the bytes of its buffer views and images.
+//! A glTF in memory: its JSON, the typed lists that are needed after reading, and the bytes of its views and images.
 
-use std::ops::Range;
-use std::sync::Arc;
+use std::collections::HashMap;
 
-use meshoptimizer_rs::codec::{Filter, Mode, decode_buffer_view};
 use serde_json::{Value, json};
 
-use super::json::{item, list, list_mut, optional, push, required, whole};
+use super::buffers::{Provenance, View, read_views};
+use super::json::{list, list_mut, push, set, set_list, take};
+use super::nodes::{Hierarchy, NodeState};
+use super::schema::{self, Root, item};
+use super::{container, extensions};
 use crate::budget::Budget;
-use crate::error::{Step, quoted};
-use crate::images::{Image, LARGEST_FILE};
-use crate::source::Source;
-use crate::text;
+use crate::error::Step;
+use crate::images::{self, Image};
+use crate::material::FullMaterial;
+use crate::source::{Purpose, Source, embedded_bytes};
 
-pub const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
-const LISTS: [&str; 13] = [
-    "accessors",
-    "animations",
-    "buffers",
-    "bufferViews",
-    "cameras",
-    "images",
-    "materials",
-    "meshes",
-    "nodes",
-    "samplers",
-    "scenes",
-    "skins",
-    "textures",
-];
-
-type Bytes = Arc<Vec<u8>>;
-
+/// Each list has an entry for each in the JSON's list of that name.
 #[derive(Clone)]
 pub struct Document {
-    /// An object, whose standard lists hold objects.
+    /// An object, whose standard lists hold objects. It has at least one scene.
     pub json: Value,
-    views: Vec<(Bytes, Range<usize>)>,
-    input_bytes: usize,
+    pub views: Vec<View>,
+    pub accessors: Vec<schema::Accessor>,
+    pub nodes: Vec<schema::Node>,
+    pub hierarchy: Hierarchy,
+    /// The nodes as they are posed now.
+    pub states: Vec<NodeState>,
+    pub skins: Vec<schema::Skin>,
+    pub materials: Vec<FullMaterial>,
+    /// The last of that name.
+    pub material_named_cap: Option<usize>,
+    pub textures: Vec<schema::Texture>,
+    pub samplers: Vec<schema::Sampler>,
     /// `None` for one that is missing, or is no image.
     pub images: Vec<Option<Image>>,
+    /// The first entry of `images` that holds each image, by its identity.
+    pub first_entries: HashMap<usize, usize>,
+    /// The default scene.
+    pub scene: usize,
+    /// How many meshes the file had. Objects hold them now.
+    pub mesh_count: usize,
+    input_bytes: usize,
 }
 
-/// The JSON chunk of a GLB, and its binary chunk.
-fn chunks(bytes: &[u8]) -> Step<(&[u8], &[u8])> {
-    let cut_short = |needed: usize| format!("it is cut short: it has {} bytes, and needs {needed}", bytes.len());
-    let word = |at: usize| {
-        bytes
-            .get(at..)
-            .and_then(<[u8]>::first_chunk)
-            .map(|word| u32::from_le_bytes(*word) as usize)
-            .ok_or(cut_short(at + 4))
-    };
-    if word(4)? != 2 {
-        return Err(format!("it is glTF version {}, and only version 2 can be read", word(4)?));
-    }
-    let (mut at, end, mut found) = (12, word(8)?, [None; 2]);
-    while at + 8 <= end && (at < bytes.len() || found[0].is_none()) {
-        let next = (at + 8).saturating_add(word(at)?);
-        let chunk = bytes.get(at + 8..next).ok_or(cut_short(next))?;
-        if let Some(kind) = [b"JSON", b"BIN\0"].iter().position(|kind| bytes[at + 4..].starts_with(*kind)) {
-            found[kind].get_or_insert(chunk);
+impl Default for Document {
+    fn default() -> Self {
+        Self {
+            json: json!({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{}]}),
+            views: Vec::new(),
+            accessors: Vec::new(),
+            nodes: Vec::new(),
+            hierarchy: Hierarchy::default(),
+            states: Vec::new(),
+            skins: Vec::new(),
+            materials: Vec::new(),
+            material_named_cap: None,
+            textures: Vec::new(),
+            samplers: Vec::new(),
+            images: Vec::new(),
+            first_entries: HashMap::new(),
+            scene: 0,
+            mesh_count: 0,
+            input_bytes: 0,
         }
-        at = next;
     }
-    Ok((found[0].ok_or("it has no JSON chunk")?, found[1].unwrap_or_default()))
 }
 
-fn parse(bytes: &[u8]) -> Step<Value> {
-    let parsed = serde_json::from_str(text::decode(bytes).trim_end_matches('\0'));
-    let json: Value = parsed
-        .map_err(|cause| format!("its JSON is {}: {cause}", if cause.is_eof() { "cut short" } else { "not valid" }))?;
-    match json["asset"]["version"].as_str() {
-        Some(version) if version.starts_with('2') => {}
-        Some(version) => return Err(format!("it is glTF version {}, and only version 2 can be read", quoted(version))),
-        None => return Err("this JSON is not a glTF 2 model: it has no asset.version".into()),
-    }
-    let is_list =
-        |key: &&str| json[key].is_null() || json[key].as_array().is_some_and(|own| own.iter().all(Value::is_object));
-    LISTS
-        .into_iter()
-        .find(|key| !is_list(key))
-        .map_or(Ok(()), |key| Err(format!("its {key} are not a list of objects")))?;
-    Ok(json)
+/// What only reading needs.
+pub struct Contents {
+    pub meshes: Vec<schema::Mesh>,
+    pub scene_roots: Vec<usize>,
 }
 
 impl Document {
-    pub fn new(json: Value) -> Self {
-        Self { json, views: Vec::new(), input_bytes: 0, images: Vec::new() }
+    pub fn read(bytes: &[u8], source: &mut Source) -> Step<(Self, Contents)> {
+        let (mut json, binary_chunk) = container::open(bytes)?;
+        let root: Root = schema::read(&json, "")?;
+        extensions::check_required(&root, &json, source)?;
+        // Their bytes are held as views and images, and a data URI would double them.
+        take(&mut json, "buffers");
+        list_mut(&mut json, "images").iter_mut().for_each(|image| drop(take(image, "uri")));
+
+        let mut document = Self {
+            json,
+            views: read_views(&root, binary_chunk, source)?,
+            accessors: root.accessors,
+            hierarchy: Hierarchy::new(&root.nodes)?,
+            states: root.nodes.iter().map(NodeState::at_rest).collect(),
+            nodes: root.nodes,
+            skins: root.skins,
+            textures: root.textures,
+            samplers: root.samplers,
+            scene: root.scene.filter(|scene| *scene < root.scenes.len()).unwrap_or(0),
+            mesh_count: root.meshes.len(),
+            ..Self::default()
+        };
+        document.read_images(&root.images, source);
+        document.read_materials(source);
+        document.input_bytes = source.input_bytes;
+        let scene_roots = match root.scenes.into_iter().nth(document.scene) {
+            Some(scene) => scene.nodes,
+            None => document.add_scene_of_all_roots(),
+        };
+        Ok((document, Contents { meshes: root.meshes, scene_roots }))
     }
 
-    pub fn read(bytes: &[u8], source: &mut Source<'_>) -> Step<Self> {
-        let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, &[][..]) };
-        let mut document = Self::new(parse(json)?);
-        let mut buffers = vec![None; list(&document.json, "buffers").len()];
-        for (at, view) in list(&document.json, "bufferViews").iter().enumerate() {
-            // A buffer is read when a view needs it, since one that compression stands in for may not exist.
-            let mut span = |own: &Value| {
-                let index = required(own, "buffer")?;
-                let entry = item(&document.json, "buffers", index)?;
-                let buffer: &Bytes = match &mut buffers[index] {
-                    Some(buffer) => buffer,
-                    empty => empty.insert(Arc::new(match entry["uri"].as_str() {
-                        Some(uri) => source
-                            .read_uri(uri, required(entry, "byteLength")? as u64)
-                            .map_err(|cause| format!("its buffer {cause}"))?,
-                        None if index == 0 => binary.to_vec(),
-                        None => return Err(format!("buffer {index} has no data")),
-                    })),
-                };
-                let start = optional(own, "byteOffset")?.unwrap_or(0);
-                let end = start.saturating_add(required(own, "byteLength")?);
-                if end > buffer.len() {
-                    return Err(format!("its buffer is cut short: it has {} bytes, and needs {end}", buffer.len()));
+    fn add_scene_of_all_roots(&mut self) -> Vec<usize> {
+        let roots: Vec<_> = (0..self.nodes.len()).filter(|node| self.hierarchy.parents[*node].is_none()).collect();
+        let mut scene = json!({});
+        set_list(&mut scene, "nodes", roots.iter().copied().map(Value::from).collect());
+        set(&mut self.json, "scenes", vec![scene]);
+        roots
+    }
+
+    fn read_images(&mut self, entries: &[schema::Image], source: &mut Source) {
+        let mut by_view = HashMap::new();
+        for (number, entry) in entries.iter().enumerate() {
+            let image = match (&entry.uri, entry.buffer_view) {
+                (Some(uri), _) => match embedded_bytes(uri) {
+                    Some(bytes) => bytes.and_then(|bytes| Image::new(bytes, &source.budget)),
+                    None => source.find_uri(uri, Purpose::Look(None)).and_then(|file| source.read_image(&file)),
+                },
+                (None, Some(view)) => {
+                    by_view.entry(view).or_insert_with(|| self.image_in_view(view, &source.budget)).clone()
                 }
-                Ok((buffer.clone(), start..end))
+                (None, None) => Err("it has no uri and no bufferView".into()),
             };
-            let compressed = MESHOPT.iter().map(|name| &view["extensions"][name]).find(|own| own.is_object());
-            document
-                .views
-                .push(span(compressed.unwrap_or(view)).map_err(|cause| format!("buffer view {at}: {cause}"))?);
-        }
-        // Many buffers may name one file, which earns its budget once.
-        let mut sizes: Vec<_> = buffers.iter().flatten().map(|buffer| buffer.len()).collect();
-        sizes.sort_unstable();
-        sizes.dedup();
-        source.budget.earn(sizes.iter().sum());
-        document.input_bytes = bytes.len() + sizes.iter().sum::<usize>();
-        for at in 0..document.views.len() {
-            document.decompress(at, source).map_err(|cause| format!("buffer view {at}: {cause}"))?;
-        }
-        document.read_images(source)?;
-        Ok(document)
-    }
-
-    fn decompress(&mut self, view: usize, source: &Source<'_>) -> Step<()> {
-        let extensions = &self.json["bufferViews"][view]["extensions"];
-        let Some(own) = MESHOPT.iter().map(|name| &extensions[name]).find(|own| own.is_object()) else { return Ok(()) };
-        let (count, stride) = (required(own, "count")?, required(own, "byteStride")?);
-        source.budget.spend(count, stride, "compressed elements")?;
-        let damaged = |cause| format!("its meshopt data cannot be decoded: {cause}");
-        let mode = Mode::parse(own["mode"].as_str().unwrap_or("")).map_err(damaged)?;
-        let filter = Filter::parse(own["filter"].as_str().unwrap_or("NONE")).map_err(damaged)?;
-        let mut workspace = meshoptimizer_rs::Workspace::new(meshoptimizer_rs::Limits::default());
-        let bytes =
-            decode_buffer_view(mode, filter, count, stride, self.view(view)?, &mut workspace).map_err(damaged)?;
-        let range = 0..bytes.len();
-        self.views[view] = (Arc::new(bytes), range);
-        Ok(())
-    }
-
-    fn read_images(&mut self, source: &mut Source<'_>) -> Step<()> {
-        let mut sizes = std::collections::HashMap::new();
-        for (at, own) in list(&self.json, "images").iter().enumerate() {
-            let bytes = match own["uri"].as_str() {
-                Some(uri) => source.read_uri(uri, LARGEST_FILE),
-                None => required(own, "bufferView").and_then(|view| Ok(self.view(view)?.to_vec())),
-            };
-            // Many images may name one file or view, so each size is free only a few times.
-            let size = bytes.as_ref().map_or(0, Vec::len);
-            if *sizes.entry(size).and_modify(|count| *count += 1).or_insert(1) > 64 || own["uri"].is_null() {
-                source.budget.spend(size, 1, "bytes of repeated images")?;
+            match &image {
+                Ok(image) => _ = self.first_entries.entry(image.identity()).or_insert(number),
+                Err(cause) => source.warn(format!("image {number} is left out: {cause}")),
             }
-            self.images.push(
-                bytes
-                    .and_then(Image::new)
-                    .map_err(|cause| source.warn(format!("image {at} is left out: {cause}")))
-                    .ok(),
-            );
+            self.images.push(image.ok());
         }
-        // The bytes are held above, and a data URI would double them.
-        list_mut(&mut self.json, "images").iter_mut().for_each(|image| drop(super::json::take(image, "uri")));
-        super::json::take(&mut self.json, "buffers");
-        Ok(())
     }
 
-    pub fn view(&self, index: usize) -> Step<&[u8]> {
-        let (buffer, range) =
-            self.views.get(index).ok_or_else(|| format!("bufferViews[{index}] is named, and does not exist"))?;
-        Ok(&buffer[range.clone()])
+    fn image_in_view(&self, view: usize, budget: &Budget) -> Step<Image> {
+        let view = self.view(view)?;
+        if view.provenance != Provenance::Inside {
+            images::require_real(view.bytes(), None)?;
+        }
+        // Many views may cover the same bytes.
+        budget.spend(view.bytes().len(), 1, "bytes of images")?;
+        Image::new(view.bytes().to_vec(), budget)
+    }
+
+    pub fn view(&self, number: usize) -> Step<&View> {
+        item(&self.views, "bufferViews", number)
+    }
+
+    pub fn image(&self, number: usize) -> Option<&Image> {
+        self.images.get(number)?.as_ref()
     }
 
     /// For later work on data that is already here.
@@ -186,15 +157,31 @@ impl Document {
         Budget::new(self.input_bytes)
     }
 
-    pub fn scene_index(&self) -> usize {
-        whole(&self.json["scene"]).filter(|scene| *scene < list(&self.json, "scenes").len()).unwrap_or(0)
+    pub fn uses_extension(&self, name: &str) -> bool {
+        list(&self.json, "extensionsUsed").iter().any(|used| used == name)
     }
 
-    pub fn scene_mut(&mut self) -> &mut Value {
-        if list(&self.json, "scenes").is_empty() {
-            push(&mut self.json, "scenes", json!({}));
+    /// Returns its number, which is an old one if the document has this image already.
+    pub fn add_image(&mut self, image: Image) -> usize {
+        *self.first_entries.entry(image.identity()).or_insert_with(|| {
+            self.images.push(Some(image));
+            push(&mut self.json, "images", json!({}))
+        })
+    }
+
+    /// Adds a node to the default scene, and returns its number.
+    pub fn add_root(&mut self, name: &str, translation: [f64; 3]) -> usize {
+        let node = schema::Node { translation: Some(translation), ..schema::Node::default() };
+        self.states.push(NodeState::at_rest(&node));
+        self.nodes.push(node);
+        self.hierarchy.add_root();
+
+        let mut json = json!({"name": name});
+        if translation != [0.0; 3] {
+            set(&mut json, "translation", translation);
         }
-        let index = self.scene_index();
-        &mut self.json["scenes"][index]
+        let number = push(&mut self.json, "nodes", json);
+        push(&mut self.json["scenes"][self.scene], "nodes", number.into());
+        number
     }
 }

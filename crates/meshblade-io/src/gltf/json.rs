@@ -1,8 +1,6 @@
-//! Access to JSON that may have any shape.
+//! Edits to the JSON that passes through to the output. What is understood is read through `schema`.
 
 use serde_json::{Map, Value};
-
-use crate::error::Step;
 
 pub fn list<'a>(value: &'a Value, key: &str) -> &'a [Value] {
     value[key].as_array().map_or(&[], Vec::as_slice)
@@ -15,24 +13,6 @@ pub fn list_mut<'a>(value: &'a mut Value, key: &str) -> &'a mut [Value] {
 /// Some writers give whole numbers a decimal point.
 pub fn whole(value: &Value) -> Option<usize> {
     value.as_f64().filter(|x| *x >= 0.0 && x.fract() == 0.0).map(|x| x as usize)
-}
-
-pub fn optional(value: &Value, key: &str) -> Step<Option<usize>> {
-    let own = &value[key];
-    if own.is_null() { Ok(None) } else { whole(own).map(Some).ok_or_else(|| format!("{key} is not a whole number")) }
-}
-
-pub fn required(value: &Value, key: &str) -> Step<usize> {
-    optional(value, key)?.ok_or_else(|| format!("{key} is missing"))
-}
-
-/// An entry of one of the document's lists.
-pub fn item<'a>(document: &'a Value, key: &str, index: usize) -> Step<&'a Value> {
-    list(document, key).get(index).ok_or_else(|| format!("{key}[{index}] is named, and does not exist"))
-}
-
-pub fn floats<const N: usize>(value: &Value) -> Option<[f64; N]> {
-    value.as_array()?.iter().map(Value::as_f64).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
 pub fn set(value: &mut Value, key: &str, new: impl Into<Value>) {
@@ -67,20 +47,8 @@ pub fn remove_extension(value: &mut Value, name: &str) {
 /// An object's members, but for some.
 pub fn without(value: &Value, keys: &[&str]) -> Map<String, Value> {
     let members = value.as_object().into_iter().flatten();
-    members.filter(|(key, _)| !keys.contains(&key.as_str())).map(|(key, own)| (key.clone(), own.clone())).collect()
-}
-
-/// Visits each member at any depth, outside `extras`, which are the user's own. It is removed if `keep` says no.
-pub fn retain_members(value: &mut Value, keep: &mut impl FnMut(&str, &mut Value) -> bool) {
-    match value {
-        Value::Array(entries) => entries.iter_mut().for_each(|entry| retain_members(entry, keep)),
-        Value::Object(members) => members.retain(|key, own| {
-            let kept = key == "extras" || keep(key, own);
-            if kept && key != "extras" {
-                retain_members(own, keep);
-            }
-            kept
-        }),
-        _ => {}
-    }
+    members
+        .filter(|(key, _)| !keys.contains(&key.as_str()))
+        .map(|(key, member)| (key.clone(), member.clone()))
+        .collect()
 }

@@ -1,212 +1,168 @@
 //! All the primitives of a glTF mesh, as one mesh with a submesh for each.
 
 use std::collections::{BTreeMap, HashMap};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use meshblade::{Attribute, Mesh};
-use serde_json::Value;
 
 use super::accessor::Numbers;
-use super::draco::{DRACO, Draco};
-use super::json::{item, list, optional, remove_extension, whole, without};
-use super::{Document, names};
-use crate::error::{Step, quoted};
-use crate::model::{Geometry, Surface};
+use super::json::without;
+use super::primitive::{Column, Decoder, Primitive};
+use super::{Document, schema};
+use crate::budget::Budget;
+use crate::error::Step;
+use crate::object::{Geometry, Surface};
 use crate::polygons::sanitize;
 use crate::source::Source;
 
-/// Values of an attribute, and the place in the attribute where they go: later sets of a skin follow the first.
-struct Column {
-    attribute: Attribute,
-    offset: usize,
-    numbers: Rc<Numbers<f32>>,
+/// The values of each attribute, for all the vertices of a mesh.
+type Channels = BTreeMap<Attribute, Numbers<f32>>;
+
+/// What the glTF meshes that differ only in names and materials share.
+struct Shape {
+    mesh: Mesh,
+    /// For each submesh: its primitive's place in the glTF mesh, and the attributes that it gave.
+    submeshes: Vec<(usize, Vec<Attribute>)>,
+    custom_names: Vec<String>,
+    first_joint: usize,
 }
 
-struct Primitive {
-    columns: Vec<Column>,
-    /// The vertices that its triangles use, in order. Primitives often share one long array.
-    used: Vec<u32>,
-    /// Places in `used`.
-    indices: Vec<u32>,
-}
-
-struct Reader<'a, 'b> {
+/// Reads each mesh of a document when it is first asked for.
+pub struct MeshReader<'a> {
     document: &'a Document,
-    source: &'a mut Source<'b>,
-    decoded: HashMap<usize, Rc<Numbers<f32>>>,
-    customs: Vec<String>,
+    meshes: &'a [schema::Mesh],
+    decoder: Decoder<'a>,
+    /// By primitives that have no material.
+    shapes: HashMap<Vec<schema::Primitive>, Option<Shape>>,
+    geometries: HashMap<usize, Option<Arc<Geometry>>>,
 }
 
-fn triangles(indices: Vec<u32>, mode: usize) -> Vec<u32> {
-    let starts = 0..indices.len().saturating_sub(2);
-    match mode {
-        5 => starts.flat_map(|at| [at, at + 1 + at % 2, at + 2 - at % 2].map(|at| indices[at])).collect(),
-        6 => starts.flat_map(|at| [at + 1, at + 2, 0].map(|at| indices[at])).collect(),
-        _ => indices[..indices.len() / 3 * 3].to_vec(),
+impl<'a> MeshReader<'a> {
+    pub fn new(document: &'a Document, meshes: &'a [schema::Mesh]) -> Self {
+        let decoder = Decoder::new(document, meshes);
+        Self { document, meshes, decoder, shapes: HashMap::new(), geometries: HashMap::new() }
     }
-}
 
-impl Reader<'_, '_> {
-    fn numbers(&mut self, name: &str, accessor: &Value, draco: Option<&Draco<'_>>) -> Step<Rc<Numbers<f32>>> {
-        let index = whole(accessor).ok_or_else(|| format!("its {} names no accessor", quoted(name)))?;
-        let json = item(&self.document.json, "accessors", index)?;
-        if let Some(numbers) = draco.map_or(Ok(None), |draco| draco.attribute(name, json, &self.source.budget))? {
-            return Ok(Rc::new(numbers));
-        } else if let Some(numbers) = self.decoded.get(&index) {
-            return Ok(numbers.clone());
+    /// `None` for a mesh with no triangles.
+    pub fn geometry(&mut self, number: usize, source: &mut Source) -> Step<Option<Arc<Geometry>>> {
+        if let Some(geometry) = self.geometries.get(&number) {
+            return Ok(geometry.clone());
         }
-        let numbers = Rc::new(self.document.floats(index, &self.source.budget)?);
-        Ok(self.decoded.entry(index).or_insert(numbers).clone())
-    }
-
-    fn columns(&mut self, primitive: &Value, draco: Option<&Draco<'_>>) -> Step<Vec<Column>> {
-        let mut columns = Vec::new();
-        let targets = list(primitive, "targets").iter().zip(0..=u16::MAX).map(|(own, target)| (own, Some(target)));
-        for (members, target) in [(&primitive["attributes"], None)].into_iter().chain(targets) {
-            for (name, accessor) in members.as_object().into_iter().flatten() {
-                let skin = |prefix: &str, attribute| {
-                    Some((attribute, 4 * name.strip_prefix(prefix)?.parse::<usize>().ok().filter(|set| *set < 4)?))
-                };
-                let place = match target {
-                    Some(target) => names::morph_attribute(name, target).map(|attribute| (attribute, 0)),
-                    None => names::attribute(name, &mut self.customs)
-                        .map(|own| (own, 0))
-                        .or(skin("JOINTS_", Attribute::Joints))
-                        .or(skin("WEIGHTS_", Attribute::Weights)),
-                };
-                match place {
-                    Some((attribute, offset)) => {
-                        columns.push(Column {
-                            attribute,
-                            offset,
-                            numbers: self.numbers(name, accessor, draco.filter(|_| target.is_none()))?,
-                        });
-                    }
-                    None => self.source.warn(format!(
-                        "the {}attribute {} is left out",
-                        target.map_or("", |_| "morph "),
-                        quoted(name)
-                    )),
-                }
-            }
+        let entry = schema::item(self.meshes, "meshes", number)?;
+        let unpainted = |primitive: &schema::Primitive| schema::Primitive { material: None, ..primitive.clone() };
+        let key: Vec<_> = entry.primitives.iter().map(unpainted).collect();
+        if !self.shapes.contains_key(&key) {
+            let shape = self.read_shape(&key, source).map_err(|cause| format!("mesh {number}: {cause}"))?;
+            self.shapes.insert(key.clone(), shape);
         }
-        Ok(columns)
+        let geometry = self.shapes[&key].as_ref().map(|shape| Arc::new(self.dress(shape, number)));
+        self.geometries.insert(number, geometry.clone());
+        Ok(geometry)
     }
 
-    fn primitive(&mut self, json: &Value) -> Step<Option<Primitive>> {
-        let mode = optional(json, "mode")?.unwrap_or(4);
-        if !(4..=6).contains(&mode) || json["attributes"]["POSITION"].is_null() {
-            self.source.warn("points and lines are left out");
+    fn read_shape(&mut self, entries: &[schema::Primitive], source: &mut Source) -> Step<Option<Shape>> {
+        let (mut primitives, mut submeshes, mut custom_names, mut targets) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        for (place, entry) in entries.iter().enumerate() {
+            let decoded = self.decoder.decode(entry, &mut custom_names, source);
+            let Some(primitive) = decoded.map_err(|cause| format!("primitive {place}: {cause}"))? else { continue };
+            let mut attributes: Vec<_> = primitive.columns.iter().map(|column| column.attribute).collect();
+            attributes.sort_unstable();
+            attributes.dedup();
+            submeshes.push((place, attributes));
+            targets = targets.max(entry.targets.len());
+            primitives.push(primitive);
+        }
+        if primitives.is_empty() {
             return Ok(None);
         }
-        let draco = Draco::decode(self.document, json, &self.source.budget)?;
-        let columns = self.columns(json, draco.as_ref())?;
-        let positions =
-            columns.iter().find(|column| column.attribute == Attribute::Position).filter(|own| own.numbers.width == 3);
-        let count = positions.ok_or("its positions are not of three numbers")?.numbers.count();
-        if let Some(short) = columns.iter().find(|column| column.numbers.count() < count) {
-            return Err(format!(
-                "its {} has {} elements, and its positions {count}",
-                short.attribute,
-                short.numbers.count()
-            ));
-        }
-        self.source.budget.spend(count, 4, "vertices")?;
-        let mut indices = match (draco, optional(json, "indices")?) {
-            (Some(draco), _) => draco.indices(),
-            (None, Some(accessor)) => triangles(self.document.indices(accessor, &self.source.budget)?, mode),
-            (None, None) => triangles((0..count as u32).collect(), mode),
-        };
-        self.source.budget.spend(indices.len() / 3, 128, "triangles")?;
-        let mut places = vec![u32::MAX; count];
-        for (at, &index) in indices.iter().enumerate() {
-            *places
-                .get_mut(index as usize)
-                .ok_or_else(|| format!("index {at} names vertex {index}, and there are only {count}"))? = 0;
-        }
-        let used: Vec<_> = (0..count as u32).filter(|vertex| places[*vertex as usize] == 0).collect();
-        used.iter().zip(0..).for_each(|(vertex, place)| places[*vertex as usize] = place);
-        indices.iter_mut().for_each(|index| *index = places[*index as usize]);
-        Ok((!indices.is_empty()).then_some(Primitive { columns, used, indices }))
+        let channels = merge(&primitives, targets, &source.budget)?;
+        let (mesh, first_joint) = (build(&primitives, &channels)?, first_joint(&channels).unwrap_or(0));
+        Ok(Some(Shape { mesh, submeshes, custom_names, first_joint }))
     }
 
-    /// One array for each attribute that any primitive has. The others get zeroes there, or white.
-    fn merge(&self, primitives: &[Primitive], targets: usize) -> Step<BTreeMap<Attribute, Numbers<f32>>> {
-        let always = [(Attribute::Normal, 3), (Attribute::Uv(0), 2)].into_iter();
-        let mut widths: BTreeMap<_, _> =
-            always.chain((0..=u16::MAX).take(targets).map(|own| (Attribute::MorphPosition(own), 3))).collect();
-        for column in primitives.iter().flat_map(|primitive| &primitive.columns) {
-            let is_skin = matches!(column.attribute, Attribute::Joints | Attribute::Weights);
-            for attribute in if is_skin { vec![Attribute::Joints, Attribute::Weights] } else { vec![column.attribute] }
-            {
-                let width = widths.entry(attribute).or_default();
-                *width = (column.offset + column.numbers.width).max(*width);
-            }
-        }
-        let count: usize = primitives.iter().map(|primitive| primitive.used.len()).sum();
-        self.source.budget.spend(count, 8 * widths.values().sum::<usize>(), "vertices")?;
-        let blank = |attribute, width| Numbers {
-            values: vec![f32::from(matches!(attribute, Attribute::Color(_))); count * width],
-            width,
+    /// Gives a shape one glTF mesh's materials, extras and extensions.
+    fn dress(&self, shape: &Shape, number: usize) -> Geometry {
+        let (entry, json) = (&self.meshes[number], &self.document.json["meshes"][number]);
+        let surface = |(place, attributes): &(usize, Vec<Attribute>)| Surface {
+            material: entry.primitives[*place].material,
+            attributes: attributes.clone(),
+            rest: without(&json["primitives"][place], &["attributes", "indices", "material", "mode", "targets"]),
         };
-        let mut arrays: BTreeMap<_, _> =
-            widths.into_iter().map(|(attribute, width)| (attribute, blank(attribute, width))).collect();
-        let mut first = 0;
-        for primitive in primitives {
-            for Column { attribute, offset, numbers } in &primitive.columns {
-                let Some(array) = arrays.get_mut(attribute).filter(|array| array.width > 0) else { continue };
-                for (out, vertex) in
-                    array.values[first * array.width..].chunks_exact_mut(array.width).zip(&primitive.used)
-                {
-                    out[*offset..][..numbers.width]
-                        .copy_from_slice(&numbers.values[*vertex as usize * numbers.width..][..numbers.width]);
-                }
-            }
-            first += primitive.used.len();
+        Geometry {
+            custom_names: shape.custom_names.clone(),
+            weights: entry.weights.clone(),
+            rest: without(json, &["primitives"]),
+            first_joint: shape.first_joint,
+            ..Geometry::new(shape.mesh.clone(), shape.submeshes.iter().map(surface).collect())
         }
-        arrays.iter_mut().filter(|own| *own.0 != Attribute::Position).for_each(|own| sanitize(&mut own.1.values));
-        arrays
-            .get_mut(&Attribute::Weights)
-            .into_iter()
-            .flat_map(|own| &mut own.values)
-            .for_each(|weight| *weight = weight.max(0.0));
-        Ok(arrays)
     }
 }
 
-/// `None` for a mesh with no triangles.
-pub fn read(document: &Document, json: &Value, source: &mut Source<'_>) -> Step<Option<Geometry>> {
-    let mut reader = Reader { document, source, decoded: HashMap::new(), customs: Vec::new() };
-    let (mut primitives, mut surfaces, mut targets) = (Vec::new(), Vec::new(), 0);
-    for (at, own) in list(json, "primitives").iter().enumerate() {
-        let Some(primitive) = reader.primitive(own).map_err(|cause| format!("primitive {at}: {cause}"))? else {
-            continue;
+/// Each attribute that any primitive has, or that caps need, with its greatest width.
+fn channel_widths(primitives: &[Primitive], targets: usize) -> BTreeMap<Attribute, usize> {
+    let mut widths = BTreeMap::from([(Attribute::Normal, 3), (Attribute::Uv(0), 2)]);
+    widths.extend((0..=u16::MAX).take(targets).map(|target| (Attribute::MorphPosition(target), 3)));
+    for column in primitives.iter().flat_map(|primitive| &primitive.columns) {
+        let widened: &[Attribute] = match column.attribute {
+            Attribute::Joints | Attribute::Weights => &[Attribute::Joints, Attribute::Weights],
+            _ => &[column.attribute],
         };
-        let mut rest = Value::Object(without(own, &["attributes", "indices", "material", "mode", "targets"]));
-        // These two name the old vertices.
-        [DRACO, "CESIUM_primitive_outline"].iter().for_each(|name| remove_extension(&mut rest, name));
-        let mut attributes: Vec<_> = primitive.columns.iter().map(|column| column.attribute).collect();
-        attributes.sort_unstable();
-        attributes.dedup();
-        surfaces.push(Surface { material: optional(own, "material")?, attributes, rest: without(&rest, &[]) });
-        targets = list(own, "targets").len().max(targets);
-        primitives.push(primitive);
+        for attribute in widened {
+            let width = widths.entry(*attribute).or_default();
+            *width = (column.offset + column.numbers.width).max(*width);
+        }
     }
-    let arrays = reader.merge(&primitives, targets)?;
-    let Some(positions) = arrays.get(&Attribute::Position) else { return Ok(None) };
-    let (mut indices, mut first) = (Vec::new(), 0);
-    for primitive in &primitives {
-        indices.extend(primitive.indices.iter().map(|index| first + index));
-        first += primitive.used.len() as u32;
+    widths
+}
+
+/// A primitive that lacks an attribute gets zeroes there, or white.
+fn merge(primitives: &[Primitive], targets: usize, budget: &Budget) -> Step<Channels> {
+    let widths = channel_widths(primitives, targets);
+    let count: usize = primitives.iter().map(|primitive| primitive.used.len()).sum();
+    budget.spend(count, 8 * widths.values().sum::<usize>(), "vertices")?;
+    let blank = |(attribute, width)| {
+        let fill = if matches!(attribute, Attribute::Color(_)) { 1.0 } else { 0.0 };
+        (attribute, Numbers { values: vec![fill; count * width], width })
+    };
+    let mut channels: Channels = widths.into_iter().map(blank).collect();
+
+    let mut first_vertex = 0;
+    for primitive in primitives {
+        for Column { attribute, offset, numbers } in &primitive.columns {
+            let Some(channel) = channels.get_mut(attribute).filter(|channel| channel.width > 0) else { continue };
+            let elements = channel.values[first_vertex * channel.width..].chunks_exact_mut(channel.width);
+            for (element, vertex) in elements.zip(&primitive.used) {
+                element[*offset..][..numbers.width].copy_from_slice(numbers.element(*vertex as usize));
+            }
+        }
+        first_vertex += primitive.used.len();
+    }
+    for (attribute, channel) in channels.iter_mut().filter(|(attribute, _)| **attribute != Attribute::Position) {
+        sanitize(&mut channel.values);
+        if *attribute == Attribute::Weights {
+            channel.values.iter_mut().for_each(|weight| *weight = weight.max(0.0));
+        }
+    }
+    Ok(channels)
+}
+
+fn build(primitives: &[Primitive], channels: &Channels) -> Step<Mesh> {
+    let (mut indices, mut first_vertex) = (Vec::new(), 0);
+    for primitive in primitives {
+        indices.extend(primitive.indices.iter().map(|index| first_vertex + index));
+        first_vertex += primitive.used.len() as u32;
     }
     let counts: Vec<_> = primitives.iter().map(|primitive| primitive.indices.len() / 3).collect();
-    let builder = Mesh::builder(positions.values.as_chunks().0, &indices).submeshes(&counts);
-    let builder =
-        arrays.iter().fold(builder, |builder, (attribute, own)| builder.attribute(*attribute, own.width, &own.values));
-    let mut geometry = Geometry::new(builder.build().map_err(|cause| cause.to_string())?, surfaces);
-    if let Some((joints, weights)) = arrays.get(&Attribute::Joints).zip(arrays.get(&Attribute::Weights)) {
-        let heaviest = (0..weights.width).rev().max_by(|a, b| weights.values[*a].total_cmp(&weights.values[*b]));
-        geometry.first_joint = heaviest.map_or(0, |at| joints.values[at] as usize);
+    let mut builder = Mesh::builder(channels[&Attribute::Position].values.as_chunks().0, &indices).submeshes(&counts);
+    for (attribute, channel) in channels {
+        builder = builder.attribute(*attribute, channel.width, &channel.values);
     }
-    Ok(Some(Geometry { custom_names: reader.customs, rest: without(json, &["primitives"]), ..geometry }))
+    builder.build().map_err(|cause| cause.to_string())
+}
+
+/// The joint with the most weight on the first vertex.
+fn first_joint(channels: &Channels) -> Option<usize> {
+    let (joints, weights) = (channels.get(&Attribute::Joints)?, channels.get(&Attribute::Weights)?.element(0));
+    let heaviest = (0..weights.len()).rev().max_by(|a, b| weights[*a].total_cmp(&weights[*b]))?;
+    Some(joints.values[heaviest] as usize)
 }

@@ -1,17 +1,26 @@
-//! glTF 2.0. The JSON is kept as it came, so that what is not understood passes through to the output.
+//! glTF 2.0. What is understood is read through the typed structures of `schema`. The JSON is kept as it came too, so
+//! that the rest passes through to the output.
 
 mod accessor;
 mod animation;
+mod buffers;
+mod channel;
+mod container;
 mod document;
 mod draco;
-pub mod json;
+mod extensions;
+mod instances;
+mod json;
+mod materials;
 mod mesh;
 mod names;
 mod nodes;
+mod primitive;
 mod read;
+mod schema;
 mod write;
 
 pub use document::Document;
-pub use nodes::Trs;
+pub use instances::Instance;
 pub use read::read;
 pub use write::write;

@@ -2,18 +2,36 @@
 
 use meshblade::Attribute;
 
-/// Joints and weights come in sets of four, and are handled apart. A new custom name is added to `customs`.
+/// Whether an application or an extension gives the attribute its meaning.
+pub fn is_custom(name: &str) -> bool {
+    name.starts_with('_') || name.contains(':')
+}
+
+/// Joints or weights, with the place of this set of four among a vertex's influences.
+pub fn skin_attribute(name: &str) -> Option<(Attribute, usize)> {
+    let (kind, set) = name.split_once('_')?;
+    let offset = 4 * set.parse::<usize>().ok().filter(|set| *set < 4)?;
+    match kind {
+        "JOINTS" => Some((Attribute::Joints, offset)),
+        "WEIGHTS" => Some((Attribute::Weights, offset)),
+        _ => None,
+    }
+}
+
+/// Any but joints and weights. A new custom name is added to `customs`.
 pub fn attribute(name: &str, customs: &mut Vec<String>) -> Option<Attribute> {
     let set = |prefix: &str| name.strip_prefix(prefix)?.parse().ok();
     match name {
         "POSITION" => Some(Attribute::Position),
         "NORMAL" => Some(Attribute::Normal),
         "TANGENT" => Some(Attribute::Tangent),
-        _ if name.starts_with('_') || name.contains(':') => {
-            if !customs.iter().any(|known| known == name) {
+        _ if is_custom(name) => {
+            let place = customs.iter().position(|known| known == name).unwrap_or(customs.len());
+            let custom = Attribute::Custom(place.try_into().ok()?);
+            if place == customs.len() {
                 customs.push(name.into());
             }
-            Some(Attribute::Custom(customs.iter().position(|known| known == name)?.try_into().ok()?))
+            Some(custom)
         }
         _ => set("TEXCOORD_").map(Attribute::Uv).or(set("COLOR_").map(Attribute::Color)),
     }

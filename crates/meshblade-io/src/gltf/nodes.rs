@@ -1,13 +1,13 @@
 //! The node hierarchy: where objects stand, and how they are posed.
 
-use meshblade::{Pose, Transform};
-use serde_json::Value;
+use std::collections::HashMap;
 
-use super::Document;
-use super::json::{floats, item, list, optional, whole};
+use meshblade::{Attribute, Pose, Transform};
+
+use super::{Document, schema};
 use crate::budget::Budget;
 use crate::error::Step;
-use crate::model::Object;
+use crate::object::Object;
 
 /// Four columns. Unlike a `Transform`, it may flatten space.
 type Matrix = [[f64; 4]; 4];
@@ -19,20 +19,25 @@ fn product(outer: &Matrix, inner: &Matrix) -> Matrix {
     inner.map(|column| [0, 1, 2, 3].map(|row| (0..4).map(|k| outer[k][row] * column[k]).sum()))
 }
 
-#[derive(Clone, Copy, Debug)]
+fn columns(numbers: &[f64; 16]) -> Matrix {
+    [0, 1, 2, 3].map(|k| numbers.as_chunks().0[k])
+}
+
+/// Translation, rotation and scale.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trs {
     pub translation: [f64; 3],
+    /// It may have any length.
     pub rotation: [f64; 4],
     pub scale: [f64; 3],
 }
 
 impl Trs {
-    pub fn of(node: &Value) -> Self {
-        Self {
-            translation: floats(&node["translation"]).unwrap_or([0.0; 3]),
-            rotation: floats(&node["rotation"]).unwrap_or([0.0, 0.0, 0.0, 1.0]),
-            scale: floats(&node["scale"]).unwrap_or([1.0; 3]),
-        }
+    pub const IDENTITY: Self = Self { translation: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3] };
+
+    pub fn unit_rotation(&self) -> [f64; 4] {
+        let length = self.rotation.iter().map(|x| x * x).sum::<f64>().sqrt();
+        if length > 0.0 { self.rotation.map(|x| x / length) } else { Self::IDENTITY.rotation }
     }
 
     fn matrix(&self) -> Matrix {
@@ -47,20 +52,27 @@ impl Trs {
 #[derive(Clone)]
 pub struct NodeState {
     pub trs: Trs,
-    matrix: Option<Matrix>,
     pub weights: Option<Vec<f32>>,
+    pub is_visible: bool,
+    pub is_selectable: bool,
 }
 
-fn weights(value: &Value) -> Option<Vec<f32>> {
-    Some(value.as_array()?.iter().map(|weight| weight.as_f64().unwrap_or(0.0) as f32).collect())
+impl NodeState {
+    pub fn at_rest(node: &schema::Node) -> Self {
+        Self {
+            trs: Trs {
+                translation: node.translation.unwrap_or(Trs::IDENTITY.translation),
+                rotation: node.rotation.unwrap_or(Trs::IDENTITY.rotation),
+                scale: node.scale.unwrap_or(Trs::IDENTITY.scale),
+            },
+            weights: node.weights.clone(),
+            is_visible: node.extensions.visibility.visible.unwrap_or(true),
+            is_selectable: node.extensions.selectability.selectable.unwrap_or(true),
+        }
+    }
 }
 
-pub fn rest_states(document: &Document) -> Vec<NodeState> {
-    let matrix = |node: &Value| floats::<16>(&node["matrix"]).map(|own| [0, 1, 2, 3].map(|k| own.as_chunks().0[k]));
-    let state = |node| NodeState { trs: Trs::of(node), matrix: matrix(node), weights: weights(&node["weights"]) };
-    list(&document.json, "nodes").iter().map(state).collect()
-}
-
+#[derive(Clone, Default)]
 pub struct Hierarchy {
     pub parents: Vec<Option<usize>>,
     /// Every node, each after its parent.
@@ -68,86 +80,127 @@ pub struct Hierarchy {
 }
 
 impl Hierarchy {
-    pub fn new(json: &Value) -> Step<Self> {
-        let nodes = list(json, "nodes");
-        let children = |node: usize| list(&nodes[node], "children").iter().map(whole);
+    pub fn new(nodes: &[schema::Node]) -> Step<Self> {
         let mut parents = vec![None; nodes.len()];
-        for (node, child) in (0..nodes.len()).flat_map(|node| children(node).map(move |child| (node, child))) {
-            let parent = child
-                .and_then(|child| parents.get_mut(child))
-                .ok_or_else(|| format!("node {node} has a child that does not exist"))?;
-            if parent.replace(node).is_some() {
-                return Err(format!("node {} has two parents", child.unwrap_or(0)));
+        for (number, node) in nodes.iter().enumerate() {
+            for &child in &node.children {
+                let parent =
+                    parents.get_mut(child).ok_or_else(|| format!("node {number} has a child that does not exist"))?;
+                if parent.replace(number).is_some() {
+                    return Err(format!("node {child} has two parents"));
+                }
             }
         }
-        let (mut order, mut done): (Vec<_>, _) =
-            ((0..nodes.len()).filter(|node| parents[*node].is_none()).collect(), 0);
+        let mut order: Vec<_> = (0..nodes.len()).filter(|node| parents[*node].is_none()).collect();
+        let mut done = 0;
         while let Some(&node) = order.get(done) {
-            order.extend(children(node).flatten());
+            order.extend(&nodes[node].children);
             done += 1;
         }
         if order.len() < nodes.len() { Err("its nodes make a cycle".into()) } else { Ok(Self { parents, order }) }
     }
+
+    pub fn add_root(&mut self) {
+        self.order.push(self.parents.len());
+        self.parents.push(None);
+    }
+}
+
+/// A node with all that it takes from those above it.
+#[derive(Clone, Copy)]
+struct WorldNode {
+    matrix: Matrix,
+    is_visible: bool,
+    is_selectable: bool,
+}
+
+fn world_nodes(document: &Document, states: &[NodeState]) -> Vec<WorldNode> {
+    let mut world = vec![WorldNode { matrix: IDENTITY, is_visible: true, is_selectable: true }; states.len()];
+    for &node in &document.hierarchy.order {
+        let (state, parent) = (&states[node], document.hierarchy.parents[node].map(|parent| world[parent]));
+        let local = document.nodes[node].matrix.as_deref().map_or_else(|| state.trs.matrix(), columns);
+        world[node] = WorldNode {
+            matrix: parent.map_or(local, |parent| product(&parent.matrix, &local)),
+            is_visible: state.is_visible && parent.is_none_or(|parent| parent.is_visible),
+            is_selectable: state.is_selectable && parent.is_none_or(|parent| parent.is_selectable),
+        };
+    }
+    world
+}
+
+/// The skin that poses an object. Its node's transform then counts for nothing.
+pub fn skin_of(document: &Document, object: &Object) -> Option<usize> {
+    let is_rigged = object.geometry.mesh.attributes().any(|(attribute, _)| attribute == Attribute::Joints);
+    document.nodes[object.node].skin.filter(|_| is_rigged)
+}
+
+/// Sets each object's transform, pose and flags.
+pub fn place(document: &Document, states: &[NodeState], objects: &mut [Object], budget: &Budget) -> Step<()> {
+    let mut placer = Placer { document, states, budget, world: world_nodes(document, states), skins: HashMap::new() };
+    for object in objects {
+        placer.place(object).map_err(|cause| format!("node {}: {cause}", object.node))?;
+    }
+    Ok(())
+}
+
+struct Placer<'a> {
+    document: &'a Document,
+    states: &'a [NodeState],
+    budget: &'a Budget,
+    world: Vec<WorldNode>,
+    /// The joint matrices of each skin that was needed.
+    skins: HashMap<usize, Vec<Matrix>>,
+}
+
+impl Placer<'_> {
+    fn place(&mut self, object: &mut Object) -> Step<()> {
+        let (node, geometry) = (self.world[object.node], &object.geometry);
+        let weights = self.states[object.node].weights.as_deref().or(geometry.weights.as_deref());
+        let mut pose = Pose::new().with_morphs(weights.unwrap_or_default()).map_err(|cause| cause.to_string())?;
+        let to_world = match skin_of(self.document, object) {
+            Some(skin) => {
+                let (space, joints) = self.joints_and_their_space(skin, geometry.first_joint)?;
+                pose = pose.with_joints(&joints).map_err(|cause| cause.to_string())?;
+                space
+            }
+            None => object.instance.map_or(node.matrix, |instance| product(&node.matrix, &instance.trs.matrix())),
+        };
+        object.mesh = geometry.mesh.posed(&pose).map_err(|cause| cause.to_string())?;
+        object.transform = invertible(to_world)?;
+        (object.is_visible, object.is_selectable) = (node.is_visible, node.is_selectable);
+        Ok(())
+    }
+
+    /// A mirrored rig turns faces inside out, and a mirror in the object's transform turns them back.
+    fn joints_and_their_space(&mut self, skin: usize, first_joint: usize) -> Step<(Matrix, Vec<Matrix>)> {
+        if !self.skins.contains_key(&skin) {
+            self.skins.insert(skin, self.joint_matrices(schema::item(&self.document.skins, "skins", skin)?)?);
+        }
+        let joints = &self.skins[&skin];
+        self.budget.spend(joints.len(), size_of::<Matrix>(), "joints")?;
+        let first = joints.get(first_joint).and_then(|joint| Transform::from_columns(*joint).ok());
+        let space = if first.is_some_and(|first| first.determinant() < 0.0) { MIRROR } else { IDENTITY };
+        Ok((space, joints.iter().map(|joint| product(&space, joint)).collect()))
+    }
+
+    fn joint_matrices(&self, skin: &schema::Skin) -> Step<Vec<Matrix>> {
+        let binds = skin.inverse_bind_matrices.map(|accessor| self.document.floats(accessor, self.budget));
+        let binds = binds.transpose()?.unwrap_or_default();
+        let matrix = |(place, joint): (usize, &usize)| {
+            let node = self.world.get(*joint).ok_or("its skin names a joint that does not exist")?;
+            let bind = binds.values.as_chunks::<16>().0.get(place);
+            Ok(product(&node.matrix, &bind.map_or(IDENTITY, |bind| columns(&bind.map(f64::from)))))
+        };
+        skin.joints.iter().enumerate().map(matrix).collect()
+    }
 }
 
 /// A scale of zero hides an object, and a transform needs an inverse, so such an object is made very thin.
-fn placement(mut matrix: Matrix) -> Step<Transform> {
+fn invertible(mut matrix: Matrix) -> Step<Transform> {
     let size = matrix[..3].as_flattened().iter().fold(1e-6, |size: f64, x| size.max(x.abs()));
     Transform::from_columns(matrix).or_else(|_| {
         (0..3).for_each(|k| matrix[k][k] += size * 1e-9);
         (0..3).for_each(|k| matrix[k][(k + 1) % 3] += size * 0.7e-9);
         Transform::from_columns(matrix).map_err(|cause| cause.to_string())
     })
-}
-
-/// Sets each object's transform and pose.
-pub fn place(document: &Document, states: &[NodeState], objects: &mut [Object], budget: &Budget) -> Step<()> {
-    let (hierarchy, mut world) = (Hierarchy::new(&document.json)?, vec![IDENTITY; states.len()]);
-    for node in hierarchy.order {
-        let local = states[node].matrix.unwrap_or_else(|| states[node].trs.matrix());
-        world[node] = hierarchy.parents[node].map_or(local, |parent| product(&world[parent], &local));
-    }
-    for object in objects {
-        let (node, geometry) = (object.node, &object.geometry);
-        let pose = || {
-            let morphs = states[node].weights.clone().or_else(|| weights(geometry.rest.get("weights")?));
-            let pose = Pose::new().with_morphs(&morphs.unwrap_or_default()).map_err(|cause| cause.to_string())?;
-            let is_rigged = geometry.mesh.attributes().any(|own| own.0 == meshblade::Attribute::Joints);
-            let Some(skin) = optional(&document.json["nodes"][node], "skin")?.filter(|_| is_rigged) else {
-                return Ok((pose, object.instance.map_or(world[node], |own| product(&world[node], &own.matrix()))));
-            };
-            let mut joints = joint_matrices(document, item(&document.json, "skins", skin)?, &world, budget)?;
-            // A mirrored rig turns faces inside out, and a mirror in the object's transform turns them back.
-            let first = joints.get(geometry.first_joint).and_then(|own| Transform::from_columns(*own).ok());
-            let space = if first.is_some_and(|first| first.determinant() < 0.0) { MIRROR } else { IDENTITY };
-            joints.iter_mut().for_each(|joint| *joint = product(&space, joint));
-            pose.with_joints(&joints).map(|pose| (pose, space)).map_err(|cause| cause.to_string())
-        };
-        let placed = pose().and_then(|(pose, matrix)| {
-            Ok((geometry.mesh.posed(&pose).map_err(|cause| cause.to_string())?, placement(matrix)?))
-        });
-        (object.mesh, object.transform) = placed.map_err(|cause| format!("node {node}: {cause}"))?;
-    }
-    Ok(())
-}
-
-fn joint_matrices(document: &Document, skin: &Value, world: &[Matrix], budget: &Budget) -> Step<Vec<Matrix>> {
-    let joints = list(skin, "joints");
-    budget.spend(joints.len(), size_of::<Matrix>(), "joints")?;
-    let binds = optional(skin, "inverseBindMatrices")?
-        .map(|accessor| document.floats(accessor, budget))
-        .transpose()?
-        .unwrap_or_default();
-    let matrix = |(at, joint): (usize, &Value)| {
-        let placed =
-            whole(joint).and_then(|joint| world.get(joint)).ok_or("its skin names a joint that does not exist")?;
-        let bind = binds
-            .values
-            .as_chunks::<16>()
-            .0
-            .get(at)
-            .map(|own| [0, 1, 2, 3].map(|k| own.as_chunks::<4>().0[k].map(f64::from)));
-        Ok(product(placed, &bind.unwrap_or(IDENTITY)))
-    };
-    joints.iter().enumerate().map(matrix).collect()
 }

@@ -1,81 +1,78 @@
 //! From a document to the objects of its default scene.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
-use meshblade::Transform;
-use serde_json::Value;
-
-use super::json::{item, list, optional, set_list, whole};
-use super::nodes::{Hierarchy, place, rest_states};
-use super::{Document, Trs, mesh};
-use crate::budget::Budget;
-use crate::error::Step;
-use crate::model::{Model, Object};
+use super::json::take;
+use super::mesh::MeshReader;
+use super::nodes::place;
+use super::{Document, instances, schema};
+use crate::error::{Step, quoted};
 use crate::source::Source;
+use crate::{Model, Object};
 
-pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
-
-pub fn read(bytes: &[u8], source: &mut Source<'_>, model: &mut Model) -> Step<()> {
-    let mut document = Document::read(bytes, source)?;
-    let shown = shown_nodes(&mut document)?;
-    let mut geometries = HashMap::new();
-    for (node, json) in list(&document.json, "nodes").iter().enumerate() {
-        let Some(index) = optional(json, "mesh").map_err(|cause| format!("node {node}: {cause}"))? else { continue };
-        if !shown[node] {
-            source.warn("meshes outside the default scene are left out");
-            continue;
-        }
-        let own = item(&document.json, "meshes", index)?;
-        if let std::collections::hash_map::Entry::Vacant(place) = geometries.entry(index) {
-            let geometry = mesh::read(&document, own, source).map_err(|cause| format!("mesh {index}: {cause}"))?;
-            place.insert(geometry.map(Arc::new));
-        }
-        let Some(geometry) = &geometries[&index] else { continue };
-        let given = [json, own].into_iter().filter_map(|own| own["name"].as_str()).find(|name| !name.is_empty());
-        let name = given.map_or_else(|| format!("node{node}"), String::from);
-        for instance in instances(&document, json, &source.budget).map_err(|cause| format!("node {node}: {cause}"))? {
-            source.budget.spend(1, 2 * size_of::<Object>() + name.len(), "more objects")?;
-            let (name, mesh, geometry) = (name.clone(), geometry.mesh.clone(), geometry.clone());
-            model.objects.push(Object { name, mesh, transform: Transform::IDENTITY, geometry, node, instance });
-        }
+pub fn read(bytes: &[u8], source: &mut Source, model: &mut Model) -> Step<()> {
+    let (mut document, contents) = Document::read(bytes, source)?;
+    warn_of_doubtful_transforms(&document.nodes, source);
+    let is_in_scene = nodes_in_scene(&document, &contents.scene_roots)?;
+    model.objects = objects(&document, &contents.meshes, &is_in_scene, source)?;
+    place(&document, &document.states, &mut model.objects, &source.budget)?;
+    for object in model.objects.iter().filter(|object| !object.is_visible).take(5) {
+        source.warn(format!("{} is hidden by KHR_node_visibility, and is still picked and cut", quoted(&object.name)));
     }
-    place(&document, &rest_states(&document), &mut model.objects, &source.budget)?;
     // Writing makes new meshes, and need not copy the old.
-    super::json::take(&mut document.json, "meshes");
+    take(&mut document.json, "meshes");
     model.document = document;
     Ok(())
 }
 
-/// Whether each node is in the default scene. With no scene, one is made of all the roots.
-fn shown_nodes(document: &mut Document) -> Step<Vec<bool>> {
-    let Hierarchy { parents, order } = Hierarchy::new(&document.json)?;
-    if list(&document.json, "scenes").is_empty() {
-        let roots = (0..parents.len()).filter(|node| parents[*node].is_none());
-        set_list(document.scene_mut(), "nodes", roots.map(Value::from).collect());
+fn warn_of_doubtful_transforms(nodes: &[schema::Node], source: &mut Source) {
+    for (number, node) in nodes.iter().enumerate() {
+        let has_parts = node.translation.is_some() || node.rotation.is_some() || node.scale.is_some();
+        if node.matrix.is_some() && has_parts {
+            source.warn(format!("nodes[{number}] has a matrix, so its translation, rotation and scale are ignored"));
+        } else if node.rotation == Some([0.0; 4]) {
+            source.warn(format!("nodes[{number}].rotation is all zeroes, and is ignored"));
+        }
     }
-    let mut shown = vec![false; parents.len()];
-    for root in list(document.scene_mut(), "nodes") {
-        *whole(root).and_then(|root| shown.get_mut(root)).ok_or("its scene names a node that does not exist")? = true;
-    }
-    order.into_iter().for_each(|node| shown[node] |= parents[node].is_some_and(|parent| shown[parent]));
-    Ok(shown)
 }
 
-fn instances(document: &Document, node: &Value, budget: &Budget) -> Step<Vec<Option<Trs>>> {
-    let attributes = &node["extensions"][INSTANCING]["attributes"];
-    let [translations, rotations, scales] = ["TRANSLATION", "ROTATION", "SCALE"]
-        .map(|key| optional(attributes, key)?.map(|accessor| document.floats(accessor, budget)).transpose());
-    let arrays = [translations?, rotations?, scales?];
-    let Some(count) = arrays.iter().flatten().map(|array| array.count()).min() else { return Ok(vec![None]) };
-    budget.spend(count, 2 * size_of::<Trs>(), "instances")?;
-    let instance = |at: usize| {
-        let mut trs = Trs::of(&Value::Null);
-        for (out, array) in [&mut trs.translation[..], &mut trs.rotation, &mut trs.scale].into_iter().zip(&arrays) {
-            let values = array.iter().flat_map(|array| &array.values[at * array.width..][..array.width]);
-            out.iter_mut().zip(values).for_each(|(out, value)| *out = (*value).into());
+fn nodes_in_scene(document: &Document, roots: &[usize]) -> Step<Vec<bool>> {
+    let mut is_in_scene = vec![false; document.nodes.len()];
+    for root in roots {
+        *is_in_scene.get_mut(*root).ok_or("its scene names a node that does not exist")? = true;
+    }
+    for &node in &document.hierarchy.order {
+        is_in_scene[node] |= document.hierarchy.parents[node].is_some_and(|parent| is_in_scene[parent]);
+    }
+    Ok(is_in_scene)
+}
+
+/// One for each node with a mesh, or for each of its instances. They are not placed yet.
+fn objects(
+    document: &Document,
+    meshes: &[schema::Mesh],
+    is_in_scene: &[bool],
+    source: &mut Source,
+) -> Step<Vec<Object>> {
+    let (mut objects, mut reader) = (Vec::new(), MeshReader::new(document, meshes));
+    for (number, node) in document.nodes.iter().enumerate() {
+        let Some(mesh) = node.mesh else { continue };
+        if !is_in_scene[number] {
+            source.warn("meshes outside the default scene are left out");
+            continue;
         }
-        Some(trs)
-    };
-    Ok((0..count).map(instance).collect())
+        let Some(geometry) = reader.geometry(mesh, source)? else { continue };
+        let given_name = [&node.name, &meshes[mesh].name].into_iter().flatten().find(|name| !name.is_empty());
+        let object = Object::new(given_name.cloned().unwrap_or_else(|| format!("node{number}")), geometry, number);
+        let instances = instances::read(document, node, source).map_err(|cause| format!("node {number}: {cause}"))?;
+        let count = instances.as_ref().map_or(1, Vec::len);
+        source.budget.spend(count, 2 * size_of::<Object>() + object.name.len(), "objects")?;
+        match instances {
+            Some(instances) => {
+                objects.extend(
+                    instances.into_iter().map(|instance| Object { instance: Some(instance), ..object.clone() }),
+                );
+            }
+            None => objects.push(object),
+        }
+    }
+    Ok(objects)
 }

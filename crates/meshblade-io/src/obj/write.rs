@@ -1,91 +1,120 @@
-use std::collections::BTreeMap;
-use std::fmt::Write;
+//! An OBJ's vertices and faces, one submesh after another.
+
+use std::io::{self, Write};
 
 use meshblade::Attribute;
 
-use crate::output::{Files, Placed};
-use crate::{Material, Model};
+use super::write_library::{LibraryWriter, word};
+use crate::Texture;
+use crate::output::placed::Placed;
+use crate::output::{Request, SideFile};
 
-/// A name as one word, which cannot end its line, continue it, or start a comment.
-fn word(name: &str) -> String {
-    let word: String =
-        name.chars().map(|c| if c.is_whitespace() || c.is_control() || "#\\".contains(c) { '_' } else { c }).collect();
-    if word.is_empty() { "unnamed".into() } else { word }
+/// Text is handed on in runs of about this size.
+const RUN_BYTES: usize = 1 << 16;
+
+struct ObjWriter<'a> {
+    out: &'a mut dyn Write,
+    text: String,
+    /// Whether positions need all the digits of an `f64`.
+    is_far_away: bool,
+    /// How many positions, UVs and normals have been written.
+    counts: [usize; 3],
 }
 
-/// The standard formatter would take most of the time of a large file.
-fn line(obj: &mut String, keyword: &str, numbers: impl IntoIterator<Item = f32>) {
-    let mut digits = zmij::Buffer::new();
-    obj.push_str(keyword);
-    numbers.into_iter().for_each(|number| obj.extend([" ", digits.format(number)]));
-    obj.push('\n');
-}
+impl ObjWriter<'_> {
+    /// The standard formatter would take most of the time of a large file.
+    fn push_numbers<T: zmij::Float>(&mut self, numbers: impl IntoIterator<Item = T>) {
+        let mut digits = zmij::Buffer::new();
+        numbers.into_iter().for_each(|number| self.text.extend([" ", digits.format(number)]));
+    }
 
-pub fn write(model: &Model, parts: &[Placed<'_>], stem: &str) -> Files {
-    let (stem, materials) = (word(stem), model.materials());
-    let mut obj = format!("# Written by meshblade\nmtllib {stem}.mtl\n");
-    let mut used: Vec<(String, Material)> = Vec::new();
-    let mut name_of = |material: Material| {
-        let at = used.iter().position(|own| own.1 == material).unwrap_or_else(|| {
-            let mut name = word(&material.name);
-            while used.iter().any(|own| own.0 == name) {
-                name = format!("{name}_{}", used.len());
-            }
-            used.push((name, material));
-            used.len() - 1
-        });
-        used[at].0.clone()
-    };
-    let mut first = 1;
-    // Writing to a string cannot fail.
-    for part in parts {
-        _ = writeln!(obj, "o {}", word(part.object.name()));
-        for (vertex, (position, normal)) in part.positions.iter().zip(&part.normals).enumerate() {
-            let color = part.color(vertex).into_iter().flat_map(|[r, g, b, _]| [r, g, b]);
-            line(&mut obj, "v", position.iter().copied().chain(color));
-            line(&mut obj, "vt", part.uv(vertex));
-            line(&mut obj, "vn", *normal);
+    fn end_line(&mut self) -> io::Result<()> {
+        self.text.push('\n');
+        if self.text.len() >= RUN_BYTES {
+            self.out.write_all(self.text.as_bytes())?;
+            self.text.clear();
         }
-        for (submesh, range) in part.arrays.submeshes().iter().enumerate().filter(|(_, range)| !range.is_empty()) {
-            let is_cap = submesh >= part.object.mesh().cap_submesh();
-            let fallback =
-                || if is_cap { Model::default_cap_material() } else { Material::new("default", [0.8, 0.8, 0.8, 1.0]) };
-            let material = model.material_of(part.object, submesh).map_or_else(fallback, |own| materials[own].clone());
-            _ = writeln!(obj, "usemtl {}", name_of(material));
-            let has = [Attribute::Uv(0), Attribute::Normal].map(|attribute| part.object.has(submesh, attribute));
-            let separators: &[&str] = match has {
-                [true, true] => &[" ", "/", "/"],
-                [true, false] => &[" ", "/"],
-                [false, true] => &[" ", "//"],
-                [false, false] => &[" "],
-            };
-            let mut digits = itoa::Buffer::new();
-            for triangle in &part.triangles[range.start / 3..range.end / 3] {
-                obj.push('f');
-                for vertex in triangle {
-                    let at = digits.format(first + *vertex as usize);
-                    separators.iter().for_each(|separator| obj.extend([separator, at]));
+        Ok(())
+    }
+
+    fn write_statement(&mut self, keyword: &str, name: &str) -> io::Result<()> {
+        self.text.extend([keyword, " ", name]);
+        self.end_line()
+    }
+
+    fn write_vectors<const N: usize>(&mut self, keyword: &str, vectors: Vec<[f32; N]>) -> io::Result<()> {
+        vectors.into_iter().try_for_each(|vector| {
+            self.text.push_str(keyword);
+            self.push_numbers(vector);
+            self.end_line()
+        })
+    }
+
+    fn write_positions(&mut self, placed: &Placed<'_>) -> io::Result<()> {
+        // Readers expect colours on all of an object's vertices, or on none.
+        let is_colored = placed.object.mesh.attributes().any(|(attribute, _)| attribute == Attribute::Color(0));
+        let colors = if is_colored || placed.has(Attribute::Color(0)) { placed.colors() } else { Vec::new() };
+        for (vertex, position) in placed.positions().into_iter().enumerate() {
+            self.text.push('v');
+            if self.is_far_away {
+                self.push_numbers(position);
+            } else {
+                self.push_numbers(position.map(|x| x as f32));
+            }
+            self.push_numbers(colors.get(vertex).into_iter().flat_map(|&[r, g, b, _]| [r, g, b]));
+            self.end_line()?;
+        }
+        Ok(())
+    }
+
+    /// `texture` is the one whose transform goes into the UVs.
+    fn write_submesh(&mut self, placed: &Placed<'_>, material: &str, texture: Option<&Texture>) -> io::Result<()> {
+        let has_uvs = placed.has(Attribute::Uv(texture.map_or(0, |texture| texture.uv_set)));
+        let has_normals = placed.has(Attribute::Normal);
+        self.write_positions(placed)?;
+        if has_uvs {
+            self.write_vectors("vt", placed.uvs(texture))?;
+        }
+        if has_normals {
+            self.write_vectors("vn", placed.normals())?;
+        }
+        self.write_statement("usemtl", material)?;
+
+        // What comes before each number of a corner, with the kind of that number.
+        let fields: &[(&str, usize)] = match (has_uvs, has_normals) {
+            (true, true) => &[(" ", 0), ("/", 1), ("/", 2)],
+            (true, false) => &[(" ", 0), ("/", 1)],
+            (false, true) => &[(" ", 0), ("//", 2)],
+            (false, false) => &[(" ", 0)],
+        };
+        let mut digits = itoa::Buffer::new();
+        for triangle in placed.triangles() {
+            self.text.push('f');
+            for vertex in triangle {
+                for (separator, kind) in fields {
+                    self.text.extend([separator, digits.format(self.counts[*kind] + vertex as usize + 1)]);
                 }
-                obj.push('\n');
             }
+            self.end_line()?;
         }
-        first += part.positions.len();
+        fields.iter().for_each(|(_, kind)| self.counts[*kind] += placed.vertex_count());
+        Ok(())
     }
+}
 
-    let (mut library, mut beside) = (String::new(), BTreeMap::new());
-    for (name, material) in used {
-        let ([r, g, b, alpha], gloss) = (material.color, (1.0 - material.roughness).powi(2) * 1000.0);
-        _ = writeln!(library, "newmtl {name}\nKd {r} {g} {b}\nd {alpha}\nNs {gloss}");
-        let image = material
-            .texture
-            .and_then(|texture| Some((texture.image, model.document.images.get(texture.image)?.as_ref()?)));
-        if let Some((number, image)) = image {
-            // A leading ./ keeps a name that starts with a dash from reading as an option.
-            let file = format!("{stem}.{number}.{}", image.extension);
-            _ = writeln!(library, "map_Kd {}{file}", if file.starts_with('-') { "./" } else { "" });
-            beside.entry(file).or_insert_with(|| image.bytes.clone());
+/// Returns its material library and textures.
+pub fn write(request: &Request<'_>, out: &mut dyn Write) -> io::Result<Vec<SideFile>> {
+    let mut library = LibraryWriter::new(request);
+    let text = String::from("# Written by meshblade\n");
+    let mut obj = ObjWriter { out, text, is_far_away: request.is_far_away(), counts: [0; 3] };
+    obj.write_statement("mtllib", &library.file_name())?;
+    request.for_each_placed(|placed| {
+        if placed.is_first_of_part {
+            obj.write_statement("o", &word(placed.object.name()))?;
         }
-    }
-    beside.insert(format!("{stem}.mtl"), library.into_bytes());
-    (obj.into_bytes(), beside.into_iter().collect())
+        let material = library.material(placed.object, placed.submesh);
+        obj.write_submesh(placed, &material.name, material.baked_texture.as_ref())
+    })?;
+    obj.out.write_all(obj.text.as_bytes())?;
+    Ok(library.finish())
 }

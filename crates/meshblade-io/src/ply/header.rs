@@ -1,3 +1,5 @@
+//! A PLY header: the elements that follow it, and their properties.
+
 use crate::error::{Step, quoted};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +32,8 @@ pub struct Element {
 pub struct Header {
     pub encoding: Encoding,
     pub elements: Vec<Element>,
-    pub texture: Option<String>,
+    /// A face's `texnumber` is a place in this list.
+    pub textures: Vec<String>,
     pub bytes: usize,
     pub lines: usize,
 }
@@ -53,19 +56,20 @@ fn kind(name: &str) -> Step<Kind> {
 
 impl Header {
     pub fn read(bytes: &[u8]) -> Step<Self> {
-        let mut header = Self { encoding: Encoding::Text, elements: Vec::new(), texture: None, bytes: 0, lines: 0 };
+        let mut header =
+            Self { encoding: Encoding::Text, elements: Vec::new(), textures: Vec::new(), bytes: 0, lines: 0 };
         let mut bare_returns = false;
         loop {
             let rest = &bytes[header.bytes..];
             let end = rest.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(rest.len());
-            let line = String::from_utf8_lossy(&rest[..end]);
+            let line = crate::text::decode(&rest[..end]);
             // Where lines end in CR alone, an LF after the last is data.
             let is_pair = !bare_returns && rest[end..].starts_with(b"\r\n");
             bare_returns |= header.lines == 0 && !is_pair && rest[end..].starts_with(b"\r");
             header.bytes = bytes.len().min(header.bytes + end + 1 + usize::from(is_pair));
             header.lines += 1;
-            if header.lines == 1 && !line.trim_start_matches('\u{feff}').trim().eq_ignore_ascii_case("ply") {
-                return Err("this is not a PLY file, which starts with \"ply\"".into());
+            if header.lines == 1 && !line.trim().eq_ignore_ascii_case("ply") {
+                return Err("this is not a PLY file, which starts with \"ply\"; if it is text, save it as UTF-8".into());
             } else if line.trim() == "end_header" {
                 return Ok(header);
             } else if rest.is_empty() {
@@ -77,30 +81,28 @@ impl Header {
 
     fn statement(&mut self, line: &str) -> Step<()> {
         let words: Vec<_> = line.split_ascii_whitespace().collect();
-        let property = match words[..] {
+        match words[..] {
+            ["format", "ascii", ..] => self.encoding = Encoding::Text,
+            ["format", "binary_little_endian", ..] => self.encoding = Encoding::Little,
+            ["format", "binary_big_endian", ..] => self.encoding = Encoding::Big,
+            ["element", name, count, ..] => {
+                let count = count.parse().or(Err(format!("{} is not a count", quoted(count))))?;
+                self.elements.push(Element { name: name.into(), count, properties: Vec::new() });
+            }
             ["property", "list", length, item, name, ..] => {
-                Property { name: name.into(), kind: kind(item)?, list: Some(kind(length)?) }
+                self.add_property(name, kind(item)?, Some(kind(length)?))?
             }
-            ["property", item, name, ..] => Property { name: name.into(), kind: kind(item)?, list: None },
-            _ => {
-                match words[..] {
-                    ["format", "ascii", ..] => self.encoding = Encoding::Text,
-                    ["format", "binary_little_endian", ..] => self.encoding = Encoding::Little,
-                    ["format", "binary_big_endian", ..] => self.encoding = Encoding::Big,
-                    ["element", name, count, ..] => {
-                        let count = count.parse().or(Err(format!("{} is not a count", quoted(count))))?;
-                        self.elements.push(Element { name: name.into(), count, properties: Vec::new() });
-                    }
-                    ["format" | "element" | "property", ..] => {
-                        return Err(format!("{} is not understood", quoted(line)));
-                    }
-                    ["comment", "TextureFile", _, ..] => self.texture = Some(words[2..].join(" ")),
-                    _ => {}
-                }
-                return Ok(());
-            }
-        };
-        self.elements.last_mut().ok_or("a property comes before any element")?.properties.push(property);
+            ["property", item, name, ..] => self.add_property(name, kind(item)?, None)?,
+            ["format" | "element" | "property", ..] => return Err(format!("{} is not understood", quoted(line))),
+            ["comment", "TextureFile", _, ..] => self.textures.push(words[2..].join(" ")),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn add_property(&mut self, name: &str, kind: Kind, list: Option<Kind>) -> Step<()> {
+        let element = self.elements.last_mut().ok_or("a property comes before any element")?;
+        element.properties.push(Property { name: name.into(), kind, list });
         Ok(())
     }
 }

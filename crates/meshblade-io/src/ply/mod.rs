@@ -1,5 +1,6 @@
 //! PLY: text, and binary in either byte order.
 
+mod body;
 mod header;
 mod read;
 mod write;

@@ -1,46 +1,92 @@
+//! Binary PLY, with the normals, UVs and colours that the parts have. It holds no materials.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::sync::Arc;
+
 use meshblade::Attribute;
 
-use crate::output::Placed;
+use crate::output::Request;
+use crate::output::placed::Placed;
+use crate::output::spool::Spool;
 
-pub fn write(parts: &[Placed<'_>]) -> Vec<u8> {
-    let total = |count: fn(&Placed<'_>) -> usize| parts.iter().map(count).sum::<usize>();
-    let submeshes = || parts.iter().flat_map(|part| (0..part.object.mesh().cap_submesh()).map(|at| (part.object, at)));
-    let normals = submeshes().all(|(object, at)| object.has(at, Attribute::Normal));
-    let [uvs, colors] =
-        [Attribute::Uv(0), Attribute::Color(0)].map(|own| submeshes().any(|(object, at)| object.has(at, own)));
+/// What each vertex of the file holds.
+struct Layout {
+    is_double: bool,
+    has_normals: bool,
+    has_uvs: bool,
+    has_colors: bool,
+}
 
-    let mut header = format!(
-        "ply\nformat binary_little_endian 1.0\ncomment Written by meshblade\nelement vertex {}\n",
-        total(|part| part.positions.len())
-    );
-    for (wanted, kind, names) in [
-        (true, "float", "x y z"),
-        (normals, "float", "nx ny nz"),
-        (uvs, "float", "s t"),
-        (colors, "uchar", "red green blue alpha"),
-    ] {
-        header.extend(names.split(' ').filter(|_| wanted).map(|name| format!("property {kind} {name}\n")));
-    }
-    header += &format!(
-        "element face {}\nproperty list uchar uint vertex_indices\nend_header\n",
-        total(|part| part.triangles.len())
-    );
-
-    let mut bytes = header.into_bytes();
-    for (part, vertex) in parts.iter().flat_map(|part| (0..part.positions.len()).map(move |vertex| (part, vertex))) {
-        let floats = part.positions[vertex].into_iter().chain(part.normals[vertex].into_iter().filter(|_| normals));
-        bytes.extend(floats.chain(part.uv(vertex).into_iter().filter(|_| uvs)).flat_map(f32::to_le_bytes));
-        if colors {
-            bytes.extend(part.color(vertex).unwrap_or([1.0; 4]).map(|x| (x * 255.0).round() as u8));
+impl Layout {
+    fn of(request: &Request<'_>) -> Self {
+        let objects = || request.parts.iter().map(|part| request.object_of(part));
+        let mut seen = HashSet::new();
+        let distinct = objects().filter(|object| seen.insert(Arc::as_ptr(&object.geometry)));
+        let surfaces: Vec<_> = distinct.flat_map(|object| &object.geometry.surfaces).collect();
+        let count_with = |attribute| surfaces.iter().filter(|surface| surface.attributes.contains(&attribute)).count();
+        Self {
+            is_double: request.is_far_away(),
+            has_normals: count_with(Attribute::Normal) == surfaces.len(),
+            has_uvs: count_with(Attribute::Uv(0)) > 0,
+            has_colors: count_with(Attribute::Color(0)) > 0 || objects().any(|object| object.tint().is_some()),
         }
     }
-    let mut first = 0;
-    for part in parts {
-        for triangle in &part.triangles {
-            bytes.push(3);
-            bytes.extend(triangle.iter().flat_map(|vertex| (first + vertex).to_le_bytes()));
+
+    fn write_header(&self, vertices: usize, faces: usize, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment Written by meshblade\nelement vertex {vertices}")?;
+        let properties = [
+            (true, if self.is_double { "double" } else { "float" }, "x y z"),
+            (self.has_normals, "float", "nx ny nz"),
+            (self.has_uvs, "float", "s t"),
+            (self.has_colors, "uchar", "red green blue alpha"),
+        ];
+        for (_, kind, names) in properties.into_iter().filter(|(is_held, ..)| *is_held) {
+            names.split(' ').try_for_each(|name| writeln!(out, "property {kind} {name}"))?;
         }
-        first += part.positions.len() as u32;
+        writeln!(out, "element face {faces}\nproperty list uchar uint vertex_indices\nend_header")
     }
-    bytes
+
+    fn write_vertices(&self, request: &Request<'_>, placed: &Placed<'_>, out: &mut Spool) -> io::Result<()> {
+        let material = request.model.material_of(placed.object, placed.submesh);
+        let texture = material.and_then(|material| request.model.document.materials[material].base.texture);
+        let normals = if self.has_normals { placed.normals() } else { Vec::new() };
+        let uvs = if self.has_uvs { placed.uvs(texture.as_ref()) } else { Vec::new() };
+        let colors = if self.has_colors { placed.colors() } else { Vec::new() };
+        let mut record = Vec::new();
+        for (vertex, position) in placed.positions().into_iter().enumerate() {
+            record.clear();
+            if self.is_double {
+                record.extend(position.map(f64::to_le_bytes).as_flattened());
+            } else {
+                record.extend(position.map(|x| (x as f32).to_le_bytes()).as_flattened());
+            }
+            let floats = normals.get(vertex).into_iter().flatten().chain(uvs.get(vertex).into_iter().flatten());
+            record.extend(floats.flat_map(|x| x.to_le_bytes()));
+            record.extend(colors.get(vertex).into_iter().flatten().map(|x| (x * 255.0).round() as u8));
+            out.write_all(&record)?;
+        }
+        Ok(())
+    }
+}
+
+pub fn write(request: &Request<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let (layout, mut vertices, mut faces) = (Layout::of(request), Spool::new(request), Spool::new(request));
+    let (mut vertex_count, mut face_count) = (0, 0);
+    request.for_each_placed(|placed| {
+        if vertex_count + placed.vertex_count() > u32::MAX as usize {
+            return Err(io::Error::other("there are too many vertices for PLY"));
+        }
+        layout.write_vertices(request, placed, &mut vertices)?;
+        for triangle in placed.triangles() {
+            faces.write_all(&[3])?;
+            faces.write_all(triangle.map(|vertex| (vertex_count as u32 + vertex).to_le_bytes()).as_flattened())?;
+        }
+        vertex_count += placed.vertex_count();
+        face_count += placed.triangles().len();
+        Ok(())
+    })?;
+    layout.write_header(vertex_count, face_count, out)?;
+    vertices.drain_into(out)?;
+    faces.drain_into(out)
 }

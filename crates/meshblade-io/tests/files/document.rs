@@ -18,18 +18,18 @@ pub fn bytes(values: &[f32]) -> Vec<u8> {
 impl Document {
     /// A unit cube on one node. Accessor 0 has its positions.
     pub fn cube() -> Self {
-        let mut own = Self(json!({
+        let mut document = Self(json!({
             "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "box", "mesh": 0}],
             "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}], "buffers": [], "bufferViews": [], "accessors": [],
         }));
-        own.floats(cube().positions.as_flattened(), "VEC3");
-        own.accessor(
+        document.floats(cube().positions.as_flattened(), "VEC3");
+        document.accessor(
             &cube().triangles.as_flattened().iter().map(|at| *at as u8).collect::<Vec<_>>(),
             5121,
             "SCALAR",
             36,
         );
-        own
+        document
     }
 
     fn push(&mut self, key: &str, entry: Value) -> usize {

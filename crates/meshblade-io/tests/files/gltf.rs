@@ -7,21 +7,21 @@ use crate::document::{Document, bytes, data_uri};
 use crate::{halves, png, reopen, round_trip, volume};
 
 fn textured() -> Document {
-    let mut own = Document::cube();
+    let mut source = Document::cube();
     let uvs: Vec<_> = cube().positions.iter().flat_map(|[x, y, _]| [*x, *y]).collect();
-    own.primitive()["attributes"]["TEXCOORD_0"] = own.floats(&uvs, "VEC2").into();
-    own.primitive()["attributes"]["_HEAT"] = own.floats(&[0.5; 8], "SCALAR").into();
-    own.primitive()["material"] = 1.into();
-    own.0["images"] = json!([{"uri": data_uri(&png([255; 2]))}, {"uri": data_uri(&png([255, 0]))}]);
-    own.0["textures"] = json!([{"source": 0}, {"source": 1}]);
-    own.0["extensionsUsed"] = json!(["ACME_sparkle"]);
-    own.0["materials"] = json!([
+    source.primitive()["attributes"]["TEXCOORD_0"] = source.floats(&uvs, "VEC2").into();
+    source.primitive()["attributes"]["_HEAT"] = source.floats(&[0.5; 8], "SCALAR").into();
+    source.primitive()["material"] = 1.into();
+    source.0["images"] = json!([{"uri": data_uri(&png([255; 2]))}, {"uri": data_uri(&png([255, 0]))}]);
+    source.0["textures"] = json!([{"source": 0}, {"source": 1}]);
+    source.0["extensionsUsed"] = json!(["ACME_sparkle"]);
+    source.0["materials"] = json!([
         {"name": "unused", "emissiveTexture": {"index": 0}},
         {"name": "fence", "alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorTexture": {"index": 1}},
          "extensions": {"ACME_sparkle": {"size": 0.1}}, "extras": {"notATexture": {"index": 99}}},
     ]);
-    own.0["nodes"][0]["extras"] = json!({"health": 3});
-    own
+    source.0["nodes"][0]["extras"] = json!({"health": 3});
+    source
 }
 
 #[test]
@@ -29,7 +29,10 @@ fn materials_textures_names_and_what_is_not_understood_pass_through() {
     let source = textured();
     let model = source.read().unwrap();
     let (again, json) = round_trip(&model, &halves(&model, 0.25));
-    assert_eq!((volume(&again), again.objects().iter().map(|own| own.name()).collect()), (1.0, vec!["box.1", "box.2"]));
+    assert_eq!(
+        (volume(&again), again.objects().iter().map(|object| object.name()).collect()),
+        (1.0, vec!["box.1", "box.2"])
+    );
     assert_eq!(
         (&json["materials"][1], &json["nodes"][0]["extras"]),
         (&source.0["materials"][1], &source.0["nodes"][0]["extras"])
@@ -59,7 +62,7 @@ fn a_pieces_own_file_has_only_what_it_needs_and_keeps_its_nodes_transforms() {
     output.commit().unwrap();
     let again = reopen(&folder.path().join("a.glb"));
     assert_eq!((volume(&again), again.objects()[0].transform()), (0.5, model.objects()[0].transform()));
-    assert_eq!(again.materials().iter().map(|own| &own.name).collect::<Vec<_>>(), ["fence", "cap"]);
+    assert_eq!(again.materials().iter().map(|material| &material.name).collect::<Vec<_>>(), ["fence", "cap"]);
     assert!(again.pixels(0).unwrap().rgba[1][3] == 0 && again.pixels(1).is_none());
 }
 
@@ -80,7 +83,7 @@ fn interleaved_quantised_and_sparse_accessors_are_read() {
     let padded: Vec<_> = cube()
         .positions
         .iter()
-        .flat_map(|own| [[9; 4], [own[0] as u8 * 255, own[1] as u8 * 255, own[2] as u8 * 51, 0]])
+        .flat_map(|point| [[9; 4], [point[0] as u8 * 255, point[1] as u8 * 255, point[2] as u8 * 51, 0]])
         .flatten()
         .collect();
     let at = source.accessor(&padded, 5121, "VEC3", 8);
@@ -89,7 +92,7 @@ fn interleaved_quantised_and_sparse_accessors_are_read() {
     assert_eq!(volume(&source.read().unwrap()), 0.2);
     let (rows, raised): (Vec<_>, Vec<_>) = (0..)
         .zip(cube().positions)
-        .filter(|own| own.1[2] > 0.0)
+        .filter(|(_, point)| point[2] > 0.0)
         .map(|(row, [x, y, _])| (row as u8, [x, y, 3.0]))
         .unzip();
     let (rows, values) = (source.view(&rows), source.view(&bytes(raised.as_flattened())));
@@ -154,7 +157,7 @@ fn pieces_keep_their_skins_morphs_and_clips() {
     for (path, keys, kind) in
         [("translation", &[0.0, 0.0, 0.0, 4.0, 0.0, 0.0][..], "VEC3"), ("weights", &[0.0, 4.0], "SCALAR")]
     {
-        let (mut source, far) = (Document::cube(), cube().positions.into_iter().map(|own| own[0]));
+        let (mut source, far) = (Document::cube(), cube().positions.into_iter().map(|point| point[0]));
         let joints =
             source.accessor(&far.clone().flat_map(|x| [x as u8, 0, 0, 0]).collect::<Vec<_>>(), 5121, "VEC4", 8);
         let weights = source.floats(&[1.0, 0.0, 0.0, 0.0].repeat(8), "VEC4");
@@ -171,7 +174,7 @@ fn pieces_keep_their_skins_morphs_and_clips() {
             again.animate(0, time).unwrap();
             assert_eq!((volume(&again), again.animations()), (whole, vec!["act"]));
             assert!(
-                again.objects().iter().all(|own| own.mesh().is_closed())
+                again.objects().iter().all(|object| object.mesh().is_closed())
                     && (again.objects()[1].mesh().mass().volume() - whole / 4.0).abs() < 1e-5
             );
         }

@@ -70,7 +70,7 @@ fn binary_files_of_either_byte_order_and_any_header_are_read() {
         cube()
             .triangles
             .iter()
-            .flat_map(|own| [3].into_iter().chain(own.iter().flat_map(|at| (*at as i16).to_be_bytes()))),
+            .flat_map(|triangle| [3].into_iter().chain(triangle.iter().flat_map(|at| (*at as i16).to_be_bytes()))),
     );
     ply.extend(cube().positions.as_flattened().iter().flat_map(|x| f64::from(*x).to_be_bytes()));
     assert_eq!(volume(&Model::from_bytes("a.ply", &ply).unwrap()), 1.0);
@@ -101,7 +101,7 @@ fn pieces_come_back_from_every_format_with_their_look() {
         model.write(&parts, path(name)).unwrap();
         let again = Model::read(path(name)).unwrap();
         assert!(volume(&again) == 1.0 && again.objects()[0].mesh().is_closed() && again.warnings().is_empty());
-        let [found, wanted] = [&again, &model].map(|own| own.objects()[0].mesh().pick(up).unwrap());
+        let [found, wanted] = [&again, &model].map(|read| read.objects()[0].mesh().pick(up).unwrap());
         assert!(
             name == "out.stl"
                 || (found.uv(0) == Some([0.25, 0.875])

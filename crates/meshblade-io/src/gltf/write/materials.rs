@@ -1,71 +1,125 @@
-//! Keeps the materials, textures and images that are wanted and that exist, and embeds the images.
+//! Writes the materials, textures, images, samplers and cameras that were named, and embeds the images.
+
+use std::collections::HashMap;
+use std::io;
 
 use serde_json::Value;
 
-use super::binary::Binary;
+use super::Writer;
+use super::references::{List, Owner, is_texture_info};
 use crate::Model;
-use crate::gltf::json::{list, list_mut, retain_members, set, set_list, take, whole};
+use crate::gltf::extensions::TEXTURE_TRANSFORM;
+use crate::gltf::json::{list, set, set_list, whole};
+use crate::gltf::materials::untextured_json;
 
-/// New numbers for the entries of one list that stay.
-struct Kept {
-    entries: Vec<Value>,
-    usable: Vec<bool>,
-    order: Vec<usize>,
-    numbers: Vec<Option<usize>>,
-}
-
-impl Kept {
-    fn new(json: &mut Value, key: &str, keep_all: bool, usable: impl Fn(usize, &Value) -> bool) -> Self {
-        let entries = list(json, key).to_vec();
-        take(json, key);
-        let usable = entries.iter().enumerate().map(|(at, own)| usable(at, own)).collect();
-        let mut kept = Self { usable, order: Vec::new(), numbers: vec![None; entries.len()], entries };
-        (0..kept.entries.len()).filter(|_| keep_all).for_each(|at| _ = kept.renumber(&mut at.into()));
-        kept
-    }
-
-    /// Returns whether the reference may stay.
-    fn renumber(&mut self, reference: &mut Value) -> bool {
-        let Some(old) = whole(reference).filter(|old| self.usable.get(*old) == Some(&true)) else { return false };
-        let new = self.numbers[old].get_or_insert_with(|| {
-            self.order.push(old);
-            self.order.len() - 1
-        });
-        *reference = (*new).into();
-        true
-    }
-
-    fn store(&mut self, json: &mut Value, key: &str) {
-        set_list(json, key, self.order.iter().map(|old| self.entries[*old].take()).collect());
-    }
-}
-
-pub fn prune(model: &Model, alone: bool, json: &mut Value, binary: &mut Binary<'_>) {
-    let image = |at: usize| model.document.images.get(at).and_then(Option::as_ref);
-    let has_image = |texture: &Value| {
-        let others = texture["extensions"].as_object().into_iter().flat_map(|own| own.values());
-        others.chain([texture]).filter_map(|own| whole(&own["source"])).any(|at| image(at).is_some())
+/// One more than the highest UV set that a material's textures read.
+fn uv_sets_read_by(json: &Value) -> u8 {
+    let of_member = |(key, member): (&String, &Value)| {
+        if is_texture_info(key, member) {
+            let moved = &member["extensions"][TEXTURE_TRANSFORM];
+            let sets = [member, moved].map(|info| whole(&info["texCoord"]).unwrap_or(0));
+            // A higher set is a fault of the file, and no reason to write that many.
+            sets[0].max(sets[1]).min(7) as u8 + 1
+        } else if key == "extras" {
+            0
+        } else {
+            uv_sets_read_by(member)
+        }
     };
-    let mut materials = Kept::new(json, "materials", !alone, |_, _| true);
-    let mut textures = Kept::new(json, "textures", !alone, |_, texture| has_image(texture));
-    let mut images = Kept::new(json, "images", !alone, |at, _| image(at).is_some());
+    json.as_object().into_iter().flatten().map(of_member).max().unwrap_or(0)
+}
 
-    list_mut(json, "meshes")
-        .iter_mut()
-        .for_each(|mesh| retain_members(mesh, &mut |key, own| key != "material" || materials.renumber(own)));
-    materials.store(json, "materials");
-    for material in list_mut(json, "materials") {
-        retain_members(material, &mut |key, own| {
-            !key.ends_with("Texture") || own.get_mut("index").is_none_or(|index| textures.renumber(index))
-        });
+impl Writer<'_> {
+    pub(super) fn keep_all_materials(&mut self) -> io::Result<()> {
+        let lists = [
+            (List::Materials, "materials"),
+            (List::Textures, "textures"),
+            (List::Images, "images"),
+            (List::Samplers, "samplers"),
+            (List::Cameras, "cameras"),
+        ];
+        for (of, key) in lists {
+            (0..list(&self.document.json, key).len()).try_for_each(|old| self.new_number(of, old).map(drop))?;
+        }
+        Ok(())
     }
-    textures.store(json, "textures");
-    list_mut(json, "textures")
-        .iter_mut()
-        .for_each(|texture| retain_members(texture, &mut |key, own| key != "source" || images.renumber(own)));
-    images.store(json, "images");
-    for (own, image) in list_mut(json, "images").iter_mut().zip(images.order.iter().filter_map(|old| image(*old))) {
-        set(own, "bufferView", binary.view(image.bytes.iter().copied(), None));
-        set(own, "mimeType", image.mime);
+
+    /// The source's number for the material of caps. The default one comes after all of the source's.
+    pub(super) fn cap_material(&self) -> usize {
+        let count = self.document.materials.len();
+        self.request.model.cap_material().map_or(count, |material| material.min(count))
+    }
+
+    pub(super) fn has_image(&self, texture: usize) -> bool {
+        let texture = &self.document.textures[texture];
+        let others = texture.extensions.iter().flatten().filter_map(|(_, other)| other.source);
+        others.chain(texture.source).any(|image| self.document.image(image).is_some())
+    }
+
+    pub(super) fn uv_sets_read(&mut self, material: usize) -> u8 {
+        *self
+            .uv_sets_read
+            .entry(material)
+            .or_insert_with(|| uv_sets_read_by(&self.document.json["materials"][material]))
+    }
+
+    /// An entry may name more of any list, so this goes on until none is left.
+    pub(super) fn write_named_entries(&mut self, root: &mut Value) -> io::Result<()> {
+        let [mut materials, mut textures, mut images, mut samplers, mut cameras] = [const { Vec::new() }; 5];
+        let mut image_views = HashMap::new();
+        loop {
+            if let Some(&old) = self.tables.materials.order.get(materials.len()) {
+                materials.push(self.material(old)?);
+            } else if let Some(&old) = self.tables.textures.order.get(textures.len()) {
+                textures.push(self.texture(old)?);
+            } else if let Some(&old) = self.tables.images.order.get(images.len()) {
+                images.push(self.image(old, &mut image_views)?);
+            } else if let Some(&old) = self.tables.samplers.order.get(samplers.len()) {
+                samplers.push(self.copy_entry("samplers", old, Owner::Other)?);
+            } else if let Some(&old) = self.tables.cameras.order.get(cameras.len()) {
+                cameras.push(self.copy_entry("cameras", old, Owner::Other)?);
+            } else {
+                break;
+            }
+        }
+        set_list(root, "materials", materials);
+        set_list(root, "textures", textures);
+        set_list(root, "images", images);
+        set_list(root, "samplers", samplers);
+        set_list(root, "cameras", cameras);
+        Ok(())
+    }
+
+    pub(super) fn copy_entry(&mut self, key: &str, old: usize, owner: Owner) -> io::Result<Value> {
+        let mut json = self.document.json[key][old].clone();
+        self.carry(&mut json, owner).and(Ok(json))
+    }
+
+    fn material(&mut self, old: usize) -> io::Result<Value> {
+        if old < self.document.materials.len() {
+            self.copy_entry("materials", old, Owner::Material)
+        } else {
+            Ok(untextured_json(&Model::default_cap_material().into()))
+        }
+    }
+
+    fn texture(&mut self, old: usize) -> io::Result<Value> {
+        let mut json = self.copy_entry("textures", old, Owner::Texture)?;
+        self.renumber_member(&mut json, "source", List::Images)?;
+        self.renumber_member(&mut json, "sampler", List::Samplers)?;
+        Ok(json)
+    }
+
+    /// Entries that hold one image share one view, which `views` has by the image's identity.
+    fn image(&mut self, old: usize, views: &mut HashMap<usize, usize>) -> io::Result<Value> {
+        let mut json = self.copy_entry("images", old, Owner::Other)?;
+        if let Some(image) = self.document.image(old) {
+            let view =
+                views.get(&image.identity()).map_or_else(|| self.binary.view(&image.bytes, None), |view| Ok(*view))?;
+            views.insert(image.identity(), view);
+            set(&mut json, "bufferView", view);
+            set(&mut json, "mimeType", image.mime);
+        }
+        Ok(json)
     }
 }

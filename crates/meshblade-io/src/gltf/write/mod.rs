@@ -1,90 +1,116 @@
 //! Writes the model's document again, with parts in place of its meshes, and all else as it was.
+//!
+//! Nothing is copied until something that is written names it, so a file for one piece takes no longer for the
+//! model's other materials and nodes. Meshes, nodes and their data are spooled as they are made.
 
 mod binary;
+mod clips;
+mod file;
 mod materials;
 mod meshes;
 mod nodes;
+mod references;
 
-use base64::Engine;
-use serde_json::{Value, json};
+use std::collections::{BTreeSet, HashMap};
+use std::io::{self, Write};
+
+use serde_json::Value;
 
 use self::binary::Binary;
-use super::document::MESHOPT;
-use super::draco::DRACO;
-use super::json::{list, list_mut, retain_members, set, set_list, whole, without};
-use super::read::INSTANCING;
-use crate::error::Step;
-use crate::{Format, Model, Part};
+use self::file::Lists;
+use self::references::{Owner, Tables};
+use super::extensions::{INTERACTIVITY, POINTER, UNPACKED};
+use super::json::{list, set, set_list, without};
+use super::{Document, container};
+use crate::Format;
+use crate::error::Warnings;
+use crate::output::Request;
 
-/// `alone` leaves out the nodes, materials and textures that the parts do not need.
-pub fn write(model: &Model, parts: &[Part], format: Format, alone: bool) -> Step<Vec<u8>> {
-    let source = &model.document.json;
-    let mut json = Value::Object(without(source, &["accessors", "bufferViews", "nodes"]));
-    let mut binary = Binary::new(&model.document);
-    // Pointers name nodes and materials by number, so those must all stay.
-    let has_pointers = list(source, "extensionsUsed")
-        .iter()
-        .any(|name| name == "KHR_animation_pointer" || name == "KHR_interactivity");
-    let alone = alone && !has_pointers;
+/// How much of the model's document a file keeps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    /// Nodes and materials all keep their numbers.
+    Everything,
+    /// Every node, since skins and clips name them, and the materials that are used.
+    AllNodes,
+    /// The parts' nodes with those above them, and the materials that are used.
+    OnlyWhatIsUsed,
+}
 
-    let meshes = meshes::write(model, parts, &mut json, &mut binary);
-    nodes::write(model, parts, &meshes, alone, &mut json)?;
-    copy_referenced_data(&mut json, &mut binary)?;
-    materials::prune(model, alone, &mut json, &mut binary);
-
-    let gone =
-        |name: &Value| [DRACO, INSTANCING, "CESIUM_primitive_outline"].iter().chain(&MESHOPT).any(|own| name == own);
-    for key in ["extensionsUsed", "extensionsRequired"] {
-        set_list(&mut json, key, list(source, key).iter().filter(|name| !gone(name)).cloned().collect());
-    }
-    set(&mut json["asset"], "generator", "meshblade");
-    let Binary { bytes, views, accessors, .. } = binary;
-    set_list(&mut json, "accessors", accessors);
-    set_list(&mut json, "bufferViews", views);
-    let mut buffer = json!({"byteLength": bytes.len()});
-    if format == Format::Gltf {
-        buffer["uri"] = format!(
-            "data:application/octet-stream;base64,{}",
-            base64::engine::general_purpose::STANDARD.encode(&bytes)
-        )
-        .into();
-    }
-    set_list(&mut json, "buffers", if bytes.is_empty() { Vec::new() } else { vec![buffer] });
-    if format == Format::Gltf {
-        Ok(format!("{json:#}\n").into_bytes())
-    } else {
-        container(json.to_string().into_bytes(), bytes)
+impl Extent {
+    fn of(request: &Request<'_>) -> Self {
+        let document = &request.model.document;
+        let has_clips = !list(&document.json, "animations").is_empty();
+        // Pointers name nodes and materials by number, inside strings.
+        let has_pointers =
+            document.uses_extension(INTERACTIVITY) || (!request.is_baked && document.uses_extension(POINTER));
+        if !request.is_alone || has_pointers {
+            Self::Everything
+        } else if !request.is_baked && (has_clips || !document.skins.is_empty()) {
+            Self::AllNodes
+        } else {
+            Self::OnlyWhatIsUsed
+        }
     }
 }
 
-fn copy_referenced_data(json: &mut Value, binary: &mut Binary<'_>) -> Step<()> {
-    for skin in list_mut(json, "skins") {
-        binary.copy_accessor(skin, "inverseBindMatrices")?;
-    }
-    for sampler in list_mut(json, "animations").iter_mut().flat_map(|clip| list_mut(clip, "samplers")) {
-        ["input", "output"].into_iter().try_for_each(|key| binary.copy_accessor(sampler, key))?;
-    }
-    if let Some(extensions) = json.get_mut("extensions") {
-        retain_members(extensions, &mut |key, own| {
-            if let Some(view) = whole(own).filter(|_| key == "bufferView").and_then(|view| binary.copy_view(view)) {
-                *own = view.into();
-            }
-            true
-        });
-    }
-    Ok(())
+/// One file on its way out. Each of this folder's modules adds the methods for its part of the document.
+struct Writer<'a> {
+    request: &'a Request<'a>,
+    document: &'a Document,
+    extent: Extent,
+    warnings: &'a mut Warnings,
+    binary: Binary,
+    lists: Lists,
+    tables: Tables,
+    /// How many UV sets each material that was met reads.
+    uv_sets_read: HashMap<usize, u8>,
+    kept_extensions: BTreeSet<String>,
+    dropped_extensions: BTreeSet<String>,
 }
 
-fn container(json: Vec<u8>, binary: Vec<u8>) -> Step<Vec<u8>> {
-    let mut bytes = b"glTF\x02\0\0\0\0\0\0\0".to_vec();
-    for (kind, chunk, padding) in
-        [(b"JSON", json, b' '), (b"BIN\0", binary, 0)].into_iter().filter(|own| !own.1.is_empty())
-    {
-        bytes.extend((chunk.len().next_multiple_of(4) as u32).to_le_bytes());
-        bytes.extend(kind.iter().chain(&chunk));
-        bytes.resize(bytes.len().next_multiple_of(4), padding);
+pub fn write(request: &Request<'_>, format: Format, out: &mut dyn Write, warnings: &mut Warnings) -> io::Result<()> {
+    let mut writer = Writer {
+        request,
+        document: &request.model.document,
+        extent: Extent::of(request),
+        warnings,
+        binary: Binary::new(request),
+        lists: Lists::new(request),
+        tables: Tables::default(),
+        uv_sets_read: HashMap::new(),
+        kept_extensions: BTreeSet::new(),
+        dropped_extensions: BTreeSet::new(),
+    };
+    let mut root = Value::Object(without(&writer.document.json, &container::LISTS));
+    writer.number_nodes();
+    if writer.extent == Extent::Everything {
+        writer.keep_all_materials()?;
     }
-    let length = u32::try_from(bytes.len()).or(Err("a GLB cannot be over 4 GB; write one file for each piece"))?;
-    bytes[8..12].copy_from_slice(&length.to_le_bytes());
-    Ok(bytes)
+    writer.carry(&mut root, Owner::Other)?;
+    let meshes = writer.write_meshes()?;
+    let layout = writer.write_nodes(&meshes)?;
+    writer.write_scenes(&layout, &mut root)?;
+    if !request.is_baked {
+        writer.write_skins(&mut root)?;
+        writer.write_clips(&layout, &mut root)?;
+    }
+    writer.write_named_entries(&mut root)?;
+    writer.declare_extensions(&mut root);
+    set(&mut root["asset"], "generator", "meshblade");
+    file::write(root, writer.lists, writer.binary, format, out)
+}
+
+impl Writer<'_> {
+    /// An extension that was dropped wherever it stood is no longer declared.
+    fn declare_extensions(&self, root: &mut Value) {
+        let is_gone = |name: &str| {
+            let was_dropped = self.dropped_extensions.contains(name) || name == POINTER;
+            UNPACKED.contains(&name) || (was_dropped && !self.kept_extensions.contains(name))
+        };
+        for key in ["extensionsUsed", "extensionsRequired"] {
+            let declared = list(&self.document.json, key).iter().filter(|name| !name.as_str().is_some_and(is_gone));
+            set_list(root, key, declared.cloned().collect());
+        }
+    }
 }

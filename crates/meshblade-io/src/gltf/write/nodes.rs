@@ -1,110 +1,208 @@
 //! Puts parts on their objects' nodes. A node with one part holds it, and one with several gets a child for each.
+//!
+//! A skin places its mesh in the world, whatever its node's transform is. So a part that was baked out of a skin
+//! cannot stay below that node, and gets a new one at the root.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::io;
 
+use meshblade::Transform;
 use serde_json::{Value, json};
 
-use crate::error::Step;
-use crate::gltf::json::{list, list_mut, push, remove_extension, set, set_list, take, whole, without};
-use crate::gltf::nodes::Hierarchy;
-use crate::gltf::read::INSTANCING;
-use crate::{Model, Part};
+use super::meshes::WrittenMesh;
+use super::references::{List, Owner};
+use super::{Extent, Writer};
+use crate::Object;
+use crate::gltf::extensions::{INSTANCING, SELECTABILITY, VISIBILITY};
+use crate::gltf::json::{list, remove_extension, set, set_list, without};
+use crate::gltf::nodes::{NodeState, Trs, skin_of};
 
-/// What a node has only together with a mesh.
-const WITH_MESH: [&str; 3] = ["mesh", "skin", "weights"];
-
-fn bare(node: &Value) -> Value {
-    let mut node = Value::Object(without(node, &WITH_MESH));
-    remove_extension(&mut node, INSTANCING);
-    node
+/// Where the parts went, by the source's node numbers.
+#[derive(Default)]
+pub struct Layout {
+    /// The nodes that hold each source node's morphing parts.
+    pub morph_holders: HashMap<usize, Vec<usize>>,
+    /// Nodes that join the default scene.
+    new_roots: Vec<usize>,
+    /// The one part that a source node holds itself.
+    held: HashMap<usize, WrittenMesh>,
+    new_children: HashMap<usize, Vec<usize>>,
 }
 
-pub fn write(model: &Model, parts: &[Part], meshes: &[usize], alone: bool, json: &mut Value) -> Step<()> {
-    let source = list(&model.document.json, "nodes");
-    let mut by_node: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    parts
-        .iter()
-        .enumerate()
-        .for_each(|(at, part)| by_node.entry(model.objects[part.object].node).or_default().push(at));
+/// A node that is made for one part.
+struct Holder<'a> {
+    object: &'a Object,
+    mesh: WrittenMesh,
+    /// Its place among its node's parts, from 1. `None` if it takes its node's place.
+    place: Option<usize>,
+    is_root: bool,
+}
 
-    let is_still = list(json, "animations").is_empty() && list(json, "skins").is_empty();
-    let lone_node = by_node.keys().next().copied().filter(|_| alone && is_still && by_node.len() == 1);
-    let mut nodes = match lone_node {
-        Some(node) => ancestors(model, node, json)?,
-        None => source.iter().map(bare).collect(),
-    };
-    // The nodes that hold each old node's meshes.
-    let mut holders: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    for (&old, own_parts) in &by_node {
-        let parent = if lone_node.is_some() { nodes.len() - 1 } else { old };
-        for (number, &at) in own_parts.iter().enumerate() {
-            let (object, mut holder) = (&model.objects[parts[at].object], parent);
-            if own_parts.len() > 1 || object.instance.is_some() {
-                holder = nodes.len();
-                nodes.push(json!({"name": format!("{}.{}", object.name, number + 1)}));
-                push(&mut nodes[parent], "children", holder.into());
-            }
-            if let Some(trs) = object.instance {
-                let length = trs.rotation.iter().map(|x| x * x).sum::<f64>().sqrt();
-                set(&mut nodes[holder], "translation", trs.translation.to_vec());
-                set(
-                    &mut nodes[holder],
-                    "rotation",
-                    if length > 0.0 { trs.rotation.map(|x| x / length) } else { [0.0, 0.0, 0.0, 1.0] }.to_vec(),
-                );
-                set(&mut nodes[holder], "scale", trs.scale.to_vec());
-            }
-            WITH_MESH.iter().for_each(|key| {
-                source[old].get(key).into_iter().for_each(|own| set(&mut nodes[holder], key, own.clone()))
-            });
-            set(&mut nodes[holder], "mesh", meshes[at]);
-            holders.entry(old).or_default().push(holder);
+fn set_trs(node: &mut Value, trs: &Trs) {
+    set(node, "translation", trs.translation);
+    set(node, "rotation", trs.unit_rotation());
+    set(node, "scale", trs.scale);
+}
+
+/// Sets a flag of an extension. Nodes that lack it are visible and selectable.
+fn set_flags(node: &mut Value, is_visible: bool, is_selectable: bool) {
+    for (extension, key, flag) in [(VISIBILITY, "visible", is_visible), (SELECTABILITY, "selectable", is_selectable)] {
+        if node["extensions"][extension].is_object() || (!flag && node.get("extensions").is_none_or(Value::is_object)) {
+            node["extensions"][extension][key] = flag.into();
         }
     }
-    set_list(json, "nodes", nodes);
-    list_mut(json, "animations").iter_mut().for_each(|clip| retarget_weights(clip, &holders));
-    Ok(())
 }
 
-/// The chain from a root down to one node, as the only scene.
-fn ancestors(model: &Model, node: usize, json: &mut Value) -> Step<Vec<Value>> {
-    let parents = Hierarchy::new(&model.document.json)?.parents;
-    let mut chain: Vec<_> = std::iter::successors(Some(node), |node| parents[*node])
-        .map(|node| bare(&model.document.json["nodes"][node]))
-        .collect();
-    chain.reverse();
-    let count = chain.len();
-    for (at, own) in chain.iter_mut().enumerate() {
-        set_list(own, "children", (at + 1..count).take(1).map(Value::from).collect());
-        remove_extension(own, "MSFT_lod");
+impl<'a> Writer<'a> {
+    /// Decides which of the source's nodes are written. They keep their order.
+    pub(super) fn number_nodes(&mut self) {
+        let mut kept = BTreeSet::new();
+        if self.extent == Extent::OnlyWhatIsUsed {
+            for part in self.request.parts {
+                let mut next = Some(self.request.object_of(part).node);
+                while let Some(node) = next.filter(|node| kept.insert(*node)) {
+                    next = self.document.hierarchy.parents[node];
+                }
+            }
+        } else {
+            kept.extend(0..self.document.nodes.len());
+        }
+        kept.into_iter().for_each(|node| _ = self.tables.nodes.add(node));
     }
-    let mut scene = json["scenes"][model.document.scene_index()].take();
-    set(&mut scene, "nodes", vec![0]);
-    set(json, "scenes", vec![scene]);
-    set(json, "scene", 0);
-    Ok(chain)
-}
 
-/// Morph weights are animated on each node that holds a piece. With none, the channel stays and moves nothing, so
-/// that clips keep their order and length.
-fn retarget_weights(clip: &mut Value, holders: &BTreeMap<usize, Vec<usize>>) {
-    let mut channels = Vec::new();
-    for channel in list(clip, "channels") {
-        let target = &channel["target"];
-        let Some(node) = whole(&target["node"]).filter(|_| target["path"] == "weights") else {
-            channels.push(channel.clone());
-            continue;
-        };
-        let mut idle = channel.clone();
-        take(&mut idle["target"], "node");
-        let moving = |holder: &usize| {
-            let mut own = idle.clone();
-            set(&mut own["target"], "node", *holder);
-            own
-        };
-        channels.extend(
-            holders.get(&node).map_or_else(|| vec![idle.clone()], |holders| holders.iter().map(moving).collect()),
-        );
+    /// The source's nodes come first, and then the new ones.
+    pub(super) fn write_nodes(&mut self, meshes: &[Option<WrittenMesh>]) -> io::Result<Layout> {
+        let (layout, holders) = self.lay_out(meshes);
+        let mut children = self.kept_children();
+        for (new, old) in self.tables.nodes.order.clone().into_iter().enumerate() {
+            let mut node = self.bare_node(old)?;
+            children[new].extend(layout.new_children.get(&old).into_iter().flatten());
+            set_list(&mut node, "children", children[new].drain(..).map(Value::from).collect());
+            if let Some(mesh) = layout.held.get(&old) {
+                self.put_mesh(&mut node, old, mesh);
+            }
+            self.lists.nodes.push(&node)?;
+        }
+        for holder in holders {
+            let node = self.holder_node(&holder);
+            self.lists.nodes.push(&node)?;
+        }
+        Ok(layout)
     }
-    set_list(clip, "channels", channels);
+
+    fn lay_out(&self, meshes: &[Option<WrittenMesh>]) -> (Layout, Vec<Holder<'a>>) {
+        let mut by_node: BTreeMap<usize, Vec<_>> = BTreeMap::new();
+        for (part, mesh) in self.request.parts.iter().zip(meshes) {
+            let object = self.request.object_of(part);
+            by_node.entry(object.node).or_default().extend(mesh.map(|mesh| (object, mesh)));
+        }
+        let (mut layout, mut holders) = (Layout::default(), Vec::new());
+        for (&node, parts) in &by_node {
+            for (&(object, mesh), place) in parts.iter().zip(1..) {
+                let is_root = !mesh.has_joints && skin_of(self.document, object).is_some();
+                let place = (parts.len() > 1 || object.instance.is_some()).then_some(place);
+                let number = if is_root || place.is_some() {
+                    let number = self.tables.nodes.order.len() + holders.len();
+                    holders.push(Holder { object, mesh, place, is_root });
+                    let siblings =
+                        if is_root { &mut layout.new_roots } else { layout.new_children.entry(node).or_default() };
+                    siblings.push(number);
+                    Some(number)
+                } else {
+                    layout.held.insert(node, mesh);
+                    self.tables.nodes.get(node)
+                };
+                layout.morph_holders.entry(node).or_default().extend(number.filter(|_| mesh.has_morphs));
+            }
+        }
+        (layout, holders)
+    }
+
+    /// The children that each written node keeps, all by new numbers.
+    fn kept_children(&self) -> Vec<Vec<usize>> {
+        let kept = &self.tables.nodes;
+        if self.extent != Extent::OnlyWhatIsUsed {
+            return self.document.nodes.iter().map(|node| node.children.clone()).collect();
+        }
+        // A parent may have thousands of children, so they are found from below.
+        let mut children = vec![Vec::new(); kept.order.len()];
+        for (new, old) in kept.order.iter().enumerate() {
+            if let Some(parent) = self.document.hierarchy.parents[*old].and_then(|parent| kept.get(parent)) {
+                children[parent].push(new);
+            }
+        }
+        children
+    }
+
+    /// One of the source's nodes, without its children and what goes with a mesh.
+    fn bare_node(&mut self, old: usize) -> io::Result<Value> {
+        let mut node =
+            Value::Object(without(&self.document.json["nodes"][old], &["children", "mesh", "skin", "weights"]));
+        remove_extension(&mut node, INSTANCING);
+        self.renumber_member(&mut node, "camera", List::Cameras)?;
+        self.carry(&mut node, Owner::Other)?;
+        if self.request.is_baked {
+            let (entry, posed) = (&self.document.nodes[old], &self.document.states[old]);
+            if entry.matrix.is_none() && posed.trs != NodeState::at_rest(entry).trs {
+                set_trs(&mut node, &posed.trs);
+            }
+            set_flags(&mut node, posed.is_visible, posed.is_selectable);
+        }
+        Ok(node)
+    }
+
+    /// With the skin and weights of the source's node, if the mesh can still use them.
+    fn put_mesh(&self, node: &mut Value, old: usize, mesh: &WrittenMesh) {
+        set(node, "mesh", mesh.number);
+        for (key, is_usable) in [("skin", mesh.has_joints), ("weights", mesh.has_morphs)] {
+            if let Some(member) = self.document.json["nodes"][old].get(key).filter(|_| is_usable) {
+                set(node, key, member.clone());
+            }
+        }
+    }
+
+    fn holder_node(&self, &Holder { object, mesh, place, is_root }: &Holder<'_>) -> Value {
+        let name = place.map_or_else(|| object.name.clone(), |place| format!("{}.{place}", object.name));
+        let mut node = json!({"name": name});
+        if is_root {
+            if object.transform != Transform::IDENTITY {
+                set(&mut node, "matrix", object.transform.to_columns().as_flattened());
+            }
+            if let Some(extras) = self.document.json["nodes"][object.node].get("extras") {
+                set(&mut node, "extras", extras.clone());
+            }
+            set_flags(&mut node, object.is_visible, object.is_selectable);
+        } else if let Some(instance) = &object.instance {
+            set_trs(&mut node, &instance.trs);
+        }
+        self.put_mesh(&mut node, object.node, &mesh);
+        node
+    }
+
+    /// A file with only some of the nodes has only the default scene.
+    pub(super) fn write_scenes(&mut self, layout: &Layout, root: &mut Value) -> io::Result<()> {
+        let (document, is_pruned) = (self.document, self.extent == Extent::OnlyWhatIsUsed);
+        let all = list(&document.json, "scenes");
+        let (kept, default) =
+            if is_pruned { (&all[document.scene..=document.scene], 0) } else { (all, document.scene) };
+        let mut scenes = Vec::new();
+        for (number, source) in kept.iter().enumerate() {
+            let mut roots = if is_pruned { self.kept_roots() } else { list(source, "nodes").to_vec() };
+            if number == default {
+                roots.extend(layout.new_roots.iter().copied().map(Value::from));
+            }
+            let mut scene = Value::Object(without(source, &["nodes"]));
+            self.carry(&mut scene, Owner::Other)?;
+            set_list(&mut scene, "nodes", roots);
+            scenes.push(scene);
+        }
+        set(root, "scene", default);
+        set_list(root, "scenes", scenes);
+        Ok(())
+    }
+
+    fn kept_roots(&self) -> Vec<Value> {
+        let kept = self.tables.nodes.order.iter().enumerate();
+        kept.filter(|(_, old)| self.document.hierarchy.parents[**old].is_none()).map(|(new, _)| new.into()).collect()
+    }
 }
