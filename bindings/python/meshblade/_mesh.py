@@ -34,7 +34,7 @@ class Outline:
 
 
 class Pieces(list["Mesh"]):
-    """A list of meshes, front ones first. For a miss it holds the mesh itself, unless that side is not kept."""
+    """A list of meshes, front ones first. For a miss it holds the mesh itself, unless planes do not keep it."""
 
     is_cut: bool
     outlines: list[Outline]

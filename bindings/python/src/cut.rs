@@ -73,13 +73,8 @@ pub fn cut<'py>(
             (Placed { mesh, ..placed.clone() }, sides.iter().map(|side| side == Side::Front).collect())
         };
         let mut found: Vec<_> = pieces.drain().map(|piece| entry(piece.mesh, piece.sides)).collect();
-        if let Outcome::Missed(sides) = outcome {
-            found.extend(
-                options
-                    .keep
-                    .is_none_or(|keep| sides.iter().all(|side| side == keep))
-                    .then(|| entry(placed.mesh.clone(), sides)),
-            );
+        if let (Outcome::Missed(sides), Some(_)) = (outcome, outcome.kept_whole(&shape, &options)) {
+            found.push(entry(placed.mesh.clone(), sides));
         }
         Ok((found, pieces.outlines().clone(), outcome == Outcome::Cut, pieces.report().forced_ears))
     };

@@ -123,6 +123,11 @@ def test_cuts_sections_islands_mass_and_hulls():
     assert len(ring.cut(blade=[[0, 0.01, -2], [3, 0.01, 0], [0, 0.01, 2]])) == 1
 
 
+def test_keep_drops_nothing_that_a_blade_misses():
+    for keep in ["front", "back"]:
+        assert volumes(CUBE.cut(blade=[[5, 0, 0], [5, 1, 0], [5, 0, 1]], keep=keep)) == [1]
+
+
 def test_a_hit_names_a_face_of_the_mesh_or_piece():
     ring, random = trimesh.creation.torus(1, 0.3), np.random.default_rng(2)
     whole = Mesh.from_trimesh(ring)

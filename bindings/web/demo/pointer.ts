@@ -1,10 +1,7 @@
 // Hovering, clicking and dragging, with a mouse or a finger.
 import * as THREE from 'three';
-import type { Swipe } from 'meshblade/three';
+import { isStroke, type Swipe } from 'meshblade/three';
 import type { Stage } from './stage.js';
-
-/** A pointer that has moved fewer pixels since it was pressed is clicking. */
-const LEAST_STROKE = 8;
 
 export interface Listener {
   onClick(hit: THREE.Intersection | undefined): void;
@@ -45,7 +42,7 @@ export class Pointer {
       release();
       this.unmark();
       const [from, to] = [stage.pointOf(press), stage.pointOf(event)];
-      if (Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) >= LEAST_STROKE) return listener.onSwipe({ camera, from, to });
+      if (isStroke(press, event)) return listener.onSwipe({ camera, from, to });
       const hit = this.#pick(to);
       if (hit?.face) {
         Object.assign(this.#mark, { visible: true }).position.copy(hit.point);

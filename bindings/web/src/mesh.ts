@@ -20,8 +20,11 @@ export interface Cut {
   pieces: Piece[];
   outlines: Outline[];
   report: Report;
+  /** For a miss, the mesh's side of each plane, unless `keep` drops it. A blade or a swipe drops nothing that it misses. */
+  keptWhole?: Side[];
 }
 
+const toSides = (fronts: ArrayLike<number>) => Array.from(fronts, (isFront): Side => (isFront ? 'front' : 'back'));
 const doubles = (values: ArrayLike<number>, name: string) => numbers<Float64Array>(Float64Array, values, name);
 
 /** Triangles that are ready to be picked and cut. It never changes, and it holds wasm memory until `dispose()`. */
@@ -106,14 +109,15 @@ export class Mesh {
     const [count, outlineCount, capped, bridged, open, forcedEars] = result.summary();
     const pieces = Array.from({ length: count }, (_, at): Piece => {
       const [x, y, z, ...sides] = result.place(at);
-      return { mesh: new Mesh(result.mesh(at), this.#slots), push: [x, y, z], sides: sides.map((isFront) => (isFront ? 'front' : 'back')) };
+      return { mesh: new Mesh(result.mesh(at), this.#slots), push: [x, y, z], sides: toSides(sides) };
     });
     const [flat, outlines] = [result.outlines(), [] as Outline[]];
     for (let at = 0; outlines.length < outlineCount; at += 2 + 3 * flat[at + 1]) {
       outlines.push({ kind: (['outer', 'hole', 'open'] as const)[flat[at]], points: flat.subarray(at + 2, at + 2 + 3 * flat[at + 1]) });
     }
+    const fronts = result.kept_whole();
     result.free();
-    return { pieces, outlines, report: { capped, bridged, open, forcedEars } };
+    return { pieces, outlines, report: { capped, bridged, open, forcedEars }, ...(fronts && { keptWhole: toSides(fronts) }) };
   }
 
   /** New arrays, with positions relative to a pivot. A posed mesh gives its rest shape, with its skin and morphs. */

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as THREE from 'three';
-import { memoryBytes, Mesh } from 'meshblade';
+import { clone } from 'three/addons/utils/SkeletonUtils.js';
+import { isStroke, memoryBytes, Mesh } from 'meshblade';
 import { hull, init, raycast, slice } from 'meshblade/three';
 
 await init();
@@ -134,6 +135,36 @@ test('the primitives of a node are one solid, and what is missed comes along', (
   const sorted = new THREE.Mesh(knot(), [paint(), paint()]);
   [[900, 9000, 0], [0, 900, 1]].forEach((group) => sorted.geometry.addGroup(...group));
   assertSameHits(slice(new THREE.Group().add(sorted, new THREE.Mesh(new THREE.BoxGeometry().translate(9, 0, 0), paint()).translateZ(1)), plane(1, 0, 0, 9))[0]);
+});
+
+test('primitives are one solid when they are cloned, instanced, or not next to each other', () => {
+  const corners = Array.from(new THREE.BoxGeometry().index.array);
+  const halves = (make) => new THREE.Group().add(...[corners.slice(0, 18), corners.slice(18)].map((half) => make(new THREE.BoxGeometry().setIndex(half))));
+  const closed = (object) => slice(object, plane(1, 0, 0, 0.25)).map((piece) => piece.cut.isClosed);
+  assert.deepEqual(closed(halves((geometry) => new THREE.InstancedMesh(geometry, paint(), 1))), [true, true]);
+
+  const withHat = halves((geometry) => new THREE.Mesh(geometry, paint()));
+  withHat.children[0].add(new THREE.Mesh(new THREE.BoxGeometry(), paint()).translateX(9));
+  assert.deepEqual(closed(withHat), [true, true, true]);
+
+  const skeleton = new THREE.Skeleton([new THREE.Bone()]);
+  const figure = halves((geometry) => {
+    geometry.setAttribute('skinIndex', new THREE.Uint16BufferAttribute(Array(96).fill(0), 4));
+    geometry.setAttribute('skinWeight', new THREE.Float32BufferAttribute(Array(96).fill(0.25), 4));
+    return Object.assign(new THREE.SkinnedMesh(geometry, paint()), { skeleton });
+  });
+  assert.deepEqual(closed(clone(figure.add(...skeleton.bones))), [true, true]);
+});
+
+test('a missed mesh that lies in the plane is at its back, however its centre is rounded', () => {
+  const sheet = new THREE.Mesh(new THREE.PlaneGeometry().translate(5, 0, 1e-7), paint());
+  const group = new THREE.Group().add(new THREE.Mesh(new THREE.BoxGeometry(), paint()).translateY(1), sheet);
+  const kept = (keep) => slice(group, plane(0, 0, 1, 0), { keep }).map((piece) => piece.cut.sides);
+  assert.deepEqual([kept('front'), kept('back')], [[['front']], [['back'], ['back']]]);
+});
+
+test('a press is a click until it has gone eight pixels', () => {
+  assert.deepEqual([{ x: 15, y: 16 }, { x: 10, y: 2 }].map((now) => isStroke({ x: 10, y: 10 }, now)), [false, true]);
 });
 
 test("three.js's own shapes give closed pieces", () => {

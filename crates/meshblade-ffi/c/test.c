@@ -240,6 +240,84 @@ static void scenes(MeshbladeMesh cube, MeshbladeCutter cutter) {
     FAILS(meshblade_release(scene), MESHBLADE_STALE_HANDLE, "live");
 }
 
+static void pieces_take_over_from_their_parent(MeshbladeMesh cube, MeshbladeCutter cutter) {
+    MeshbladeScene scene;
+    MeshbladeObject whole, carrier;
+    MeshbladeShape shape = shape_of(MESHBLADE_PLANES, QUARTER, 4);
+    NEW(MeshbladeParentBody, parent);
+    NEW(MeshbladePieceBody, body);
+    parent.mass = 12, parent.other_volume = 2, parent.angular[2] = 2, parent.push_speed = 0.5;
+    OK(meshblade_scene_create(&scene));
+    OK(meshblade_scene_insert(scene, cube, NULL, &whole));
+    OK(meshblade_scene_plan(scene, &shape, NULL, cutter));
+    OK(meshblade_cutter_run(cutter));
+    CHECK(piece_of(cutter, 0).is_stump == 1 && piece_of(cutter, 1).is_stump == 0);
+    FAILS(meshblade_cutter_body(cutter, 0, &parent, &body), MESHBLADE_INVALID, "not in the scene");
+    OK(meshblade_scene_commit(scene, cutter));
+    OK(meshblade_cutter_body(cutter, 1, &parent, &body));
+    NEAR(body.mass, 1), NEAR(body.linear[0], -1.5), NEAR(body.linear[1], 0.25), NEAR(body.angular[2], 2);
+
+    const MeshbladeObject objects[3] = {whole, piece_of(cutter, 0).object, piece_of(cutter, 1).object};
+    const double hat[3] = {0.2, 1.1, 0.5};
+    OK(meshblade_scene_carrier(scene, objects, 3, hat, &carrier));
+    CHECK(carrier == objects[2]);
+    OK(meshblade_scene_carrier(scene, objects, 1, hat, &carrier));
+    CHECK(carrier == 0);
+    OK(meshblade_release(scene));
+
+    OK(meshblade_mesh_cut(cube, NULL, &shape, NULL, cutter));
+    OK(meshblade_cutter_body(cutter, 0, &parent, &body));
+    NEAR(body.mass, 3);
+    parent.mass = 0, parent.density = 8;
+    OK(meshblade_cutter_body(cutter, 0, &parent, &body));
+    NEAR(body.mass, 6);
+    parent.density = -1;
+    FAILS(meshblade_cutter_body(cutter, 0, &parent, &body), MESHBLADE_INVALID, "negative");
+
+    // A caller that was built for the first version has a piece with no `is_stump`.
+    NEW(MeshbladePiece, older);
+    older.size = offsetof(MeshbladePiece, is_stump), older.is_stump = 7;
+    OK(meshblade_cutter_piece(cutter, 0, &older));
+    CHECK(older.fronts[0] == 1 && older.is_stump == 7);
+}
+
+static void a_polled_sword_swings_on_through_still_frames(MeshbladeMesh cube) {
+    MeshbladeScene scene;
+    MeshbladeObject object;
+    MeshbladeTracker tracker;
+    size_t count;
+    OK(meshblade_scene_create(&scene));
+    OK(meshblade_scene_insert(scene, cube, NULL, &object));
+    OK(meshblade_tracker_create_polled(1, &tracker));
+    const double heights[4] = {2, 0.5, 0.5, -1};
+    for (int frame = 0; frame < 4; frame++) {
+        const double edge[6] = {0.25, heights[frame], 2, 0.25, heights[frame], -2};
+        OK(meshblade_tracker_sword(tracker, scene, edge, 0.01, &count));
+        CHECK(count == (frame == 3 ? 1u : 0u));
+    }
+    CHECK(!meshblade_is_stroke(0, 0, 5, 5) && meshblade_is_stroke(0, 0, 6, 6));
+    CHECK(!meshblade_release(tracker) && !meshblade_release(scene));
+}
+
+static void handles_name_nothing_else(MeshbladeMesh cube) {
+    MeshbladeMesh first, second;
+    MeshbladeScene scene;
+    MeshbladeObject object;
+    NEW(MeshbladeMeshInfo, info);
+    OK(meshblade_mesh_retain(cube, &first));
+    OK(meshblade_release(first));
+    OK(meshblade_mesh_retain(cube, &second));
+    FAILS(meshblade_mesh_info(first, &info), MESHBLADE_STALE_HANDLE, "mesh");
+    FAILS(meshblade_release(first), MESHBLADE_STALE_HANDLE, "live");
+    FAILS(meshblade_release(UINT64_MAX), MESHBLADE_STALE_HANDLE, "live");
+    // The cube is the first of all handles, and this is the first of its scene's objects.
+    OK(meshblade_scene_create(&scene));
+    OK(meshblade_scene_insert(scene, cube, NULL, &object));
+    FAILS(meshblade_mesh_info(object, &info), MESHBLADE_STALE_HANDLE, "mesh");
+    FAILS(meshblade_scene_remove(scene, cube), MESHBLADE_STALE_HANDLE, "removed or cut");
+    CHECK(!meshblade_release(second) && !meshblade_release(scene));
+}
+
 static void misuse(MeshbladeMesh cube, MeshbladeCutter cutter) {
     MeshbladeMesh mesh;
     MeshbladeMeshSource source = cube_source();
@@ -286,6 +364,9 @@ int main(void) {
     cuts_and_exports(cube, cutter);
     poses(cube);
     scenes(cube, cutter);
+    pieces_take_over_from_their_parent(cube, cutter);
+    a_polled_sword_swings_on_through_still_frames(cube);
+    handles_name_nothing_else(cube);
     misuse(cube, cutter);
     CHECK(!meshblade_release(cube) && !meshblade_release(cutter));
     puts("passed");

@@ -19,7 +19,7 @@
 #include <stdint.h>
 
 // Grows by one whenever functions or fields are added. Nothing is ever removed or changed.
-#define MESHBLADE_ABI_VERSION 1
+#define MESHBLADE_ABI_VERSION 2
 
 // Why an object was not cut, or a piece was dropped or retired: the limit of that name.
 #define MESHBLADE_REASON_TIMES_CUT 1
@@ -307,6 +307,38 @@ typedef struct MeshbladeMass {
   double rotation[4];
 } MeshbladeMass;
 
+// The rigid body that was cut, in the world.
+typedef struct MeshbladeParentBody {
+  uint32_t size;
+  // It must be 0.
+  uint32_t reserved;
+  // It is shared by volume, among all the pieces, dropped ones too, and `other_volume`. With 0, `density` is used.
+  double mass;
+  // Of any meshes that the body has beside the one that was cut.
+  double other_volume;
+  double density;
+  // A point of the body, the velocity of that point, and the body's spin in radians for each unit of time.
+  double center[3];
+  double linear[3];
+  double angular[3];
+  // The speed at which pieces part.
+  double push_speed;
+} MeshbladeParentBody;
+
+// What a physics engine needs to set a piece going, in the world.
+typedef struct MeshbladePieceBody {
+  uint32_t size;
+  uint32_t reserved;
+  double mass;
+  // As in MeshbladeMass, at the body's density.
+  double moments[3];
+  double rotation[4];
+  // Its centre of mass, the velocity of that point, and its spin.
+  double center[3];
+  double linear[3];
+  double angular[3];
+} MeshbladePieceBody;
+
 // The points `origin + t * direction`.
 typedef struct MeshbladeRay {
   uint32_t size;
@@ -373,6 +405,8 @@ typedef struct MeshbladePiece {
   double push[3];
   // In the shape's space; but for a piece of a scene that is not in it, in the mesh's.
   struct MeshbladeMass mass;
+  // In a scene, 1 for one piece of each object: the one that goes on animating when the others come loose.
+  uint64_t is_stump;
 } MeshbladePiece;
 
 typedef struct MeshbladeEvent {
@@ -490,6 +524,12 @@ MeshbladeStatus meshblade_mesh_joint_shares(MeshbladeMesh mesh, double *shares, 
 // Its mass as posed, and as placed by a matrix with any scale.
 MeshbladeStatus meshblade_mesh_mass(MeshbladeMesh mesh, const double *matrix, struct MeshbladeMass *mass);
 
+// One piece's share of its parent's mass and motion. A scene's piece has one once it is committed to the scene.
+MeshbladeStatus meshblade_cutter_body(MeshbladeCutter cutter,
+                                      size_t index,
+                                      const struct MeshbladeParentBody *parent,
+                                      struct MeshbladePieceBody *body);
+
 // Its convex hull, with at most `limit` points (4 to 4,096; Unity takes 129). `points` has room for 3 * limit
 // numbers, and `indices`, which may be null, for 6 * limit. The counts are of points and of indices.
 MeshbladeStatus meshblade_mesh_hull(MeshbladeMesh mesh,
@@ -570,6 +610,14 @@ MeshbladeStatus meshblade_scene_set_state(MeshbladeScene scene,
 // A new handle to an object's mesh, as posed.
 MeshbladeStatus meshblade_scene_mesh(MeshbladeScene scene, MeshbladeObject object, MeshbladeMesh *out);
 
+// Of some objects, such as the pieces of one cut, the one that should carry a child whose middle is at `point`, three
+// numbers in the world: the one that it is inside, or else the one whose surface is nearest. 0 if none is in the scene.
+MeshbladeStatus meshblade_scene_carrier(MeshbladeScene scene,
+                                        const MeshbladeObject *objects,
+                                        size_t object_count,
+                                        const double *point,
+                                        MeshbladeObject *out);
+
 // They apply from the next cut.
 MeshbladeStatus meshblade_scene_set_limits(MeshbladeScene scene, const struct MeshbladeLimits *limits);
 
@@ -579,6 +627,13 @@ const char *meshblade_last_error(void);
 // Turns motion into one strike for each object and swing. Below `min_speed`, in world units a second for a sword and
 // pixels for a finger, it cuts nothing. Each call below gives the count that waits for meshblade_scene_plan_strikes().
 MeshbladeStatus meshblade_tracker_create(double min_speed, MeshbladeTracker *out);
+
+// A tracker for input that is read in each frame, whether or not it has changed. A click cuts nothing, and a swing
+// goes on through up to 0.06 seconds with no motion, since mice and physics report less often than a screen draws.
+MeshbladeStatus meshblade_tracker_create_polled(double min_speed, MeshbladeTracker *out);
+
+// 1 if a pointer that was pressed on one pixel, and is now on another, has gone too far to be a click. Otherwise 0.
+uint32_t meshblade_is_stroke(double pressed_x, double pressed_y, double x, double y);
 
 // The sword's edge, this many seconds after the last call: six numbers, its base and then its tip.
 MeshbladeStatus meshblade_tracker_sword(MeshbladeTracker tracker,

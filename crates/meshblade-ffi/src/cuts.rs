@@ -35,9 +35,7 @@ impl Workshop {
 
     fn run(&mut self) {
         if let Some(job) = self.planned.take() {
-            for (parent, piece, mass) in self.finished.insert(job.run(&mut self.cutter)).pieces() {
-                self.results.add_piece(parent.to_bits(), piece, mass);
-            }
+            self.results.add_job(self.finished.insert(job.run(&mut self.cutter)));
         }
     }
 }
@@ -63,11 +61,7 @@ pub unsafe extern "C" fn meshblade_mesh_cut(
         with_cutter(cutter, |workshop| {
             workshop.begin();
             workshop.cutter.cut_placed(&mesh, &to_world, &shape, &options, &mut workshop.pieces)?;
-            workshop
-                .pieces
-                .iter()
-                .for_each(|piece| workshop.results.add_piece(0, piece, &piece.mesh.mass().transformed(&to_world)));
-            workshop.results.add_findings(0, workshop.pieces.outlines(), workshop.pieces.report());
+            workshop.results.add_mesh_cut(&workshop.pieces, &to_world);
             Ok(())
         })
     })

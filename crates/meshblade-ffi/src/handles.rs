@@ -1,8 +1,9 @@
-//! The table that handles point into. A handle is a slot's number under the count of the slot's uses.
+//! The table that handles point into. A handle is a generational index, so a stale one names nothing.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
 use meshblade::{Mesh, Scene};
+use thunderdome::{Arena, Index};
 
 use crate::cuts::Workshop;
 use crate::status::{Failure, MESHBLADE_STALE_HANDLE, MeshbladeStatus, Step, guard};
@@ -27,34 +28,22 @@ pub(crate) enum Entry {
     Tracker(Arc<Mutex<Swing>>),
 }
 
-/// Objects count their slots' uses from zero, so an object is never taken for a handle.
-const FIRST_USE: u32 = 1 << 31;
+/// A scene's objects are such indices too. This bit is flipped in a handle, so that neither is taken for the other.
+const HANDLE_BIT: u64 = 1 << 63;
 
-struct Table {
-    slots: Vec<(u32, Option<Entry>)>,
-    free: Vec<u32>,
+static TABLE: RwLock<Arena<Entry>> = RwLock::new(Arena::new());
+
+fn index_of(handle: u64) -> Option<Index> {
+    Index::from_bits(handle ^ HANDLE_BIT)
 }
 
-static TABLE: RwLock<Table> = RwLock::new(Table { slots: Vec::new(), free: Vec::new() });
-
 pub(crate) fn add(entry: Entry) -> u64 {
-    let mut table = TABLE.write().unwrap_or_else(PoisonError::into_inner);
-    let at = table.free.pop().unwrap_or_else(|| {
-        table.slots.push((FIRST_USE, None));
-        table.slots.len() as u32 - 1
-    });
-    let slot = &mut table.slots[at as usize];
-    *slot = (slot.0 + 1, Some(entry));
-    u64::from(slot.0) << 32 | u64::from(at)
+    TABLE.write().unwrap_or_else(PoisonError::into_inner).insert(entry).to_bits() ^ HANDLE_BIT
 }
 
 /// The entry is returned, and so dropped outside the lock: a cutter releases handles of its own.
 pub(crate) fn take(handle: u64) -> Option<Entry> {
-    let mut table = TABLE.write().unwrap_or_else(PoisonError::into_inner);
-    let (at, uses) = (handle as u32, (handle >> 32) as u32);
-    let entry = table.slots.get_mut(at as usize).filter(|slot| slot.0 == uses)?.1.take()?;
-    table.free.extend((uses < u32::MAX).then_some(at));
-    Some(entry)
+    TABLE.write().unwrap_or_else(PoisonError::into_inner).remove(index_of(handle)?)
 }
 
 fn stale(kind: &str) -> Failure {
@@ -63,8 +52,7 @@ fn stale(kind: &str) -> Failure {
 
 fn find<T>(handle: u64, kind: &str, unwrap: fn(Entry) -> Option<T>) -> Step<T> {
     let table = TABLE.read().unwrap_or_else(PoisonError::into_inner);
-    let slot = table.slots.get(handle as u32 as usize).filter(|slot| slot.0 == (handle >> 32) as u32);
-    slot.and_then(|slot| unwrap(slot.1.clone()?)).ok_or_else(|| stale(kind))
+    index_of(handle).and_then(|index| unwrap(table.get(index)?.clone())).ok_or_else(|| stale(kind))
 }
 
 pub(crate) fn mesh(handle: u64) -> Step<Mesh> {

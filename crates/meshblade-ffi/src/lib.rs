@@ -23,7 +23,7 @@ mod streams;
 mod trackers;
 
 /// Grows by one whenever functions or fields are added. Nothing is ever removed or changed.
-pub const MESHBLADE_ABI_VERSION: u32 = 1;
+pub const MESHBLADE_ABI_VERSION: u32 = 2;
 
 /// The library's MESHBLADE_ABI_VERSION. It serves any caller that was built with this one or a lower one.
 #[unsafe(no_mangle)]

@@ -1,10 +1,10 @@
-//! Mass and hulls.
+//! Mass, bodies and hulls.
 
-use meshblade::Mass;
+use meshblade::{Mass, Motion, ParentBody, PieceBody};
 
-use crate::handles::{self, MeshbladeMesh};
-use crate::pointers::{fill, place, transform};
-use crate::status::{MeshbladeStatus, guard};
+use crate::handles::{self, MeshbladeCutter, MeshbladeMesh, with_cutter};
+use crate::pointers::{fill, growing, place, read, transform, write};
+use crate::status::{MeshbladeStatus, choose, guard, invalid};
 
 /// At density 1.
 #[repr(C)]
@@ -35,6 +35,71 @@ pub unsafe extern "C" fn meshblade_mesh_mass(
     guard(|| {
         *place(mass, "mass")? = (&handles::mesh(mesh)?.mass().transformed(&transform(matrix)?)).into();
         Ok(())
+    })
+}
+
+/// The rigid body that was cut, in the world.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct MeshbladeParentBody {
+    pub size: u32,
+    /// It must be 0.
+    pub reserved: u32,
+    /// It is shared by volume, among all the pieces, dropped ones too, and `other_volume`. With 0, `density` is used.
+    pub mass: f64,
+    /// Of any meshes that the body has beside the one that was cut.
+    pub other_volume: f64,
+    pub density: f64,
+    /// A point of the body, the velocity of that point, and the body's spin in radians for each unit of time.
+    pub center: [f64; 3],
+    pub linear: [f64; 3],
+    pub angular: [f64; 3],
+    /// The speed at which pieces part.
+    pub push_speed: f64,
+}
+growing!(MeshbladeParentBody, push_speed: f64);
+
+/// What a physics engine needs to set a piece going, in the world.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct MeshbladePieceBody {
+    pub size: u32,
+    pub reserved: u32,
+    pub mass: f64,
+    /// As in MeshbladeMass, at the body's density.
+    pub moments: [f64; 3],
+    pub rotation: [f64; 4],
+    /// Its centre of mass, the velocity of that point, and its spin.
+    pub center: [f64; 3],
+    pub linear: [f64; 3],
+    pub angular: [f64; 3],
+}
+growing!(MeshbladePieceBody, angular: [f64; 3]);
+
+/// One piece's share of its parent's mass and motion. A scene's piece has one once it is committed to the scene.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_cutter_body(
+    cutter: MeshbladeCutter,
+    index: usize,
+    parent: *const MeshbladeParentBody,
+    body: *mut MeshbladePieceBody,
+) -> MeshbladeStatus {
+    guard(|| {
+        let given = read(parent, "parent")?;
+        choose(&[()], given.reserved, "value of `reserved`")?;
+        if ![given.mass, given.other_volume, given.density].iter().all(|amount| *amount >= 0.0) {
+            return Err(invalid("the parent's mass, other volume or density is negative, or NaN"));
+        }
+        let (mass, push, cut_volume) = with_cutter(cutter, |workshop| workshop.results.piece_in_world(index))?;
+        let motion = Motion { center: given.center, linear: given.linear, angular: given.angular };
+        let parent = ParentBody::new(given.density, motion).weighing(given.mass, cut_volume + given.other_volume);
+        let PieceBody { mass, moments, rotation, motion, .. } = parent.piece(&mass, push, given.push_speed);
+        let Motion { center, linear, angular } = motion;
+        write(
+            body,
+            MeshbladePieceBody { size: 0, reserved: 0, mass, moments, rotation, center, linear, angular },
+            "body",
+        )
     })
 }
 

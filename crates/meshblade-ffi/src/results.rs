@@ -1,8 +1,11 @@
 //! What a cutter's last cut gave. It all stays until that cutter's next cut or plan.
 
+use std::iter::repeat;
 use std::ops::Range;
 
-use meshblade::{Changes, Mass, Mesh, OutlineKind, Outlines, Piece, Reason, Report, Scene, Side};
+use meshblade::{
+    Changes, FinishedJob, Mass, Mesh, OutlineKind, Outlines, Piece, Pieces, Reason, Report, Scene, Side, Transform,
+};
 
 use crate::handles::{self, Entry, MeshbladeCutter, MeshbladeMesh, MeshbladeObject, with_cutter};
 use crate::physics::MeshbladeMass;
@@ -53,6 +56,8 @@ pub struct MeshbladePiece {
     pub push: [f64; 3],
     /// In the shape's space; but for a piece of a scene that is not in it, in the mesh's.
     pub mass: MeshbladeMass,
+    /// In a scene, 1 for one piece of each object: the one that goes on animating when the others come loose.
+    pub is_stump: u64,
 }
 growing!(MeshbladePiece, mass: MeshbladeMass);
 
@@ -92,9 +97,16 @@ pub struct MeshbladeOutline {
 }
 growing!(MeshbladeOutline, point_count: u64);
 
+struct StoredPiece {
+    described: MeshbladePiece,
+    mesh: Mesh,
+    /// Its mass in the world, and the volume of all that its parent was cut into. Only a piece in the world has them.
+    in_world: Option<(Mass, f64)>,
+}
+
 #[derive(Default)]
 pub(crate) struct Results {
-    pieces: Vec<(MeshbladePiece, Mesh)>,
+    pieces: Vec<StoredPiece>,
     events: Vec<MeshbladeEvent>,
     outlines: Vec<(MeshbladeOutline, Range<usize>)>,
     points: Vec<[f32; 3]>,
@@ -121,27 +133,51 @@ fn code(reason: Reason) -> u32 {
 
 impl Results {
     pub fn clear(&mut self) {
-        self.pieces.drain(..).for_each(|piece| drop(handles::take(piece.0.mesh)));
+        self.pieces.drain(..).for_each(|piece| drop(handles::take(piece.described.mesh)));
         self.events.clear();
         self.outlines.clear();
         self.points.clear();
         self.report = Report::default();
     }
 
-    pub fn add_piece(&mut self, parent: MeshbladeObject, piece: &Piece, mass: &Mass) {
+    fn add_piece(&mut self, parent: MeshbladeObject, piece: &Piece, mass: &Mass) -> &mut StoredPiece {
         let (mesh, mut fronts) = (handles::add(Entry::Mesh(piece.mesh.clone())), [0; 2]);
-        piece
-            .sides
-            .iter()
-            .enumerate()
-            .for_each(|(at, side)| fronts[at / 64] |= u64::from(side == Side::Front) << (at % 64));
-        self.pieces.push((
-            MeshbladePiece { mesh, parent, fronts, push: piece.push(), mass: mass.into(), ..zeroed() },
-            piece.mesh.clone(),
-        ));
+        for (plane, side) in piece.sides.iter().enumerate() {
+            fronts[plane / 64] |= u64::from(side == Side::Front) << (plane % 64);
+        }
+        let described = MeshbladePiece { mesh, parent, fronts, push: piece.push(), mass: mass.into(), ..zeroed() };
+        let place = self.pieces.len();
+        self.pieces.push(StoredPiece { described, mesh: piece.mesh.clone(), in_world: None });
+        &mut self.pieces[place]
     }
 
-    pub fn add_findings(&mut self, object: MeshbladeObject, outlines: &Outlines, report: Report) {
+    pub fn add_mesh_cut(&mut self, pieces: &Pieces, to_world: &Transform) {
+        let mut cut_volume = 0.0;
+        for piece in pieces {
+            let mass = piece.mesh.mass().transformed(to_world);
+            self.add_piece(0, piece, &mass).in_world = Some((mass, 0.0));
+            cut_volume += mass.volume().abs();
+        }
+        self.pieces.iter_mut().flat_map(|piece| &mut piece.in_world).for_each(|(_, volume)| *volume = cut_volume);
+        self.add_findings(0, pieces.outlines(), pieces.report());
+    }
+
+    pub fn add_job(&mut self, job: &FinishedJob) {
+        let mut stumps = job.stumps().peekable();
+        for (parent, piece, mass) in job.pieces() {
+            let is_stump = stumps.next_if(|(_, stump)| stump.mesh.is_same(&piece.mesh)).is_some();
+            self.add_piece(parent.to_bits(), piece, mass).described.is_stump = is_stump.into();
+        }
+    }
+
+    /// A piece's mass in the world, its push, and the volume of all that its parent was cut into.
+    pub fn piece_in_world(&self, index: usize) -> Step<(Mass, [f64; 3], f64)> {
+        let piece = item(&self.pieces, index, "piece")?;
+        let (mass, cut_volume) = piece.in_world.ok_or_else(|| invalid(format!("piece {index} is not in the scene")))?;
+        Ok((mass, piece.described.push, cut_volume))
+    }
+
+    fn add_findings(&mut self, object: MeshbladeObject, outlines: &Outlines, report: Report) {
         self.report += report;
         for outline in outlines.iter() {
             let kind = match outline.kind {
@@ -161,20 +197,17 @@ impl Results {
 
     pub fn add_changes(&mut self, scene: &Scene, changes: &Changes) {
         // The scene's pieces are some of these, in the same order.
-        let mut entered = changes.pieces().iter().peekable();
-        for (piece, mesh) in &mut self.pieces {
-            match entered.next_if(|new| scene.get(new.object).is_ok_and(|object| object.mesh().is_same(mesh))) {
-                Some(new) => {
-                    (piece.object, piece.push, piece.mass) = (new.object.to_bits(), new.push, (&new.mass).into())
+        let with_volume = changes.cuts().flat_map(|cut| cut.pieces.iter().zip(repeat(changes.cut_volume(&cut))));
+        let mut entered = with_volume.peekable();
+        for StoredPiece { described, mesh, in_world } in &mut self.pieces {
+            match entered.next_if(|(new, _)| scene.get(new.object).is_ok_and(|object| object.mesh().is_same(mesh))) {
+                Some((new, cut_volume)) => {
+                    (described.object, described.push) = (new.object.to_bits(), new.push);
+                    (described.mass, *in_world) = ((&new.mass).into(), Some((new.mass, cut_volume)));
                 }
                 None => {
-                    piece.reason = code(
-                        changes
-                            .dropped()
-                            .iter()
-                            .find(|dropped| dropped.1.is_same(mesh))
-                            .map_or(Reason::Stale, |dropped| dropped.2),
-                    )
+                    let dropped = changes.dropped().iter().find(|(_, dropped, _)| dropped.is_same(mesh));
+                    described.reason = code(dropped.map_or(Reason::Stale, |(.., reason)| *reason));
                 }
             }
         }
@@ -230,7 +263,7 @@ pub unsafe extern "C" fn meshblade_cutter_piece(
     index: usize,
     piece: *mut MeshbladePiece,
 ) -> MeshbladeStatus {
-    look(cutter, |results| write(piece, item(&results.pieces, index, "piece")?.0, "piece"))
+    look(cutter, |results| write(piece, item(&results.pieces, index, "piece")?.described, "piece"))
 }
 
 /// One thing that the last commit did to an object.

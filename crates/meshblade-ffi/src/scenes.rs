@@ -4,7 +4,7 @@ use meshblade::{Limits, ObjectId, Scene};
 
 use crate::handles::{self, Entry, MeshbladeMesh, MeshbladeObject, MeshbladeScene, with_scene, with_scene_mut};
 use crate::meshes::{MeshbladePose, hand_out};
-use crate::pointers::{growing, place, read, transform};
+use crate::pointers::{growing, place, read, slice, transform};
 use crate::shapes::{MeshbladeCamera, camera};
 use crate::status::{MeshbladeStatus, Step, guard, invalid};
 
@@ -117,6 +117,25 @@ pub unsafe extern "C" fn meshblade_scene_mesh(
     out: *mut MeshbladeMesh,
 ) -> MeshbladeStatus {
     hand_out(out, || with_scene(scene, |scene| Ok(scene.get(ObjectId::from_bits(object))?.mesh().clone())))
+}
+
+/// Of some objects, such as the pieces of one cut, the one that should carry a child whose middle is at `point`, three
+/// numbers in the world: the one that it is inside, or else the one whose surface is nearest. 0 if none is in the scene.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_scene_carrier(
+    scene: MeshbladeScene,
+    objects: *const MeshbladeObject,
+    object_count: usize,
+    point: *const f64,
+    out: *mut MeshbladeObject,
+) -> MeshbladeStatus {
+    guard(|| {
+        let objects = slice(objects, object_count, "objects")?.iter().map(|bits| ObjectId::from_bits(*bits));
+        let point = slice(point.cast::<[f64; 3]>(), 1, "point")?[0];
+        let carrier = with_scene(scene, |scene| Ok(scene.carrier(objects, point)))?;
+        *place(out, "out")? = carrier.map_or(0, ObjectId::to_bits);
+        Ok(())
+    })
 }
 
 /// They apply from the next cut.

@@ -51,6 +51,8 @@ mod tools;
 
 mod physics;
 
+mod model;
+
 mod scene;
 
 #[cfg(test)]
@@ -61,12 +63,13 @@ pub use edit::{Cap, CapUv};
 pub use error::{Error, Result};
 pub use math::{Bounds, Plane, Ray, Side, Transform};
 pub use mesh::{Arrays, Export, Exporter, Faces, Indices, Inspection, Mesh, MeshBuilder, Pose};
-pub use physics::{Hull, Mass, Motion};
+pub use model::Primitive;
+pub use physics::{Hull, Mass, Motion, ParentBody, PieceBody};
 pub use polygon::{Bridge, Triangulator};
 pub use query::{AlphaMask, Hit, Query, Sample, Wrap};
 pub use scene::{
-    Camera, Changes, DepthRange, FinishedJob, Frustum, Job, Limits, NewPiece, Object, ObjectCut, ObjectId, Projection,
-    Reason, Scene, SceneHit, Strike, Tracker,
+    Camera, Changes, DepthRange, FinishedJob, Frustum, Job, Limits, NewPiece, Object, ObjectCut, ObjectId,
+    PolledTracker, Projection, Reason, Scene, SceneHit, Strike, Tracker,
 };
 pub use tools::{
     Blade, CutOptions, Cutter, Outcome, Outline, OutlineKind, Outlines, Piece, Pieces, Report, Shape, Sides,

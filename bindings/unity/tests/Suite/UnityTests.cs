@@ -113,6 +113,33 @@ internal static class UnityTests
         Check(At(0.4f, 7).gameObject == pieces[0] && At(0.6f, 7) == null && bar == null && hat != null);
     }
 
+    public static void AChildGoesWithTheSurfaceThatWhatItDrawsSitsOn()
+    {
+        // The cut meets the bar's top at x = 3, and its bottom at x = -3, so the pieces' boxes overlap.
+        var (bar, hat, holder, badge) = (Cube("bar", 0, 0, 0), Cube("hat", 2, 0.6f, 0), new GameObject("holder"), Cube("badge", -2, -0.6f, 0));
+        (bar.transform.localScale, holder.transform.position) = (new Vector3(8, 1, 1), new Vector3(-4, 1, 0));
+        badge.transform.SetParent(holder.transform, true);
+        foreach (var child in new[] { hat, holder }) child.transform.SetParent(bar.transform, true);
+        var pieces = bar.Slice(new Plane(new Vector3(-1, 6, 0), default));
+        Check(hat.transform.parent == pieces[0].transform && holder.transform.parent == pieces[1].transform);
+    }
+
+    public static void AStrokeThatComesBackIsNoClick()
+    {
+        var (cube, clicks) = (Cube("cube", 0, 0, 0), 0);
+        AddCamera().AddComponent<Picker>().onClick.AddListener(_ => clicks++);
+        foreach (var x in new[] { 400, 450, 400 })
+        {
+            (Hand.Position, Hand.IsDown) = (new Vector2(x, 300), true);
+            Engine.Frame();
+        }
+        Hand.IsDown = false;
+        Settle();
+        Check(clicks == 0 && At(0, 0).gameObject == cube);
+        Drag(400, 300, 400, 300);
+        Check(clicks == 1);
+    }
+
     public static void ALargePieceGetsWideIndices()
     {
         var big = Cube("big", 0, 0, 0);

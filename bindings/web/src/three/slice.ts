@@ -58,6 +58,7 @@ interface Work {
   posed: Mesh;
   /** From the wasm mesh's space to the world. */
   matrix: Matrix4;
+  /** For a solid that the shape missed, the solid itself, if it is kept. */
   pieces: CorePiece[];
 }
 
@@ -107,6 +108,7 @@ export function slice(object: Object3D, shape: Plane | Plane[] | Swipe | Blade, 
   heap();
   if (!object?.isObject3D) throw new TypeError('slice takes one Object3D; for several, pass their parent');
   const [tool, all] = [toShape(shape), [] as Work[]];
+  let isCut = false;
   try {
     for (const solid of solidsOf(object)) {
       const prepared = prepareSolid(solid);
@@ -114,18 +116,12 @@ export function slice(object: Object3D, shape: Plane | Plane[] | Swipe | Blade, 
       const work: Work = { solid, prepared, posed: prepared.mesh, matrix: new Matrix4().setPosition(prepared.pivot.clone().negate()).premultiply(solid.matrix), pieces: [] };
       all.push(work);
       work.posed = posedCopy(solid.meshes[0], prepared.mesh);
-      work.pieces = work.posed.cut(tool, options, work.matrix.elements).pieces;
+      const { pieces, keptWhole } = work.posed.cut(tool, options, work.matrix.elements);
+      work.pieces = keptWhole ? [{ mesh: work.posed, push: [0, 0, 0], sides: keptWhole }] : pieces;
+      isCut ||= pieces.length > 0;
     }
-    if (all.every((work) => work.pieces.length === 0)) return [];
-    return all.flatMap((work) => (work.pieces.length > 0 ? work.pieces : uncut(work, tool, options)).map((piece) => makePiece(work, piece, options)));
+    return isCut ? all.flatMap((work) => work.pieces.map((piece) => makePiece(work, piece, options))) : [];
   } finally {
     for (const work of all) [work.prepared.mesh, work.posed, ...work.pieces.map((piece) => piece.mesh)].forEach((mesh) => mesh.dispose());
   }
-}
-
-/** A solid that the shape missed is a piece as it is, unless it is on a side that is not kept. */
-function uncut({ posed, matrix }: Work, shape: Shape, { keep }: SliceOptions): CorePiece[] {
-  const [x, y, z] = posed.mass(matrix.elements).center;
-  const sides = 'planes' in shape ? shape.planes.map((plane): Side => (plane[0] * x + plane[1] * y + plane[2] * z > plane[3] ? 'front' : 'back')) : [];
-  return keep && sides.some((side) => side !== keep) ? [] : [{ mesh: posed, push: [0, 0, 0], sides }];
 }

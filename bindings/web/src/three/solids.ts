@@ -1,5 +1,6 @@
 // What is cut as one.
 import { type InstancedMesh, type Material, Matrix4, type Mesh as ThreeMesh, type Object3D, type SkinnedMesh } from 'three';
+import { RawPrimitives } from '../wasm/raw.js';
 import { build, type Prepared, prepare } from './cache.js';
 import { cornerCount, stretchesOf } from './geometry.js';
 
@@ -9,24 +10,43 @@ export interface Solid {
   matrix: Matrix4;
 }
 
-function areAlike(a: ThreeMesh, b: ThreeMesh): boolean {
-  const rig = (mesh: ThreeMesh) => [mesh.parent, (mesh as SkinnedMesh).skeleton, mesh.morphTargetInfluences?.length, (mesh as InstancedMesh).instanceMatrix];
-  return a.matrixWorld.equals(b.matrixWorld) && rig(a).every((item, at) => item === rig(b)[at]);
+/** All that places a mesh's vertices. */
+function matricesOf(mesh: ThreeMesh): Float64Array {
+  const [{ skeleton, bindMatrix }, { instanceMatrix, count }] = [mesh as SkinnedMesh, mesh as InstancedMesh];
+  const fixed = [mesh.matrixWorld, ...(skeleton ? [bindMatrix, ...skeleton.boneInverses] : [])].flatMap((matrix) => matrix.elements);
+  const instances = instanceMatrix?.array.subarray(0, 16 * count) ?? [];
+  const numbers = new Float64Array(fixed.length + instances.length);
+  numbers.set(fixed);
+  numbers.set(instances, fixed.length);
+  return numbers;
+}
+
+function groupIntoSolids(meshes: ThreeMesh[]): ThreeMesh[][] {
+  const [primitives, groups] = [new RawPrimitives(), [] as ThreeMesh[][]];
+  try {
+    for (const mesh of meshes) {
+      const joints = Uint32Array.from((mesh as SkinnedMesh).skeleton?.bones ?? [], (bone) => bone.id);
+      primitives.add(mesh.parent?.id ?? -1, matricesOf(mesh), joints, mesh.morphTargetInfluences?.length ?? 0);
+    }
+    primitives.solids().forEach((solid, at) => (groups[solid] ??= []).push(meshes[at]));
+  } finally {
+    primitives.free();
+  }
+  return groups;
 }
 
 /** Those that are visible. */
 export function solidsOf(object: Object3D): Solid[] {
   object.updateWorldMatrix(true, false);
   object.updateMatrixWorld(true);
-  const groups: ThreeMesh[][] = [];
+  const visible: ThreeMesh[] = [];
   object.traverseVisible((node) => {
     const mesh = node as ThreeMesh;
     if (!mesh.isMesh || !mesh.geometry.attributes.position || cornerCount(mesh.geometry) < 3 || mesh.matrixWorld.determinant() === 0) return;
     if ('isBatchedMesh' in mesh) throw new TypeError(`"${mesh.name}" is a BatchedMesh, which cannot be sliced`);
-    if (groups.length > 0 && areAlike(groups.at(-1)![0], mesh)) groups.at(-1)!.push(mesh);
-    else groups.push([mesh]);
+    visible.push(mesh);
   });
-  return groups.flatMap((meshes) => {
+  return groupIntoSolids(visible).flatMap((meshes) => {
     const first = meshes[0] as InstancedMesh;
     if (!first.isInstancedMesh) return [{ meshes, matrix: first.matrixWorld }];
     const matrices = Array.from({ length: first.count }, (_, at) => new Matrix4().fromArray(first.instanceMatrix.array, 16 * at).premultiply(first.matrixWorld));

@@ -1,7 +1,7 @@
 use std::cell::RefCell;
 
 use meshblade::{
-    Blade, Bridge, Camera, Cap, CapUv, CutOptions, Cutter, DepthRange, OutlineKind, Pieces, Plane, Shape, Side,
+    Blade, Bridge, Camera, Cap, CapUv, CutOptions, Cutter, DepthRange, OutlineKind, Pieces, Plane, Shape, Side, Sides,
 };
 use wasm_bindgen::prelude::*;
 
@@ -52,15 +52,25 @@ fn options(numbers: &[f64]) -> Outcome<CutOptions> {
 }
 
 #[wasm_bindgen]
-pub struct RawPieces(Pieces);
+pub struct RawPieces {
+    pieces: Pieces,
+    /// The sides of a mesh that was missed, if it belongs in the result as it is.
+    kept_whole: Option<Sides>,
+}
+
+/// 1 for each front, and 0 for each back.
+fn fronts(sides: Sides) -> impl Iterator<Item = f64> {
+    sides.iter().map(|side| f64::from(side == Side::Front))
+}
 
 #[wasm_bindgen]
 impl RawMesh {
     pub fn cut(&self, matrix: &[f64], kind: u32, numbers: &[f64], settings: &[f64]) -> Outcome<RawPieces> {
         let (to_world, shape, options, mut pieces) =
             (transform(matrix)?, shape(kind, numbers)?, options(settings)?, Pieces::new());
-        CUTTER.with_borrow_mut(|cutter| cutter.cut_placed(&self.0, &to_world, &shape, &options, &mut pieces))?;
-        Ok(RawPieces(pieces))
+        let outcome =
+            CUTTER.with_borrow_mut(|cutter| cutter.cut_placed(&self.0, &to_world, &shape, &options, &mut pieces))?;
+        Ok(RawPieces { pieces, kept_whole: outcome.kept_whole(&shape, &options) })
     }
 }
 
@@ -68,10 +78,10 @@ impl RawMesh {
 impl RawPieces {
     /// The counts of pieces and outlines, and the report.
     pub fn summary(&self) -> Vec<usize> {
-        let report = self.0.report();
+        let report = self.pieces.report();
         vec![
-            self.0.len(),
-            self.0.outlines().iter().len(),
+            self.pieces.len(),
+            self.pieces.outlines().iter().len(),
             report.capped,
             report.bridged,
             report.open,
@@ -80,22 +90,22 @@ impl RawPieces {
     }
 
     pub fn mesh(&self, at: usize) -> RawMesh {
-        RawMesh(self.0[at].mesh.clone())
+        RawMesh(self.pieces[at].mesh.clone())
     }
 
     /// Its push, and then 1 for each plane that it is in front of, or 0.
     pub fn place(&self, at: usize) -> Vec<f64> {
-        self.0[at]
-            .push()
-            .into_iter()
-            .chain(self.0[at].sides.iter().map(|side| f64::from(side == Side::Front)))
-            .collect()
+        self.pieces[at].push().into_iter().chain(fronts(self.pieces[at].sides)).collect()
+    }
+
+    pub fn kept_whole(&self) -> Option<Vec<f64>> {
+        self.kept_whole.map(|sides| fronts(sides).collect())
     }
 
     /// For each outline its kind, its count of points, and their numbers.
     pub fn outlines(&self) -> Vec<f32> {
         let mut all = Vec::new();
-        for outline in self.0.outlines().iter() {
+        for outline in self.pieces.outlines().iter() {
             let kind =
                 [OutlineKind::Outer, OutlineKind::Hole].iter().position(|kind| *kind == outline.kind).unwrap_or(2);
             all.extend([kind as f32, outline.points.len() as f32]);

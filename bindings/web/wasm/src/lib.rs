@@ -2,6 +2,7 @@
 
 mod cut;
 mod pick;
+mod rules;
 
 use std::cell::RefCell;
 

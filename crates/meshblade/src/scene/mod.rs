@@ -1,13 +1,16 @@
 //! Objects with transforms under one tree, for picks and cuts.
 
 mod camera;
+mod carrier;
 mod changes;
 mod commit;
+mod heirs;
 mod job;
 mod limits;
 mod object;
 mod pick;
 mod plan;
+mod polled;
 mod tracker;
 
 pub use camera::{Camera, DepthRange, Frustum, Projection};
@@ -16,6 +19,7 @@ pub use job::{FinishedJob, Job};
 pub use limits::{Limits, Reason};
 pub use object::{Object, ObjectId};
 pub use pick::SceneHit;
+pub use polled::PolledTracker;
 pub use tracker::{Strike, Tracker};
 
 use thunderdome::Arena;

@@ -46,6 +46,18 @@ namespace Meshblade.Core
             return new Piece(piece, this);
         }
 
+        /// <summary>A piece's share of its parent's mass and motion. A scene's piece has one once it is committed.</summary>
+        public PieceBody GetBody(int index, in ParentBody parent)
+        {
+            var (native, body) = (Call.Sized<MeshbladeParentBody>(), Call.Sized<MeshbladePieceBody>());
+            (native.mass, native.other_volume, native.density, native.push_speed) = (parent.Mass, parent.OtherVolume, parent.Density, parent.PushSpeed);
+            Call.Put(parent.Center, native.center);
+            Call.Put(parent.Linear, native.linear);
+            Call.Put(parent.Angular, native.angular);
+            Check(Native.meshblade_cutter_body(Id, (nuint)index, &native, &body));
+            return new PieceBody(body);
+        }
+
         public CutEvent GetEvent(int index)
         {
             var found = Call.Sized<MeshbladeEvent>();

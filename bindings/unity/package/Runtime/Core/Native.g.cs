@@ -22,7 +22,7 @@ namespace Meshblade.Interop
         /// <summary>
         ///  Grows by one whenever functions or fields are added. Nothing is ever removed or changed.
         /// </summary>
-        internal const uint MESHBLADE_ABI_VERSION = 1;
+        internal const uint MESHBLADE_ABI_VERSION = 2;
         /// <summary>
         ///  Why an object was not cut, or a piece was dropped or retired: the limit of that name.
         /// </summary>
@@ -264,6 +264,12 @@ namespace Meshblade.Interop
         internal static extern int meshblade_mesh_mass(ulong mesh, double* matrix, MeshbladeMass* mass);
 
         /// <summary>
+        ///  One piece's share of its parent's mass and motion. A scene's piece has one once it is committed to the scene.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_cutter_body", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_cutter_body(ulong cutter, nuint index, MeshbladeParentBody* parent, MeshbladePieceBody* body);
+
+        /// <summary>
         ///  Its convex hull, with at most `limit` points (4 to 4,096; Unity takes 129). `points` has room for 3 * limit
         ///  numbers, and `indices`, which may be null, for 6 * limit. The counts are of points and of indices.
         /// </summary>
@@ -369,6 +375,13 @@ namespace Meshblade.Interop
         internal static extern int meshblade_scene_mesh(ulong scene, ulong @object, ulong* @out);
 
         /// <summary>
+        ///  Of some objects, such as the pieces of one cut, the one that should carry a child whose middle is at `point`, three
+        ///  numbers in the world: the one that it is inside, or else the one whose surface is nearest. 0 if none is in the scene.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_scene_carrier", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_scene_carrier(ulong scene, ulong* objects, nuint object_count, double* point, ulong* @out);
+
+        /// <summary>
         ///  They apply from the next cut.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "meshblade_scene_set_limits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -386,6 +399,19 @@ namespace Meshblade.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "meshblade_tracker_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int meshblade_tracker_create(double min_speed, ulong* @out);
+
+        /// <summary>
+        ///  A tracker for input that is read in each frame, whether or not it has changed. A click cuts nothing, and a swing
+        ///  goes on through up to 0.06 seconds with no motion, since mice and physics report less often than a screen draws.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_tracker_create_polled", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_tracker_create_polled(double min_speed, ulong* @out);
+
+        /// <summary>
+        ///  1 if a pointer that was pressed on one pixel, and is now on another, has gone too far to be a click. Otherwise 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_is_stroke", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint meshblade_is_stroke(double pressed_x, double pressed_y, double x, double y);
 
         /// <summary>
         ///  The sword's edge, this many seconds after the last call: six numbers, its base and then its tip.
@@ -532,6 +558,60 @@ namespace Meshblade.Interop
     }
 
     /// <summary>
+    ///  The rigid body that was cut, in the world.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct MeshbladeParentBody
+    {
+        public uint size;
+        /// <summary>
+        ///  It must be 0.
+        /// </summary>
+        public uint reserved;
+        /// <summary>
+        ///  It is shared by volume, among all the pieces, dropped ones too, and `other_volume`. With 0, `density` is used.
+        /// </summary>
+        public double mass;
+        /// <summary>
+        ///  Of any meshes that the body has beside the one that was cut.
+        /// </summary>
+        public double other_volume;
+        public double density;
+        /// <summary>
+        ///  A point of the body, the velocity of that point, and the body's spin in radians for each unit of time.
+        /// </summary>
+        public fixed double center[3];
+        public fixed double linear[3];
+        public fixed double angular[3];
+        /// <summary>
+        ///  The speed at which pieces part.
+        /// </summary>
+        public double push_speed;
+    }
+
+    /// <summary>
+    ///  What a physics engine needs to set a piece going, in the world.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct MeshbladePieceBody
+    {
+        public uint size;
+        public uint reserved;
+        public double mass;
+        /// <summary>
+        ///  As in MeshbladeMass, at the body's density.
+        /// </summary>
+        public fixed double moments[3];
+        public fixed double rotation[4];
+        /// <summary>
+        ///  Its centre of mass, the velocity of that point, and its spin.
+        /// </summary>
+        public fixed double center[3];
+        public fixed double linear[3];
+        public fixed double angular[3];
+    }
+
+    /// <summary>
     ///  The points `origin + t * direction`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -643,6 +723,10 @@ namespace Meshblade.Interop
         ///  In the shape's space; but for a piece of a scene that is not in it, in the mesh's.
         /// </summary>
         public MeshbladeMass mass;
+        /// <summary>
+        ///  In a scene, 1 for one piece of each object: the one that goes on animating when the others come loose.
+        /// </summary>
+        public ulong is_stump;
     }
 
     [StructLayout(LayoutKind.Sequential)]

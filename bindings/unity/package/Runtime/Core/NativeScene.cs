@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Numerics;
+using System.Runtime.InteropServices;
 using Meshblade.Interop;
 
 namespace Meshblade.Core
@@ -59,6 +60,17 @@ namespace Meshblade.Core
             ulong id;
             Check(Native.meshblade_scene_mesh(Id, item, &id));
             return new NativeMesh(id);
+        }
+
+        /// <summary>Of some objects, such as the pieces of one cut, the one that should carry a child whose middle is at a
+        /// point: the one that it is inside, or else the one whose surface is nearest. 0 if none is in the scene.</summary>
+        public ulong Carrier(ReadOnlySpan<ulong> items, Vector3 point)
+        {
+            ulong carrier;
+            var numbers = stackalloc double[3] { point.X, point.Y, point.Z };
+            fixed (ulong* first = &MemoryMarshal.GetReference(items))
+                Check(Native.meshblade_scene_carrier(Id, first, (nuint)items.Length, numbers, &carrier));
+            return carrier;
         }
 
         public void SetLimits(in Limits limits)

@@ -17,6 +17,38 @@ namespace Meshblade.Core
             (mass.volume, Call.Vector(mass.center), Call.Vector(mass.moments), new Quaternion(Call.Vector(mass.rotation), (float)mass.rotation[3]));
     }
 
+    /// <summary>The rigid body that was cut, in the world.</summary>
+    public struct ParentBody
+    {
+        /// <summary>It is shared by volume, among all the pieces and <see cref="OtherVolume"/>. With 0, <see cref="Density"/> is used.</summary>
+        public float Mass;
+        /// <summary>Of any meshes that the body has beside the one that was cut.</summary>
+        public float OtherVolume;
+        public float Density;
+        /// <summary>A point of the body, the velocity of that point, and the body's spin.</summary>
+        public Vector3 Center, Linear, Angular;
+        /// <summary>The speed at which pieces part.</summary>
+        public float PushSpeed;
+    }
+
+    /// <summary>What a physics engine needs to set a piece going, in the world.</summary>
+    public readonly unsafe struct PieceBody
+    {
+        public readonly float Mass;
+        /// <summary>The principal moments of inertia.</summary>
+        public readonly Vector3 Moments;
+        /// <summary>It takes the x, y and z axes to those of the moments.</summary>
+        public readonly Quaternion Rotation;
+        /// <summary>Its centre of mass, the velocity of that point, and its spin.</summary>
+        public readonly Vector3 Center, Linear, Angular;
+
+        internal PieceBody(MeshbladePieceBody body)
+        {
+            (Mass, Moments, Rotation) = ((float)body.mass, Call.Vector(body.moments), new Quaternion(Call.Vector(body.rotation), (float)body.rotation[3]));
+            (Center, Linear, Angular) = (Call.Vector(body.center), Call.Vector(body.linear), Call.Vector(body.angular));
+        }
+    }
+
     /// <summary>Why an object was not cut, or a piece was dropped or retired: a limit, or a change while the cut ran.</summary>
     public enum Reason { None, TimesCut, Vertices, Volume, Unseen, Pieces, Triangles, Stale }
 
@@ -33,12 +65,15 @@ namespace Meshblade.Core
         public readonly Vector3 Push;
         /// <summary>In the shape's space; but for a piece of a scene that is not in it, in the mesh's.</summary>
         public readonly MassProperties Mass;
+        /// <summary>In a scene, one piece of each object is: the one that goes on animating when the others come loose.</summary>
+        public readonly bool IsStump;
         private readonly ulong lowFronts, highFronts;
 
         internal Piece(MeshbladePiece piece, Cutter cutter)
         {
             (Mesh, Parent, Object, Reason) = (new MeshRef(piece.mesh, cutter), piece.parent, piece.@object, (Reason)piece.reason);
             (Push, Mass, lowFronts, highFronts) = (Call.Vector(piece.push), new MassProperties(piece.mass), piece.fronts[0], piece.fronts[1]);
+            IsStump = piece.is_stump != 0;
         }
 
         public bool IsInFront(int plane = 0) => ((plane < 64 ? lowFronts : highFronts) >> plane & 1) != 0;

@@ -9,6 +9,23 @@ namespace Meshblade.Core
         /// <summary>Slower motion cuts nothing: world units a second for a sword, and pixels for a finger.</summary>
         public Tracker(float minSpeed) : base(Create(minSpeed)) { }
 
+        private Tracker(Created created) : base(created.Id) { }
+
+        /// <summary>A type of its own, so that no number that is passed as a speed is taken for a handle.</summary>
+        private struct Created { public ulong Id; }
+
+        /// <summary>For input that is read in each frame, whether or not it has changed. A click cuts nothing, and a
+        /// swing goes on through up to 0.06 seconds with no motion.</summary>
+        public static Tracker Polled(float minSpeed)
+        {
+            Created created;
+            Call.Check(Native.meshblade_tracker_create_polled(minSpeed, &created.Id));
+            return new Tracker(created);
+        }
+
+        /// <summary>Whether a pointer that was pressed on one pixel, and is now on another, has gone too far to be a click.</summary>
+        public static bool IsStroke(Vector2 pressed, Vector2 now) => Native.meshblade_is_stroke(pressed.X, pressed.Y, now.X, now.Y) != 0;
+
         private static ulong Create(float minSpeed)
         {
             ulong id;

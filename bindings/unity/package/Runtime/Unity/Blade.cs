@@ -12,13 +12,11 @@ namespace Meshblade
         [Min(0), Tooltip("In units a second. Slower motion cuts nothing. It is read when this is enabled.")] public float minSpeed = 1;
 
         private Tracker tracker;
-        private (System.Numerics.Vector3, System.Numerics.Vector3) lastEdge;
-        private float waited;
 
         /// <summary>Call it after a teleport, so that the jump cuts nothing.</summary>
         public void EndSwing() => tracker?.Lift(Driver.Instance.Registry.Scene);
 
-        private void OnEnable() => tracker = new Tracker(minSpeed);
+        private void OnEnable() => tracker = Tracker.Polled(minSpeed);
 
         private void OnDisable()
         {
@@ -28,11 +26,8 @@ namespace Meshblade
 
         private void LateUpdate()
         {
-            var (scene, edge) = (Driver.Instance, (transform.TransformPoint(hilt).ToCore(), transform.TransformPoint(tip).ToCore()));
-            waited += Time.deltaTime;
-            if (edge == lastEdge && waited <= SwipeSlicer.LongestSilence) return;
-            tracker.Sword(scene.Registry.Scene, edge.Item1, edge.Item2, waited);
-            (lastEdge, waited) = (edge, 0);
+            var scene = Driver.Instance;
+            tracker.Sword(scene.Registry.Scene, transform.TransformPoint(hilt).ToCore(), transform.TransformPoint(tip).ToCore(), Time.deltaTime);
             scene.SliceLater(tracker, layers);
         }
     }

@@ -51,22 +51,11 @@ namespace Meshblade
                 for (var k = 0; k < count; k++)
                 {
                     var piece = Cutter.GetPiece(k);
-                    if (parents.TryGetValue(piece.Parent, out var parent)) Arrays[k].Fill(piece, parent.Source, parent.IsPosed, parent.IsPosed && Largest(piece.Parent, count) == k);
+                    if (parents.TryGetValue(piece.Parent, out var parent)) Arrays[k].Fill(piece, parent.Source, parent.IsPosed);
                 }
             }
             catch (Exception error) { failure = error; }
             isDone = true;
-        }
-
-        private int Largest(ulong parent, int count)
-        {
-            var (largest, most) = (-1, -1.0);
-            for (var k = 0; k < count; k++)
-            {
-                var piece = Cutter.GetPiece(k);
-                if (piece.Parent == parent && Math.Abs(piece.Mass.Volume) > most) (largest, most) = (k, Math.Abs(piece.Mass.Volume));
-            }
-            return largest;
         }
     }
 }

@@ -35,6 +35,7 @@ namespace Meshblade
 
         private float nextSearch;
         private Vector2? pressedAt;
+        private bool isStroke;
 
         /// <summary>What the pointer is over.</summary>
         public PickHit? Hovered { get; private set; }
@@ -75,6 +76,8 @@ namespace Meshblade
             return false;
         }
 
+        private static System.Numerics.Vector2 ToCore(Vector2 screen) => new System.Numerics.Vector2(screen.x, screen.y);
+
         private void Update()
         {
             if (Time.unscaledTime >= nextSearch)
@@ -84,7 +87,8 @@ namespace Meshblade
                     if ((renderer is MeshRenderer || renderer is SkinnedMeshRenderer) && (layers >> renderer.gameObject.layer & 1) != 0) Add(renderer);
             }
             var (position, isDown) = PointerState.Read();
-            var isClick = !isDown && pressedAt.HasValue && (position - pressedAt.Value).magnitude < PointerState.LeastStroke;
+            isStroke = pressedAt is Vector2 pressed && (isStroke || Tracker.IsStroke(ToCore(pressed), ToCore(position)));
+            var isClick = !isDown && pressedAt.HasValue && !isStroke;
             pressedAt = isDown ? pressedAt ?? position : (Vector2?)null;
             Hovered = Pick(position, out var hit) ? hit : (PickHit?)null;
             if (isClick && Hovered.HasValue) onClick.Invoke(hit);

@@ -35,10 +35,10 @@ namespace Meshblade
 
         private static T[] Room<T>(ref T[] array, int count) => array != null && array.Length >= count ? array : array = new T[count + count / 2];
 
-        public void Fill(in Piece piece, MeshSource from, bool isPosed, bool isLargest)
+        public void Fill(in Piece piece, MeshSource from, bool isPosed)
         {
-            (source, IsAnimated) = (from, isPosed && isLargest);
-            Baked = isPosed && !isLargest ? piece.Mesh.Baked() : null;
+            (source, IsAnimated) = (from, isPosed && piece.IsStump);
+            Baked = isPosed && !piece.IsStump ? piece.Mesh.Baked() : null;
             var mesh = Baked != null ? Baked.Ref : piece.Mesh;
             (Pivot, sizes) = (IsAnimated ? default : piece.Mass.Center.ToUnity(), mesh.Sizes());
             var (count, used) = (sizes.Vertices, 0);

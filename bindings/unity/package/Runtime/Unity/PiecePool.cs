@@ -41,9 +41,9 @@ namespace Meshblade
         }
 
         /// <summary>Places a piece that has its meshes, activates it, and gives it its share of a body's mass and motion.</summary>
-        public static void Launch(Sliceable piece, Transform parent, Rigidbody from, in Piece cut, float density, float pushSpeed)
+        public static void Launch(Sliceable piece, Transform parent, Rigidbody from, in PieceBody share)
         {
-            var (center, rotation, turn) = (cut.Mass.Center.ToUnity(), parent.rotation, cut.Mass.Rotation);
+            var (center, rotation, turn) = (share.Center.ToUnity(), parent.rotation, share.Rotation);
             piece.transform.SetParent(null, false);
             UnityEngine.SceneManagement.SceneManager.MoveGameObjectToScene(piece.gameObject, parent.gameObject.scene);
             piece.transform.SetPositionAndRotation(center, rotation);
@@ -54,21 +54,20 @@ namespace Meshblade
             collider.sharedMesh = piece.OwnHull;
             piece.gameObject.SetActive(true);
 
-            var (body, moments) = (piece.GetComponent<Rigidbody>(), cut.Mass.Moments);
+            var (body, moments) = (piece.GetComponent<Rigidbody>(), share.Moments);
             // Unity reads a moment of zero as a locked axis.
-            float Moment(float moment) => Math.Max(Math.Abs(moment) * density, 1e-9f);
+            float Moment(float moment) => Math.Max(moment, 1e-9f);
             (body.isKinematic, body.useGravity) = (false, from == null || from.isKinematic || from.useGravity);
             // The hulls of concave pieces overlap, and would fly apart.
             (body.maxDepenetrationVelocity, body.constraints) = (1, RigidbodyConstraints.None);
-            (body.mass, body.centerOfMass) = (Math.Max((float)Math.Abs(cut.Mass.Volume) * density, 1e-6f), Vector3.zero);
+            (body.mass, body.centerOfMass) = (Math.Max(share.Mass, 1e-6f), Vector3.zero);
             body.inertiaTensor = new Vector3(Moment(moments.X), Moment(moments.Y), Moment(moments.Z));
             body.inertiaTensorRotation = Quaternion.Inverse(rotation) * new Quaternion(turn.X, turn.Y, turn.Z, turn.W);
-            body.angularVelocity = from != null ? from.angularVelocity : Vector3.zero;
-            var velocity = (from != null ? from.GetPointVelocity(center) : Vector3.zero) + cut.Push.ToUnity() * pushSpeed;
+            body.angularVelocity = share.Angular.ToUnity();
 #if UNITY_6000_0_OR_NEWER
-            body.linearVelocity = velocity;
+            body.linearVelocity = share.Linear.ToUnity();
 #else
-            body.velocity = velocity;
+            body.velocity = share.Linear.ToUnity();
 #endif
         }
     }

@@ -5,9 +5,6 @@ namespace Meshblade
     /// <summary>The mouse or the first finger, from whichever input system is on.</summary>
     internal static class PointerState
     {
-        /// <summary>A pointer that has moved fewer pixels since it was pressed is clicking.</summary>
-        public const float LeastStroke = 8;
-
         public static (Vector2 Position, bool IsDown) Read()
         {
 #if ENABLE_INPUT_SYSTEM && MESHBLADE_INPUT_SYSTEM

@@ -70,23 +70,20 @@ namespace Meshblade
         private SliceResult Replace(Tracked parent, CutJob job, in Summary summary, MeshbladeScene settings)
         {
             var result = spareResults.Count > 0 ? spareResults.Pop() : new SliceResult();
-            var (id, source, original, volume, stump) = (parent.Object, parent.Source, parent.Sliceable, 0.0, -1);
-            result.Begin(original, job.Cutter, id, parent.MeshToWorld);
+            var (id, body, stump) = (parent.Object, parent.Renderer.GetComponentInParent<Rigidbody>(), -1);
+            var parentBody = Describe(body, parent, settings);
+            result.Begin(parent.Sliceable, job.Cutter, id, parent.MeshToWorld);
             for (var k = 0; k < summary.Pieces; k++)
             {
                 var piece = job.Cutter.GetPiece(k);
-                if (piece.Parent != id) continue;
-                volume += Math.Abs(piece.Object != 0 ? piece.Mass.Volume : piece.Mesh.Mass(parent.MeshToWorld.ToCore()).Volume);
-                if (piece.Object != 0 && job.Arrays[k].IsAnimated) stump = k;
-            }
-            var body = parent.Renderer.GetComponentInParent<Rigidbody>();
-            var density = body != null && volume > 0 ? (float)(body.mass / volume) : original.density;
-            for (var k = 0; k < summary.Pieces; k++)
-            {
-                var piece = job.Cutter.GetPiece(k);
-                if (piece.Parent != id || piece.Object == 0 || k == stump) continue;
+                if (piece.Parent != id || piece.Object == 0) continue;
+                if (job.Arrays[k].IsAnimated)
+                {
+                    stump = k;
+                    continue;
+                }
                 var sliceable = Dress(parent, piece, job.Arrays[k]);
-                PiecePool.Launch(sliceable, parent.Renderer.transform, body, piece, density, settings.pushSpeed);
+                PiecePool.Launch(sliceable, parent.Renderer.transform, body, job.Cutter.GetBody(k, parentBody));
                 result.pieces.Add(sliceable.gameObject);
             }
             if (stump >= 0) KeepAnimating(parent, job.Cutter.GetPiece(stump), job.Arrays[stump], result);
@@ -96,6 +93,16 @@ namespace Meshblade
                 HandOverChildren(parent.Renderer.transform, result.pieces);
             }
             return result;
+        }
+
+        private static ParentBody Describe(Rigidbody body, Tracked parent, MeshbladeScene settings)
+        {
+            var described = new ParentBody { Density = Math.Max(parent.Sliceable.density, 0), PushSpeed = settings.pushSpeed };
+            if (body == null) return described;
+            var point = parent.Renderer.transform.position;
+            (described.Mass, described.Center) = (body.mass, point.ToCore());
+            (described.Linear, described.Angular) = (body.GetPointVelocity(point).ToCore(), body.angularVelocity.ToCore());
+            return described;
         }
 
         private void Paint(Renderer renderer, Tracked parent, int capSubmesh)
@@ -134,22 +141,28 @@ namespace Meshblade
             result.pieces.Insert(0, sliceable.gameObject);
         }
 
-        /// <summary>Each goes to the piece whose box is nearest.</summary>
-        private static void HandOverChildren(Transform parent, List<GameObject> pieces)
+        /// <summary>Each goes with the piece that it sits on.</summary>
+        private void HandOverChildren(Transform parent, List<GameObject> pieces)
         {
-            for (var k = pieces.Count > 0 ? parent.childCount - 1 : -1; k >= 0; k--)
+            if (pieces.Count == 0 || parent.childCount == 0) return;
+            var objects = pieces.ConvertAll(piece => registry.Track(piece.GetComponent<MeshRenderer>()).Object).ToArray();
+            for (var k = parent.childCount - 1; k >= 0; k--)
             {
-                var (child, nearest, least) = (parent.GetChild(k), pieces[0], float.MaxValue);
-                foreach (var piece in pieces)
-                {
-                    var bounds = piece.GetComponent<MeshRenderer>().bounds;
-                    var distance = bounds.SqrDistance(child.position) + 1e-3f * (bounds.center - child.position).sqrMagnitude;
-                    if (distance < least) (nearest, least) = (piece, distance);
-                }
+                var child = parent.GetChild(k);
+                var carrier = Array.IndexOf(objects, registry.Scene.Carrier(objects, MiddleOf(child).ToCore()));
                 // A moving body takes only convex mesh colliders.
                 foreach (var collider in child.GetComponentsInChildren<MeshCollider>()) collider.convex = true;
-                child.SetParent(nearest.transform, true);
+                child.SetParent(pieces[Math.Max(carrier, 0)].transform, true);
             }
+        }
+
+        /// <summary>The middle of the meshes that are drawn below a transform, or else its origin.</summary>
+        private static Vector3 MiddleOf(Transform child)
+        {
+            var (sum, count) = (Vector3.zero, 0);
+            foreach (var renderer in child.GetComponentsInChildren<Renderer>())
+                if (renderer.enabled && (renderer is MeshRenderer || renderer is SkinnedMeshRenderer)) (sum, count) = (sum + renderer.bounds.center, count + 1);
+            return count > 0 ? sum * (1f / count) : child.position;
         }
     }
 }
