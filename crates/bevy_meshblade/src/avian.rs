@@ -4,7 +4,7 @@ use avian3d::prelude::*;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use meshblade::{Motion, NewPiece};
+use meshblade::{Motion, ParentBody};
 
 use crate::SlicedPiece;
 use crate::convert::narrow;
@@ -12,6 +12,9 @@ use crate::index::{Index, descendants};
 
 /// Enough for a piece to roll as it looks, and few enough for hundreds to be stepped.
 const HULL_POINTS: usize = 48;
+
+/// For what was part of no body, or of one with no mass to share.
+const DEFAULT_DENSITY: f64 = 1.0;
 
 /// About the centre of mass, and scaled.
 pub fn collider(mesh: &meshblade::Mesh, mass: &meshblade::Mass, scale: Vec3) -> Option<Collider> {
@@ -41,8 +44,7 @@ pub fn strip(world: &mut World, node: Entity) {
 #[derive(Clone, Copy)]
 struct Body {
     entity: Option<Entity>,
-    density: f32,
-    motion: Motion,
+    parent: ParentBody,
 }
 
 /// By the nodes of the solids that one job cut.
@@ -52,15 +54,25 @@ fn copy<C: Component + Clone>(world: &mut World, from: Entity, to: Entity) {
     world.get::<C>(from).cloned().into_iter().for_each(|component| _ = world.entity_mut(to).insert(component));
 }
 
+fn motion_of(body: EntityRef<'_>) -> Motion {
+    let (_, rotation, origin) = body.get().unwrap_or(&GlobalTransform::IDENTITY).to_scale_rotation_translation();
+    let center = origin + rotation * body.get::<ComputedCenterOfMass>().map_or(Vec3::ZERO, |center| center.0);
+    let linear = body.get::<LinearVelocity>().map_or(Vec3::ZERO, |velocity| velocity.0);
+    let angular = body.get::<AngularVelocity>().map_or(Vec3::ZERO, |velocity| velocity.0);
+    let [center, linear, angular] = [center, linear, angular].map(|vector| vector.as_dvec3().to_array());
+    Motion { center, linear, angular }
+}
+
 impl Bodies {
-    pub fn of<'a>(world: &mut World, index: &Index, cuts: impl Iterator<Item = (Entity, &'a [NewPiece])>) -> Self {
+    /// From each node, with the volume that was cut.
+    pub fn of(world: &mut World, index: &Index, cuts: impl Iterator<Item = (Entity, f64)>) -> Self {
         let mut by_body: HashMap<Option<Entity>, (Vec<Entity>, f64)> = HashMap::new();
-        for (node, pieces) in cuts {
+        for (node, cut_volume) in cuts {
             let mut line = std::iter::successors(Some(node), |ancestor| world.get(*ancestor).map(ChildOf::parent));
             let (nodes, volume) =
                 by_body.entry(line.find(|ancestor| world.get::<RigidBody>(*ancestor).is_some())).or_default();
             nodes.push(node);
-            *volume += pieces.iter().map(|piece| piece.mass.volume().abs()).sum::<f64>();
+            *volume += cut_volume;
         }
         let for_each_node = |(entity, (nodes, volume)): (_, (Vec<_>, _))| {
             nodes.into_iter().zip(std::iter::repeat(Body::of(world, index, entity, volume)))
@@ -76,47 +88,34 @@ impl Bodies {
 impl Body {
     /// A body that has other solids keeps their share of its mass.
     fn of(world: &mut World, index: &Index, entity: Option<Entity>, cut_volume: f64) -> Self {
-        let mut body =
-            Self { entity, density: 1.0, motion: Motion { center: [0.0; 3], linear: [0.0; 3], angular: [0.0; 3] } };
-        let Some(entity) = entity else { return body };
-        let others = index.objects_below(world, entity).into_iter().filter_map(|id| index.scene.get(id).ok());
+        let Some(body) = entity else {
+            return Self { entity, parent: ParentBody::new(DEFAULT_DENSITY, Motion::default()) };
+        };
+        let others = index.objects_below(world, body).into_iter().filter_map(|id| index.scene.get(id).ok());
         let left: f64 =
             others.map(|object| object.mesh().mass().transformed(object.mesh_to_world()).volume().abs()).sum();
-        let mut root = world.entity_mut(entity);
+        let mut root = world.entity_mut(body);
+        let mut parent = ParentBody::new(DEFAULT_DENSITY, motion_of(root.as_readonly()));
         let mass = root.get::<Mass>().map(|mass| mass.0).or(root.get::<ComputedMass>().map(|mass| mass.value()));
-        if let Some(density) = mass.map(|mass| mass / (left + cut_volume) as f32).filter(|density| density.is_normal())
-        {
-            body.density = density;
+        if let Some(mass) = mass.filter(|mass| mass.is_normal()) {
+            parent = parent.weighing(mass.into(), left + cut_volume);
             if left > 0.0 {
-                root.insert(Mass(density * left as f32));
+                root.insert(Mass(parent.mass_of(left) as f32));
             }
         }
-        let (_, rotation, origin) = root.get().unwrap_or(&GlobalTransform::IDENTITY).to_scale_rotation_translation();
-        let center = origin + rotation * root.get::<ComputedCenterOfMass>().map_or(Vec3::ZERO, |center| center.0);
-        let (linear, angular) = (
-            root.get::<LinearVelocity>().map(|velocity| velocity.0),
-            root.get::<AngularVelocity>().map(|velocity| velocity.0),
-        );
-        [body.motion.center, body.motion.linear, body.motion.angular] =
-            [Some(center), linear, angular].map(|vector| vector.unwrap_or_default().as_dvec3().to_array());
-        body
+        Self { entity, parent }
     }
 
     fn share(&self, world: &mut World, piece: &SlicedPiece, collider: Collider, push_speed: f32) {
-        let motion =
-            self.motion.inherited(piece.mass.center()).pushed(piece.push.as_dvec3().to_array(), push_speed.into());
-        let ((moments, axes), mut entity) = (piece.mass.principal(), world.entity_mut(piece.entity));
+        let body = self.parent.piece(&piece.mass, piece.push.as_dvec3().to_array(), push_speed.into());
+        let mut entity = world.entity_mut(piece.entity);
         let rotation = entity.get::<Transform>().map_or(Quat::IDENTITY, |transform| transform.rotation);
-        let local_frame = (rotation.inverse() * Quat::from_array(axes.map(|x| x as f32))).normalize();
+        let local_frame = (rotation.inverse() * Quat::from_array(body.rotation.map(|x| x as f32))).normalize();
         entity.insert((
-            (
-                RigidBody::Dynamic,
-                collider,
-                LinearVelocity(narrow(motion.linear)),
-                AngularVelocity(narrow(motion.angular)),
-            ),
-            (Mass(self.density * piece.mass.volume().abs() as f32), CenterOfMass::ZERO),
-            AngularInertia { principal: narrow(moments).abs() * self.density, local_frame },
+            (RigidBody::Dynamic, collider),
+            (LinearVelocity(narrow(body.motion.linear)), AngularVelocity(narrow(body.motion.angular))),
+            (Mass(body.mass as f32), CenterOfMass::ZERO),
+            AngularInertia { principal: narrow(body.moments), local_frame },
         ));
         let copiers = [
             copy::<Friction>,

@@ -5,15 +5,10 @@ use bevy::picking::pointer::{PointerAction, PointerId, PointerInput};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
-use meshblade::{DepthRange, Tracker};
+use meshblade::{DepthRange, PolledTracker};
 
 use crate::cutting::Queue;
 use crate::index::Index;
-
-/// A pointer that has moved fewer logical pixels since it was pressed is clicking.
-const LEAST_STROKE: f32 = 8.0;
-/// A mouse reports less often than a fast screen draws, so it has stopped only after this many seconds.
-const LONGEST_SILENCE: f64 = 0.06;
 
 /// An edge that cuts what it is swung through, once for each object and swing.
 #[derive(Component, Clone, Copy, Debug)]
@@ -37,7 +32,7 @@ impl Blade {
 
 /// A blade's tracker, with the least speed that it was made for.
 #[derive(Component, Default)]
-pub(crate) struct Swing(Option<(f32, Tracker)>);
+pub(crate) struct Swing(Option<(f32, PolledTracker)>);
 
 pub(crate) fn follow_blades(
     mut blades: Query<(&Blade, &GlobalTransform, &mut Swing)>,
@@ -47,7 +42,7 @@ pub(crate) fn follow_blades(
 ) {
     for (blade, transform, mut swing) in &mut blades {
         if swing.0.as_ref().is_none_or(|made| made.0 != blade.min_speed) {
-            swing.0 = Tracker::new(blade.min_speed.into()).ok().map(|tracker| (blade.min_speed, tracker));
+            swing.0 = PolledTracker::new(blade.min_speed.into()).ok().map(|tracker| (blade.min_speed, tracker));
         }
         let Some((_, tracker)) = &mut swing.0 else { continue };
         let [base, tip] = [blade.base, blade.tip].map(|end| transform.transform_point(end).to_array());
@@ -74,11 +69,10 @@ impl Default for SwipeSlicer {
 }
 
 pub(crate) struct Stroke {
-    tracker: Tracker,
-    /// Where and when the tracker last saw the pointer.
-    seen: (Vec2, f64),
+    tracker: PolledTracker,
+    /// Where it was pressed, until the tracker has been told.
+    press: Option<Vec2>,
     position: Vec2,
-    is_begun: bool,
     is_over: bool,
 }
 
@@ -97,7 +91,6 @@ pub(crate) fn follow_swipes(
     (index, time, mut queue): (Res<Index>, Res<Time<Real>>, ResMut<Queue>),
     mut strokes: Local<HashMap<(Entity, PointerId), Stroke>>,
 ) {
-    let now = time.elapsed_secs_f64();
     for input in inputs.read() {
         for (entity, slicer, camera, target, _) in cameras.iter().filter(|camera| camera.2.is_active) {
             let (key, position) = ((entity, input.pointer_id), input.location.position);
@@ -105,9 +98,8 @@ pub(crate) fn follow_swipes(
                 (PointerAction::Press(button), None)
                     if button == slicer.button && input.location.is_in_viewport(camera, target, &window) =>
                 {
-                    let seen = (position, now - time.delta_secs_f64());
-                    let stroke = |tracker| (key, Stroke { tracker, seen, position, is_begun: false, is_over: false });
-                    strokes.extend(Tracker::new(slicer.min_speed.into()).map(stroke));
+                    let stroke = |tracker| (key, Stroke { tracker, press: Some(position), position, is_over: false });
+                    strokes.extend(PolledTracker::new(slicer.min_speed.into()).map(stroke));
                 }
                 (PointerAction::Move { .. }, Some(stroke)) if !stroke.is_over => stroke.position = position,
                 (PointerAction::Release(button), Some(stroke)) if button == slicer.button => stroke.is_over = true,
@@ -121,19 +113,10 @@ pub(crate) fn follow_swipes(
         else {
             return false;
         };
-        let (moved, waited) = (stroke.position.distance(stroke.seen.0), now - stroke.seen.1);
-        let mut feed = |position: Vec2, seconds| {
-            queue.add_strikes(
-                stroke.tracker.finger(&index.scene, &view, (position - corner).to_array(), seconds).unwrap_or_default(),
-            );
-        };
-        if !stroke.is_begun && moved >= LEAST_STROKE {
-            feed(stroke.seen.0, 0.0);
-            feed(stroke.position, waited.min(LONGEST_SILENCE));
-            (stroke.is_begun, stroke.seen) = (true, (stroke.position, now));
-        } else if stroke.is_begun && (moved > 0.0 || waited > LONGEST_SILENCE) {
-            feed(stroke.position, waited);
-            stroke.seen = (stroke.position, now);
+        let press = stroke.press.take().map(|press| (press, 0.0));
+        for (position, seconds) in press.into_iter().chain([(stroke.position, time.delta_secs_f64())]) {
+            let strikes = stroke.tracker.finger(&index.scene, &view, (position - corner).to_array(), seconds);
+            queue.add_strikes(strikes.unwrap_or_default());
         }
         if stroke.is_over {
             queue.add_strikes(stroke.tracker.lift(&index.scene));

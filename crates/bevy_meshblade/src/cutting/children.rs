@@ -2,9 +2,8 @@
 
 use bevy::camera::primitives::Aabb;
 use bevy::prelude::*;
-use meshblade::{NewPiece, Shape};
+use meshblade::ObjectId;
 
-use crate::convert::narrow;
 use crate::index::{Index, Solid, descendants, owner_in};
 use crate::sliceable::Sliceable;
 
@@ -19,7 +18,7 @@ fn whereabouts(world: &World, entity: Entity) -> Vec3 {
 }
 
 /// Moves the children of a solid that was cut to its pieces, where they stay as they were in the world.
-pub fn hand_over(world: &mut World, index: &Index, solid: &Solid, shape: &Shape, pieces: &[(NewPiece, Entity)]) {
+pub fn hand_over(world: &mut World, index: &Index, solid: &Solid, pieces: &[(ObjectId, Entity)]) {
     let holders = solid.parts.iter().map(|part| part.entity).filter(|part| *part != solid.node).chain([solid.node]);
     let children = holders.filter_map(|holder| world.get::<Children>(holder)).flat_map(|children| children.iter());
     for child in children.filter(|child| solid.parts.iter().all(|part| part.entity != *child)).collect::<Vec<_>>() {
@@ -28,20 +27,11 @@ pub fn hand_over(world: &mut World, index: &Index, solid: &Solid, shape: &Shape,
         if crate::avian::is_stand_in(world, child) {
             continue;
         }
-        let point = whereabouts(world, child);
-        let remoteness = |(piece, _): &&(NewPiece, Entity)| {
-            let sides = shape.as_planes().iter().zip(piece.sides.iter());
-            let wrong_sides = sides
-                .filter(|(plane, side)| plane.side(point.to_array(), 0.0).is_some_and(|found| found != *side))
-                .count();
-            let nearest = index
-                .scene
-                .get(piece.object)
-                .map(|object| object.bounds())
-                .map_or(Vec3::INFINITY, |bounds| point.clamp(narrow(bounds.min), narrow(bounds.max)));
-            (wrong_sides, point.distance(nearest).to_bits(), point.distance(narrow(piece.mass.center())).to_bits())
+        let carrier =
+            index.scene.carrier(pieces.iter().map(|(object, _)| *object), whereabouts(world, child).to_array());
+        let Some(&(_, piece)) = pieces.iter().find(|(object, _)| Some(*object) == carrier).or(pieces.first()) else {
+            return;
         };
-        let Some(&(_, piece)) = pieces.iter().min_by_key(remoteness) else { return };
         // What could be cut through an ancestor can still be.
         let below = descendants(world, child);
         let mut owners = below

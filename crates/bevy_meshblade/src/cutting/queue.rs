@@ -66,15 +66,12 @@ impl Request {
             }
         }
     }
+}
 
-    fn order(&self, world: &World, index: &Index, id: ObjectId) -> Option<Order> {
+impl Order {
+    fn of(world: &World, index: &Index, id: ObjectId) -> Option<Self> {
         let solid = index.solid_of(id)?;
-        let shape = match self {
-            Self::Strikes(strikes) => strikes.iter().find(|strike| strike.object == id)?.shape.clone(),
-            Self::Slice(slice) => slice.shape.clone().ok()?,
-        };
-        Some(Order {
-            shape,
+        Some(Self {
             format: solid.built.as_ref()?.1.clone(),
             scale: world.get::<GlobalTransform>(solid.parts[0].entity)?.scale(),
             sliceable: world.get::<Sliceable>(owner_in(world, solid.parts[0].entity)?)?.clone(),
@@ -101,7 +98,7 @@ pub fn start(world: &mut World, mut cursor: Local<bevy::ecs::message::MessageCur
                 Ok(job) if job.objects().any(|id| queue.running.iter().any(|other| other.0.contains(&id))) => break,
                 Ok(job) => {
                     let orders: HashMap<_, _> =
-                        job.objects().filter_map(|id| Some((id, request.order(world, index, id)?))).collect();
+                        job.objects().filter_map(|id| Some((id, Order::of(world, index, id)?))).collect();
                     let (objects, workshop) = (job.objects().collect(), queue.idle.pop().unwrap_or_default());
                     queue
                         .running

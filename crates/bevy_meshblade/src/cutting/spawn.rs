@@ -52,7 +52,11 @@ pub fn commit(
         }
     }
     #[cfg(feature = "avian3d")]
-    let bodies = crate::avian::Bodies::of(world, index, cuts.iter().map(|cut| (cut.0.solid.node, cut.1.pieces)));
+    let bodies = crate::avian::Bodies::of(
+        world,
+        index,
+        cuts.iter().map(|(parent, cut, _)| (parent.solid.node, changes.cut_volume(cut))),
+    );
     let mut replaced = Vec::new();
     for (parent, cut, order) in &cuts {
         let pieces = parent.replace(world, index, settings, (cut, order), &mut done.made);
@@ -71,12 +75,12 @@ pub fn commit(
         });
         replaced.push(pieces);
     }
-    for ((parent, cut, order), pieces) in cuts.into_iter().zip(replaced) {
+    for ((parent, cut, _), pieces) in cuts.into_iter().zip(replaced) {
         // The children of what goes on animating may be its joints.
         let keeps_rig = pieces.iter().any(|piece| piece.2.is_animated());
         if !keeps_rig {
-            let homes: Vec<_> = pieces.iter().map(|piece| (piece.1, piece.0.entity)).collect();
-            children::hand_over(world, index, &parent.solid, &order.shape, &homes);
+            let homes: Vec<_> = pieces.iter().map(|piece| (piece.1.object, piece.0.entity)).collect();
+            children::hand_over(world, index, &parent.solid, &homes);
         }
         let (pieces, outlines) = (pieces.into_iter().map(|piece| piece.0).collect(), cut.outlines.clone());
         aftermath.events.push(Sliced {

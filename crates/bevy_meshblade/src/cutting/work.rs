@@ -6,13 +6,12 @@ use std::time::Duration;
 use bevy::platform::collections::HashMap;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
-use meshblade::{Arrays, Changes, Cutter, Exporter, FinishedJob, Job, ObjectId, Shape};
+use meshblade::{Arrays, Changes, Cutter, Exporter, FinishedJob, Job, ObjectId};
 
 use crate::convert::{Drawn, Format, export};
 
 /// What the work must know of one object.
 pub struct Order {
-    pub shape: Shape,
     pub format: Arc<Format>,
     pub scale: Vec3,
     pub sliceable: crate::Sliceable,
@@ -58,17 +57,12 @@ impl Workshop {
     pub fn run(mut self, job: Job, orders: HashMap<ObjectId, Order>) -> Done {
         let begun = Instant::now();
         let job = job.run(&mut self.cutter);
+        let stumps: HashMap<_, _> = job.stumps().map(|(parent, stump)| (parent, stump.mesh.clone())).collect();
         let mut made = Vec::new();
         for (parent, piece, &mass) in job.pieces() {
             let Some(order) = orders.get(&parent) else { continue };
-            let largest = || {
-                job.pieces()
-                    .filter(|sibling| sibling.0 == parent)
-                    .max_by(|a, b| a.2.volume().abs().total_cmp(&b.2.volume().abs()))
-            };
-            let is_limb = order.sliceable.drops_limbs
-                && piece.mesh.pose().is_some()
-                && largest().is_some_and(|largest| !largest.1.mesh.is_same(&piece.mesh));
+            let is_stump = stumps[&parent].is_same(&piece.mesh);
+            let is_limb = order.sliceable.drops_limbs && piece.mesh.pose().is_some() && !is_stump;
             let baked = is_limb.then(|| piece.mesh.baked());
             self.exporter.prepare(baked.as_ref().unwrap_or(&piece.mesh)).fill(&mut self.arrays);
             made.push(Made {

@@ -1,9 +1,12 @@
 //! Which entities make one solid.
 
-use bevy::ecs::entity::EntityHashSet;
+use std::rc::Rc;
+
+use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::ecs::system::SystemParam;
 use bevy::mesh::skinning::SkinnedMesh;
 use bevy::prelude::*;
+use meshblade::Primitive;
 
 use super::{Index, Part, Solid};
 use crate::sliceable::{Piece, PiecePart, Sliceable};
@@ -40,6 +43,9 @@ pub fn owner_in(world: &World, mesh: Entity) -> Option<Entity> {
     )
 }
 
+/// For each mesh whose siblings have been looked at, the node and the meshes of its solid.
+type Groups = EntityHashMap<(Entity, Rc<[Entity]>)>;
+
 #[derive(SystemParam)]
 pub struct Hierarchy<'w, 's> {
     parents: Query<'w, 's, &'static ChildOf>,
@@ -58,30 +64,44 @@ impl Hierarchy<'_, '_> {
         owner(mesh, |entity| self.parent(entity), |entity| self.marks.get(entity).unwrap_or_default().into())
     }
 
-    /// The meshes of a node, if they are all drawn in one space.
-    fn primitives(&self, node: Entity, owner: Entity) -> Option<Vec<Entity>> {
-        let space =
-            |entity: &Entity| self.meshes.get(*entity).ok().map(|mesh| (mesh.1, mesh.2.map(|skin| &skin.joints)));
-        let children = self.children.get(node).ok().filter(|_| !self.meshes.contains(node))?;
-        let mut all = children
-            .iter()
-            .filter(|child| self.meshes.contains(*child) && self.owner(*child) == Some(owner))
-            .peekable();
-        let first = space(all.peek()?);
-        all.map(|child| (space(&child) == first).then_some(child)).collect()
+    fn primitive(&self, node: Entity, mesh: Entity) -> Option<(Entity, Primitive)> {
+        let (_, transform, skin, _) = self.meshes.get(mesh).ok()?;
+        let joints = skin.iter().flat_map(|skin| &skin.joints).map(|joint| joint.to_bits());
+        Some((
+            mesh,
+            Primitive::new(node.to_bits()).placed_by(transform.to_matrix().to_cols_array_2d()).skinned_by(joints),
+        ))
+    }
+
+    /// Adds the group of each mesh that is a child of `node`, and that `owner` covers.
+    fn group_children(&self, node: Entity, owner: Entity, groups: &mut Groups) {
+        let children = self.children.get(node).into_iter().flat_map(|children| children.iter());
+        let covered = children.filter(|child| self.owner(*child) == Some(owner));
+        let (meshes, primitives): (Vec<_>, Vec<_>) = covered.filter_map(|child| self.primitive(node, child)).unzip();
+        let solids = Primitive::solids(&primitives);
+        for solid in &solids {
+            let members: Rc<[Entity]> = solid.iter().map(|place| meshes[*place]).collect();
+            // The node stands for a solid only if it has no other.
+            let node = if solids.len() == 1 { node } else { members[0] };
+            groups.extend(members.iter().map(|member| (*member, (node, members.clone()))));
+        }
     }
 
     /// `None` for what is neither picked nor cut.
-    fn solid(&self, mesh: Entity) -> Option<Solid> {
+    fn solid(&self, mesh: Entity, groups: &mut Groups) -> Option<Solid> {
         let (owner, pickable) = (self.owner(mesh), self.meshes.get(mesh).ok()?.3);
         if owner.is_none() && pickable == Some(&Pickable::IGNORE) {
             return None;
         }
-        let group = owner.filter(|owner| *owner != mesh).zip(self.parent(mesh));
-        let (node, entities) =
-            group.and_then(|(owner, node)| Some((node, self.primitives(node, owner)?))).unwrap_or((mesh, vec![mesh]));
+        let node = self.parent(mesh).filter(|node| !self.meshes.contains(*node));
+        if let Some((node, owner)) = node.zip(owner.filter(|owner| *owner != mesh))
+            && !groups.contains_key(&mesh)
+        {
+            self.group_children(node, owner, groups);
+        }
+        let (node, entities) = groups.get(&mesh).cloned().unwrap_or_else(|| (mesh, Rc::from([mesh])));
         let part = |(submesh, entity)| Some(Part { entity, asset: self.meshes.get(entity).ok()?.0.id(), submesh });
-        let parts = entities.into_iter().enumerate().filter_map(part).collect();
+        let parts = entities.iter().copied().enumerate().filter_map(part).collect();
         Some(Solid { node, parts, is_sliceable: owner.is_some(), built: None })
     }
 }
@@ -104,12 +124,12 @@ pub fn regroup(mut index: ResMut<Index>, hierarchy: Hierarchy, mut changes: Chan
     // A primitive that moves by itself leaves its solid.
     doubtful
         .extend(changes.parts.iter().filter(|part| index.solid_with(*part).is_some_and(|solid| solid.parts.len() > 1)));
-    let mut seen = EntityHashSet::new();
+    let (mut seen, mut groups) = (EntityHashSet::new(), Groups::new());
     while let Some(entity) = doubtful.pop() {
         if !seen.insert(entity) {
             continue;
         }
-        let (old, new) = (index.solid_with(entity), hierarchy.solid(entity));
+        let (old, new) = (index.solid_with(entity), hierarchy.solid(entity, &mut groups));
         seen.extend(new.iter().flat_map(|new| new.parts.iter().map(|part| part.entity)));
         let members = |solid: &Solid| {
             (

@@ -30,7 +30,7 @@ pub struct Part {
 }
 
 pub struct Solid {
-    /// The entity that stands for it: its only part, or the parent of its parts.
+    /// The entity that stands for it: the parent of its parts, or the first of them if the parent has other meshes.
     pub node: Entity,
     /// The first one's transform places the mesh.
     pub parts: Vec<Part>,

@@ -76,6 +76,34 @@ fn the_primitives_of_a_node_are_one_solid() {
 }
 
 #[test]
+fn primitives_are_one_solid_beside_a_sibling_that_is_elsewhere() {
+    let (mut stage, cube) = (Stage::new(), Mesh::from(Cuboid::default()));
+    let root = stage.world_mut().spawn(Sliceable::default()).id();
+    let other = stage.spawn(Cuboid::default(), (Transform::from_xyz(5.0, 0.0, 0.0), ChildOf(root)));
+    let indices: Vec<_> = cube.indices().unwrap().iter().map(|index| index as u32).collect();
+    for half in indices.chunks(18) {
+        stage.spawn(cube.clone().with_inserted_indices(Indices::U32(half.into())), ChildOf(root));
+    }
+    let cut = stage.slice(Vec3::ZERO, Vec3::X);
+    assert!(cut.pieces.len() == 2 && cut.pieces.iter().all(|piece| piece.mesh.is_closed()));
+    assert!(stage.drain().is_empty() && stage.get::<Children>(root)[..] == [other]);
+}
+
+#[test]
+fn a_child_goes_with_its_piece_though_the_parent_moves_during_the_cut() {
+    let mut stage = Stage::new();
+    let bar = stage.spawn(Cuboid::new(4.0, 1.0, 1.0), Sliceable::default());
+    let hat = stage.spawn(Cuboid::from_length(0.1), (Transform::from_xyz(-1.0, 0.6, 0.0), ChildOf(bar)));
+    stage.world_mut().write_message(Slice::plane(Vec3::ZERO, Vec3::X));
+    stage.update();
+    stage.insert(bar, Transform::from_xyz(7.0, 0.0, 0.0));
+    // The rest of a frame, with no chance for the cut to finish.
+    stage.world_mut().run_schedule(PostUpdate);
+    let back = stage.cuts(1)[0].pieces[1].entity;
+    assert!(stage.get::<ChildOf>(hat).0 == back && near(stage.get::<Transform>(back).translation.x, 6.0));
+}
+
+#[test]
 fn children_go_with_the_piece_that_they_sit_on() {
     let mut stage = Stage::new();
     let bar = stage.spawn(Cuboid::new(4.0, 1.0, 1.0), (Sliceable::default(), Transform::from_scale(Vec3::splat(2.0))));

@@ -64,3 +64,12 @@ fn the_nodes_of_one_body_share_its_mass_and_leave_no_collider_behind() {
             && stage.count::<Collider>() == 4
     );
 }
+
+#[test]
+fn a_dropped_piece_takes_its_share_of_the_mass_with_it() {
+    let mut stage = Stage::new();
+    stage.settings().limits.min_volume = 0.3;
+    stage.spawn(Cuboid::default(), (Sliceable::default(), RigidBody::Dynamic, Mass(8.0)));
+    let cut = stage.slice(Vec3::X * 0.25, Vec3::X);
+    assert!(cut.pieces.len() == 1 && near(stage.get::<Mass>(cut.pieces[0].entity).0, 6.0));
+}

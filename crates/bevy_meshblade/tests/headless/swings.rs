@@ -43,6 +43,19 @@ fn a_sword_cuts_once_what_it_reaches_if_it_is_fast() {
 }
 
 #[test]
+fn a_sword_that_physics_moves_in_only_some_frames_cuts_once() {
+    let mut stage = Stage::new();
+    stage.spawn(Cuboid::default(), Sliceable::default());
+    let sword = stage.world_mut().spawn(Blade::new(Vec3::Z, -Vec3::Z)).id();
+    for frame in 0..40 {
+        let step = (frame / 2) as f32;
+        stage.insert(sword, Transform::from_xyz(0.01 * step * step - 0.9, 2.0 - 0.2 * step, 0.0));
+        stage.update();
+    }
+    assert_eq!(stage.drain().len(), 1);
+}
+
+#[test]
 fn the_readme_runs() {
     let mut stage = Stage::new();
     let (melon, [rind, flesh]) =
