@@ -10,13 +10,14 @@ from . import _core
 from ._mesh import Mesh, as_list
 
 
-def load(path: str | os.PathLike[str]) -> list[Mesh]:
+def load(path: str | os.PathLike[str], *, confine: bool = False) -> list[Mesh]:
     """A mesh for each glTF node that has one, where it stands in the world; or one for any other file.
 
+    With `confine`, no file outside the model's folder is opened, with links resolved. Set it for uploads.
     A file that cannot be opened raises OSError, and one that cannot be used ValueError.
     """
     open(path, "rb").close()
-    found, notes = _core.load(os.fspath(path))
+    found, notes = _core.load(os.fspath(path), bool(confine))
     for note in notes:
         warnings.warn(f"{path}: {note}", stacklevel=2)
     return [Mesh._wrap(placed, name) for placed, name in found]
@@ -30,6 +31,8 @@ def save(path: str | os.PathLike[str], meshes: Mesh | Iterable[Mesh]) -> None:
     """
     os.stat(os.path.dirname(path) or ".")
     found = as_list(meshes)
-    lacks_materials = _core.save(os.fspath(path), [(own._placed, own.name) for own in found])
-    if lacks_materials or any(own._material is not None for own in found):
+    lacks_materials, notes = _core.save(os.fspath(path), [(mesh._placed, mesh.name) for mesh in found])
+    for note in notes:
+        warnings.warn(f"{path}: {note}", stacklevel=2)
+    if lacks_materials or any(mesh._material is not None for mesh in found):
         warnings.warn(f"{path} has no materials: only meshes that all come from one file keep theirs", stacklevel=2)
