@@ -20,5 +20,5 @@ pub fn far_origin(bounds: &Bounds) -> Option<[f64; 3]> {
     let is_far = size.is_normal() && distance > far * size && distance < 1e19;
     // A multiple of a power of two is taken from each coordinate with no rounding.
     let step = libm::ldexp(1.0, libm::frexp(size).1 - 1);
-    is_far.then(|| bounds.center().map(|x| (x / step).round() * step + 0.0))
+    is_far.then(|| bounds.center().map(|x| if x.abs() > size { (x / step).round() * step } else { 0.0 }))
 }

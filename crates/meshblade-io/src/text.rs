@@ -7,6 +7,9 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use crate::error::{Step, quoted};
 
+/// What the three bytes of UTF-8's byte order mark become in text that is not UTF-8.
+const MARK_IN_WINDOWS_1252: &str = "ï»¿";
+
 pub fn has_byte_order_mark(bytes: &[u8]) -> bool {
     Encoding::for_bom(bytes).is_some()
 }
@@ -26,7 +29,7 @@ pub fn lines(mut text: &str) -> impl Iterator<Item = (usize, &str)> {
         let end = text.bytes().position(|byte| byte == b'\n' || byte == b'\r').unwrap_or(text.len());
         let (line, rest) = (!text.is_empty()).then(|| text.split_at(end))?;
         text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or("");
-        Some(line.trim_start_matches('\u{feff}'))
+        Some(line.trim_start_matches('\u{feff}').trim_start_matches(MARK_IN_WINDOWS_1252))
     }))
 }
 

@@ -1,9 +1,18 @@
 //! Reading and writing files.
 
+mod baking;
 mod broken;
+mod budgets;
 mod document;
+mod extensions;
+mod folders;
 mod gltf;
+mod libraries;
+mod misread;
 mod plain;
+mod scenes;
+mod staging;
+mod support;
 
 use meshblade::{CutOptions, Cutter, Pieces, Plane};
 use meshblade_io::{Format, Model, Part};

@@ -47,8 +47,12 @@ fn set_trs(node: &mut Value, trs: &Trs) {
 /// Sets a flag of an extension. Nodes that lack it are visible and selectable.
 fn set_flags(node: &mut Value, is_visible: bool, is_selectable: bool) {
     for (extension, key, flag) in [(VISIBILITY, "visible", is_visible), (SELECTABILITY, "selectable", is_selectable)] {
-        if node["extensions"][extension].is_object() || (!flag && node.get("extensions").is_none_or(Value::is_object)) {
-            node["extensions"][extension][key] = flag.into();
+        if let Some(existing) = node.get_mut("extensions").and_then(|extensions| extensions.get_mut(extension)) {
+            set(existing, key, flag);
+        } else if !flag {
+            let mut extensions = without(&node["extensions"], &[]);
+            extensions.insert(extension.into(), json!({key: flag}));
+            set(node, "extensions", extensions);
         }
     }
 }
