@@ -1,121 +1,288 @@
-"""Times the cutters that are used from Python. Reads one JSON request on each line, and answers on one."""
+"""Times one of the cutters that are used from Python: `peers.py NAME`. `src/contenders/python.rs` has the protocol.
+
+Python's own work stays off the clock: arrays come in the library's types, and planes are made beforehand.
+"""
 
 from __future__ import annotations
 
-import contextlib
+import faulthandler
+import gc
 import json
+import os
 import sys
 import time
-from collections.abc import Callable
-from typing import Any
+from typing import IO, Any, NamedTuple
 
-import manifold3d
+# The libraries size their thread pools by the cores that they may use, so this comes before they are loaded.
+if hasattr(os, "sched_setaffinity"):
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
 import numpy as np
-import vtk
-from meshlib import mrmeshnumpy, mrmeshpy
 from numpy.typing import NDArray
-from vtk.util import numpy_support
 
-Arrays = tuple[NDArray[Any], NDArray[Any]]
-Cutter = Callable[[list[float], float], list[Arrays]]
-
-# How a peer turns down a mesh. One that could not load it is missing from the cutters.
-REFUSALS = (RuntimeError, ValueError, KeyError, manifold3d.ManifoldError)
+# By the clock on the wall. A request that takes longer has hung, and ends the process.
+PATIENCE_SECONDS = 300
 
 
-def with_vtk(points: NDArray[Any], faces: NDArray[Any]) -> Cutter:
-    source, own_points, cells = vtk.vtkPolyData(), vtk.vtkPoints(), vtk.vtkCellArray()
-    own_points.SetData(numpy_support.numpy_to_vtk(points, deep=True))
-    cells.SetData(3, numpy_support.numpy_to_vtkIdTypeArray(faces.astype(np.int64).ravel(), deep=True))
-    source.SetPoints(own_points)
-    source.SetPolys(cells)
-
-    def half(normal: list[float], offset: float) -> Arrays:
-        plane, planes, clip = vtk.vtkPlane(), vtk.vtkPlaneCollection(), vtk.vtkClipClosedSurface()
-        plane.SetNormal(normal)
-        plane.SetOrigin([x * offset for x in normal])
-        planes.AddItem(plane)
-        clip.SetInputData(source)
-        clip.SetClippingPlanes(planes)
-        clip.Update()
-        piece = clip.GetOutput()
-        corners = numpy_support.vtk_to_numpy(piece.GetPolys().GetConnectivityArray())
-        return numpy_support.vtk_to_numpy(piece.GetPoints().GetData()), corners[: len(corners) // 3 * 3].reshape(-1, 3)
-
-    return lambda normal, offset: [half(normal, offset), half([-x for x in normal], -offset)]
+class Arrays(NamedTuple):
+    points: NDArray[Any]
+    faces: NDArray[Any]
 
 
-def with_meshlib(points: NDArray[Any], faces: NDArray[Any]) -> Cutter:
-    source = mrmeshnumpy.meshFromFacesVerts(faces.astype(np.int32), points)
-
-    def half(normal: list[float], offset: float) -> Arrays:
-        piece, settings, found = (
-            mrmeshpy.copyMesh(source),
-            mrmeshpy.TrimWithPlaneParams(),
-            mrmeshpy.TrimOptionalOutput(),
-        )
-        settings.plane = mrmeshpy.Plane3f(mrmeshpy.Vector3f(*normal), offset)
-        found.outCutContours = outlines = mrmeshpy.std_vector_std_vector_Id_EdgeTag()
-        mrmeshpy.trimWithPlane(piece, settings, found)
-        mrmeshpy.fillContours2D(
-            piece,
-            mrmeshpy.std_vector_Id_EdgeTag(
-                [outline[0].sym() if piece.topology.left(outline[0]) else outline[0] for outline in outlines]
-            ),
-        )
-        return mrmeshnumpy.getNumpyVerts(piece), mrmeshnumpy.getNumpyFaces(piece.topology)
-
-    return lambda normal, offset: [half(normal, offset), half([-x for x in normal], -offset)]
+class Plane(NamedTuple):
+    normal: list[float]
+    offset: float
 
 
-def with_manifold(points: NDArray[Any], faces: NDArray[Any]) -> Cutter:
-    source = manifold3d.Manifold(manifold3d.Mesh(points, faces))
-    source.num_tri()
+class Peer:
+    """A library's best way to get both capped halves, in steps, so that each can be on the clock or off it."""
 
-    def cut(normal: list[float], offset: float) -> list[Arrays]:
-        halves = [piece.to_mesh() for piece in source.split_by_plane(normal, offset)]
-        return [(piece.vert_properties[:, :3], piece.tri_verts) for piece in halves]
+    index_type: type[np.integer[Any]] = np.int32
 
-    return cut
+    def load(self, arrays: Arrays) -> Any:
+        """Makes the library's mesh."""
+        raise NotImplementedError
+
+    def ready(self, mesh: Any) -> Any:
+        """Does what can be done ahead of a cut, and returns the mesh to cut."""
+        return mesh
+
+    def make_tool(self, plane: Plane, arrays: Arrays) -> Any:
+        """Makes what the library cuts with. It is never on the clock."""
+        return plane
+
+    def cut(self, mesh: Any, tool: Any) -> list[Any]:
+        """The front and the back, in the library's types."""
+        raise NotImplementedError
+
+    def export(self, half: Any) -> Arrays:
+        raise NotImplementedError
 
 
-def volume(points: NDArray[Any], faces: NDArray[Any]) -> float:
-    a, b, c = (points[faces[:, k]].astype(float) for k in range(3))
-    return float((a * np.cross(b, c)).sum() / 6)
+class Vtk(Peer):
+    """`vtkClipClosedSurface` keeps one side, so it runs twice. It shares NumPy's arrays, and needs no tree."""
+
+    index_type = np.int64
+
+    def __init__(self) -> None:
+        import vtk
+        from vtk.util import numpy_support
+
+        vtk.vtkSMPTools.Initialize(1)
+        vtk.vtkObject.GlobalWarningDisplayOff()
+        self.vtk, self.convert = vtk, numpy_support
+
+    def load(self, arrays: Arrays) -> Any:
+        mesh, points, cells = self.vtk.vtkPolyData(), self.vtk.vtkPoints(), self.vtk.vtkCellArray()
+        points.SetData(self.convert.numpy_to_vtk(arrays.points))
+        cells.SetData(3, self.convert.numpy_to_vtkIdTypeArray(arrays.faces.ravel()))
+        mesh.SetPoints(points)
+        mesh.SetPolys(cells)
+        return mesh
+
+    def make_tool(self, plane: Plane, arrays: Arrays) -> Any:
+        filters = []
+        for sign in (1, -1):
+            side, sides, clip = self.vtk.vtkPlane(), self.vtk.vtkPlaneCollection(), self.vtk.vtkClipClosedSurface()
+            side.SetNormal([sign * x for x in plane.normal])
+            side.SetOrigin([plane.offset * x for x in plane.normal])
+            sides.AddItem(side)
+            clip.SetClippingPlanes(sides)
+            filters.append(clip)
+        return filters
+
+    def cut(self, mesh: Any, tool: Any) -> list[Any]:
+        for clip in tool:
+            clip.SetInputData(mesh)
+            clip.Update()
+        return [clip.GetOutput() for clip in tool]
+
+    def export(self, half: Any) -> Arrays:
+        corners = self.convert.vtk_to_numpy(half.GetPolys().GetConnectivityArray())
+        return Arrays(self.convert.vtk_to_numpy(half.GetPoints().GetData()), corners.reshape(-1, 3))
 
 
-def dice(points: NDArray[Any], faces: NDArray[Any], planes: list[list[float]]) -> int:
-    """The triangles that Manifold holds once each plane has cut the piece whose place it gives."""
-    pieces = [manifold3d.Manifold(manifold3d.Mesh(points, faces))]
-    for place, *normal, offset in planes:
-        pieces[int(place)], back = pieces[int(place)].split_by_plane(normal, offset)
-        pieces.append(back)
-    return sum(piece.num_tri() for piece in pieces)
+class MeshLib(Peer):
+    """One `trimWithPlane` makes both halves. It works in place, and the copy that keeps the source is not timed."""
+
+    def __init__(self) -> None:
+        from meshlib import mrmeshnumpy, mrmeshpy
+
+        self.mr, self.convert = mrmeshpy, mrmeshnumpy
+
+    def load(self, arrays: Arrays) -> Any:
+        return self.convert.meshFromFacesVerts(arrays.faces, arrays.points)
+
+    def ready(self, mesh: Any) -> Any:
+        return self.mr.copyMesh(mesh)
+
+    def make_tool(self, plane: Plane, arrays: Arrays) -> Any:
+        settings, outputs, back = self.mr.TrimWithPlaneParams(), self.mr.TrimOptionalOutput(), self.mr.Mesh()
+        outlines = [self.mr.std_vector_std_vector_Id_EdgeTag() for _ in range(2)]
+        settings.plane = self.mr.Plane3f(self.mr.Vector3f(*plane.normal), plane.offset)
+        outputs.otherPart = back
+        outputs.outCutContours, outputs.otherOutCutContours = outlines
+        return settings, outputs, back, outlines
+
+    def cut(self, mesh: Any, tool: Any) -> list[Any]:
+        settings, outputs, back, outlines = tool
+        self.mr.trimWithPlane(mesh, settings, outputs)
+        self.cap(mesh, outlines[0])
+        self.cap(back, outlines[1])
+        return [mesh, back]
+
+    def cap(self, half: Any, outlines: Any) -> None:
+        """Fills the closed outlines together, or one by one where they cross, as those of overlapping shells do."""
+        topology, holes = half.topology, self.mr.std_vector_Id_EdgeTag()
+        # Indexing spares the C++ exception with which the binding ends an iteration.
+        for number in range(len(outlines)):
+            outline = outlines[number]
+            first, last = outline[0], outline[len(outline) - 1]
+            if topology.org(first) == topology.dest(last):
+                # A hole is named by an edge that has it on the left, and outlines have it on the right.
+                holes.append(first.sym())
+        try:
+            if len(holes) > 0:
+                self.mr.fillContours2D(half, holes)
+        except RuntimeError:
+            self.mr.fillHoles(half, holes)
+
+    def export(self, half: Any) -> Arrays:
+        """Faces that were trimmed away stay as rows with no area. Packing them away would cost it more."""
+        return Arrays(self.convert.getNumpyVerts(half), self.convert.getNumpyFaces(half.topology))
+
+
+class Manifold(Peer):
+    index_type = np.uint32
+
+    def __init__(self) -> None:
+        import manifold3d
+
+        self.library = manifold3d
+
+    def load(self, arrays: Arrays) -> Any:
+        try:
+            return self.library.Manifold(self.library.Mesh(arrays.points, arrays.faces))
+        except self.library.ManifoldError as refusal:
+            raise ValueError(refusal) from refusal
+
+    def cut(self, mesh: Any, tool: Any) -> list[Any]:
+        halves = list(mesh.split_by_plane(*tool))
+        for half in halves:
+            half.num_tri()  # Manifold may put work off until something is asked of the result.
+        return halves
+
+    def export(self, half: Any) -> Arrays:
+        mesh = half.to_mesh()
+        return Arrays(mesh.vert_properties, mesh.tri_verts)
+
+
+class Trueform(Peer):
+    """One arrangement with a sheet, from which both halves are read. A sheet of one triangle is the quickest."""
+
+    def __init__(self) -> None:
+        import trueform
+
+        self.tf = trueform
+        self.sides = [trueform.op(0) - trueform.op(1), trueform.op(0) & trueform.op(1)]
+
+    def load(self, arrays: Arrays) -> Any:
+        return self.tf.Mesh(arrays.faces, arrays.points)
+
+    def make_tool(self, plane: Plane, arrays: Arrays) -> Any:
+        low, high, normal = arrays.points.min(0), arrays.points.max(0), np.array(plane.normal)
+        middle = (low + high) / 2
+        middle = middle - normal * (middle @ normal - plane.offset)
+        across = np.cross(normal, np.eye(3)[np.abs(normal).argmin()])
+        across *= 1.1 * np.linalg.norm(high - low) / np.linalg.norm(across)
+        turns = np.arange(3)[:, None] * 2 * np.pi / 3
+        corners = middle + np.cos(turns) * across + np.sin(turns) * np.cross(normal, across)
+        return self.tf.Mesh(np.array([[0, 1, 2]], np.int32), corners.astype(np.float32))
+
+    def cut(self, mesh: Any, tool: Any) -> list[Any]:
+        """The mesh keeps the tree and the topology that its first cut builds."""
+        graph = self.tf.CsgGraph([mesh, tool], sheets=[1])
+        return [graph.mesh(side) for side in self.sides]
+
+    def export(self, half: Any) -> Arrays:
+        faces, points = half
+        return Arrays(points, faces)
+
+
+PEERS = {"VTK": Vtk, "MeshLib": MeshLib, "Manifold": Manifold, "trueform": Trueform}
+
+
+class Subject:
+    """One mesh in the hands of one peer."""
+
+    def __init__(self, peer: Peer, arrays: Arrays) -> None:
+        self.peer, self.arrays = peer, Arrays(arrays.points, arrays.faces.astype(peer.index_type))
+        self.loaded: Any = None
+
+    def first_cut(self, plane: Plane) -> tuple[float, list[Arrays]]:
+        tool = self.peer.make_tool(plane, self.arrays)
+        start = time.process_time()
+        mesh = self.peer.load(self.arrays)
+        halves = self.peer.cut(mesh, tool)
+        exported = [self.peer.export(half) for half in halves]
+        return time.process_time() - start, [for_sending(half) for half in exported]
+
+    def prepared_cut(self, plane: Plane) -> tuple[float, list[Arrays]]:
+        if self.loaded is None:
+            self.loaded = self.peer.load(self.arrays)
+        tool, mesh = self.peer.make_tool(plane, self.arrays), self.peer.ready(self.loaded)
+        start = time.process_time()
+        halves = self.peer.cut(mesh, tool)
+        return time.process_time() - start, [for_sending(self.peer.export(half)) for half in halves]
+
+    def triangles_after(self, cuts: list[tuple[int, Any]]) -> int:
+        pieces = [self.peer.load(self.arrays)]
+        for place, plane in cuts:
+            pieces[place], back = self.peer.cut(pieces[place], self.peer.make_tool(Plane(*plane), self.arrays))
+            pieces.append(back)
+        return sum(len(self.peer.export(piece).faces) for piece in pieces)
+
+    def answer(self, request: dict[str, Any]) -> tuple[dict[str, Any], list[Arrays]]:
+        if "cuts_in_a_row" in request:
+            return {"triangles": self.triangles_after(request["cuts_in_a_row"])}, []
+        cut = self.first_cut if request["from_arrays"] else self.prepared_cut
+        cuts = [cut(Plane(*plane)) for plane in request["planes"]]
+        return {"seconds": [seconds for seconds, _ in cuts]}, [half for _, halves in cuts for half in halves]
+
+
+def for_sending(arrays: Arrays) -> Arrays:
+    """A copy in the protocol's types, which outlives the library's mesh."""
+    return Arrays(np.array(arrays.points, np.float32), np.array(arrays.faces, np.uint32))
+
+
+def read_rows(source: IO[bytes], count: int, kind: type[np.generic]) -> NDArray[Any]:
+    return np.frombuffer(bytearray(source.read(12 * count)), kind).reshape(-1, 3)
+
+
+def send(sink: IO[bytes], answer: dict[str, Any], meshes: list[Arrays]) -> None:
+    sizes = [[len(mesh.points), len(mesh.faces)] for mesh in meshes]
+    sink.write(json.dumps({**answer, "meshes": sizes}).encode() + b"\n")
+    for mesh in meshes:
+        sink.write(mesh.points.tobytes())
+        sink.write(mesh.faces.tobytes())
+    sink.flush()
 
 
 def main() -> None:
-    vtk.vtkSMPTools.Initialize(1)
-    makers = {"VTK": with_vtk, "MeshLib": with_meshlib, "Manifold": with_manifold}
-    cutters: dict[str, Cutter] = {}
-    for request in map(json.loads, sys.stdin):
-        answer: dict[str, Any] = {}
+    # What a library prints goes to the standard error, and not among the answers.
+    source, sink = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    peer = PEERS[sys.argv[1]]()
+    gc.disable()
+    for request in map(json.loads, source):
+        for points, faces in request["meshes"]:
+            subject = Subject(peer, Arrays(read_rows(source, points, np.float32), read_rows(source, faces, np.uint32)))
+        faulthandler.dump_traceback_later(PATIENCE_SECONDS, exit=True)
         try:
-            if "points" in request:
-                points = np.fromfile(request["points"], "<f4").reshape(-1, 3)
-                faces = np.fromfile(request["faces"], "<u4").reshape(-1, 3)
-                cutters = {}
-                for name, make in makers.items():
-                    with contextlib.suppress(*REFUSALS):
-                        cutters[name] = make(points, faces)
-            elif "dice" in request:
-                answer = {"triangles": dice(points, faces, request["dice"])}
-            else:
-                start = time.process_time()
-                pieces = cutters[request["peer"]](request["normal"], request["offset"])
-                answer = {"seconds": time.process_time() - start, "front": volume(*pieces[0])}
-        except REFUSALS as error:
-            answer = {"error": str(error)}
-        print(json.dumps(answer), flush=True)
+            send(sink, *subject.answer(request))
+        except (RuntimeError, ValueError) as refusal:
+            send(sink, {"refusal": str(refusal)}, [])
+        faulthandler.cancel_dump_traceback_later()
 
 
 if __name__ == "__main__":

@@ -1,101 +1,162 @@
-//! Timing, and the table of results.
+//! The rows of results, and the wrong answers that fail a run.
 
-use std::hint::black_box;
+use std::collections::BTreeMap;
+use std::process::ExitCode;
 
-use cpu_time::ThreadTime;
 use serde_json::{Value, json};
 
-/// A contestant does its work once, and returns how long that took.
-pub type Contestant<'a> = Box<dyn FnMut() -> f64 + 'a>;
+use crate::cases::Case;
+use crate::contenders::OURS;
+use crate::timing::{Contender, median, quantile, race};
 
-/// The thread's processor time, which other programs disturb less than the clock's.
-pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
-    let start = ThreadTime::now();
-    let result = black_box(work());
-    let taken = start.elapsed().as_secs_f64();
-    drop(result);
-    taken
-}
+/// Peers that are known to get a generated shape wrong. They are named and get no figure, but do not fail the run.
+/// parry leaves openings in some halves of a knot.
+const KNOWN_FAULTS: [(&str, &str); 1] = [("parry", "knot")];
 
-/// Gives the mean time of `repeats` runs.
-pub fn timed<'a, T>(repeats: usize, mut work: impl FnMut() -> T + 'a) -> Contestant<'a> {
-    Box::new(move || seconds(|| (0..repeats).for_each(|_| drop(black_box(work())))) / repeats as f64)
-}
-
-pub fn quantile(values: &[f64], share: f64) -> f64 {
-    let mut sorted = values.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    sorted[((sorted.len() - 1) as f64 * share).round() as usize]
-}
-
+/// What a row says: which work, on which case, beside what.
 #[derive(Clone, Copy)]
-pub enum Target {
-    /// The peer's measure over ours, and its least value if there is one.
-    Speed(Option<f64>),
-    /// Our measure over the peer's, and its greatest value if there is one.
-    Cost(Option<f64>),
+pub struct Row<'a> {
+    work: &'a str,
+    case: &'a str,
+    beside: &'a str,
+    /// The ratio is theirs over ours, so more is better. Otherwise it is a cost: ours over theirs.
+    is_speed: bool,
+    is_model: bool,
+    unit: &'a str,
+    note: &'a str,
 }
 
-pub struct Report {
-    rounds: usize,
-    json: bool,
-    rows: Vec<Value>,
-}
-
-impl Report {
-    pub fn new(rounds: usize, json: bool) -> Self {
-        Self { rounds, json, rows: Vec::new() }
+impl<'a> Row<'a> {
+    /// How many times as fast we are.
+    pub fn speed(work: &'a str, beside: &'a str) -> Self {
+        Self { work, case: "", beside, is_speed: true, is_model: false, unit: "s", note: "" }
     }
 
-    /// Runs the contestants in turn, round after round, after one round to warm them. Returns each one's times.
-    pub fn race(&self, contestants: &mut [Contestant<'_>]) -> Vec<Vec<f64>> {
-        let rounds: Vec<Vec<_>> =
-            (0..=self.rounds).map(|_| contestants.iter_mut().map(|own| own()).collect()).collect();
-        (0..contestants.len()).map(|at| rounds[1..].iter().map(|round| round[at]).collect()).collect()
+    /// How many times as much we take.
+    pub fn cost(work: &'a str, beside: &'a str) -> Self {
+        Self { is_speed: false, ..Self::speed(work, beside) }
     }
 
-    /// Races two contestants, and adds their row.
-    pub fn duel<'a>(&mut self, names: [&str; 3], ours: Contestant<'a>, theirs: Contestant<'a>, target: Target) {
-        let times = self.race(&mut [ours, theirs]);
-        self.add(names, &times[0], &times[1], "s", target);
+    pub fn on(self, case: &'a Case) -> Self {
+        Self { case: &case.name, is_model: case.is_model, ..self }
     }
 
-    /// `names` are the work, the case and the peer. The ratio is the median of the rounds' own.
-    pub fn add(&mut self, [work, case, beside]: [&str; 3], ours: &[f64], theirs: &[f64], unit: &str, target: Target) {
-        let (Target::Speed(limit) | Target::Cost(limit), is_speed) = (target, matches!(target, Target::Speed(_)));
-        let ratios: Vec<_> = ours
-            .iter()
-            .zip(theirs)
-            .map(|(ours, theirs)| if is_speed { theirs / ours } else { ours / theirs })
-            .collect();
-        let ([low, ratio, high], [ours, theirs]) =
-            ([0.0, 0.5, 1.0].map(|share| quantile(&ratios, share)), [ours, theirs].map(|own| quantile(own, 0.5)));
-        let met = limit.map(|limit| if is_speed { ratio >= limit } else { ratio <= limit });
-        let kind = if is_speed { "speed" } else { "cost" };
-        self.rows.push(json!({
-            "work": work, "case": case, "beside": beside, "ours": ours, "theirs": theirs, "unit": unit,
-            "kind": kind, "ratio": ratio, "low": low, "high": high, "target": limit, "met": met,
-        }));
-        let shown = |value: f64| match unit {
+    /// For a case that is no single mesh.
+    pub fn with(self, case: &'a str) -> Self {
+        Self { case, ..self }
+    }
+
+    /// In place of seconds.
+    pub fn unit(self, unit: &'a str) -> Self {
+        Self { unit, ..self }
+    }
+
+    pub fn note(self, note: &'a str) -> Self {
+        Self { note, ..self }
+    }
+
+    fn show(&self, value: f64) -> String {
+        match self.unit {
             "s" if value < 1e-6 => format!("{:.0} ns", value * 1e9),
             "s" if value < 1e-3 => format!("{:.1} µs", value * 1e6),
             "s" => format!("{:.2} ms", value * 1e3),
-            _ => format!("{value:.0} {unit}"),
-        };
-        let verdict = limit
-            .zip(met)
-            .map_or(String::new(), |(limit, met)| format!("target {limit} {}", if met { "met" } else { "MISSED" }));
-        let line = format!(
-            "{work:24} {case:16} {:>10}  {beside:22} {:>10}  {kind:5} {ratio:6.2}× ({low:.2}–{high:.2}) {verdict}",
-            shown(ours),
-            shown(theirs)
-        );
-        if self.json { eprintln!("{line}") } else { println!("{line}") }
+            unit => format!("{value:.0} {unit}"),
+        }
+    }
+}
+
+pub struct Report {
+    pub rounds: usize,
+    is_json: bool,
+    excuses_peers: bool,
+    rows: Vec<Value>,
+    wrong_answers: Vec<Value>,
+    failures: usize,
+    /// For each kind of row, its ratio on each model file.
+    model_ratios: BTreeMap<String, Vec<f64>>,
+}
+
+impl Report {
+    pub fn new(rounds: usize, is_json: bool, excuses_peers: bool) -> Self {
+        let (rows, wrong_answers, failures, model_ratios) = Default::default();
+        Self { rounds, is_json, excuses_peers, rows, wrong_answers, failures, model_ratios }
     }
 
-    pub fn finish(self) {
-        if self.json {
-            println!("{:#}", json!({"rows": self.rows}));
+    /// How many inputs a race takes, with its warm-up.
+    pub fn inputs_for(&self, per_round: usize) -> usize {
+        (self.rounds + 1) * per_round
+    }
+
+    /// Races two contenders, and adds their row.
+    pub fn duel<'a>(&mut self, row: Row<'_>, ours: Contender<'a>, theirs: Contender<'a>) {
+        let times = race(self.rounds, &mut [ours, theirs]);
+        self.add(row, &times[0], &times[1]);
+    }
+
+    /// Takes each side's measure in each round. The ratio is the median of the rounds' ratios.
+    pub fn add(&mut self, row: Row<'_>, ours: &[f64], theirs: &[f64]) {
+        let Row { work, case, beside, unit, note, .. } = row;
+        let ratio_of = |(ours, theirs): (&f64, &f64)| if row.is_speed { theirs / ours } else { ours / theirs };
+        let ratios: Vec<_> = ours.iter().zip(theirs).map(ratio_of).collect();
+        let [low, ratio, high] = [0.0, 0.5, 1.0].map(|share| quantile(&ratios, share));
+        let (ours, theirs, kind) = (median(ours), median(theirs), if row.is_speed { "speed" } else { "cost" });
+        self.rows.push(json!({
+            "work": work, "case": case, "model": row.is_model, "beside": beside, "note": note,
+            "ours": ours, "theirs": theirs, "unit": unit, "kind": kind, "ratio": ratio, "low": low, "high": high,
+        }));
+        if row.is_model {
+            self.model_ratios.entry(format!("{work}, {kind} beside {beside}")).or_default().push(ratio);
         }
+        let (ours, theirs) = (row.show(ours), row.show(theirs));
+        self.print(&format!(
+            "{work:24} {case:16} {ours:>10}  {beside:26} {theirs:>10}  {kind:5} {ratio:6.2}× ({low:.2}–{high:.2}) {note}"
+        ));
+    }
+
+    /// Fails the run, unless the fault is a known one, or a peer's on a model file where those are excused.
+    pub fn wrong_answer(&mut self, work: &str, case: &Case, contender: &str, why: &str) {
+        let is_excused = if case.is_model {
+            self.excuses_peers && contender != OURS
+        } else {
+            KNOWN_FAULTS.iter().any(|&(peer, shape)| contender == peer && case.name.starts_with(shape))
+        };
+        self.failures += usize::from(!is_excused);
+        self.wrong_answers.push(json!({"work": work, "case": case.name, "contender": contender, "why": why}));
+        self.print(&format!("{work:24} {:16} WRONG: {contender}: {why}", case.name));
+    }
+
+    fn print(&self, line: &str) {
+        if self.is_json { eprintln!("{}", line.trim_end()) } else { println!("{}", line.trim_end()) }
+    }
+
+    pub fn finish(self) -> ExitCode {
+        for (kind, ratios) in self.model_ratios.iter().filter(|(_, ratios)| ratios.len() > 1) {
+            let [low, middle, high] = [0.0, 0.5, 1.0].map(|share| quantile(ratios, share));
+            self.print(&format!("{} models: {kind}: {middle:.2}× ({low:.2}–{high:.2})", ratios.len()));
+        }
+        if self.is_json {
+            println!("{:#}", json!({"rows": self.rows, "wrong": self.wrong_answers}));
+        }
+        if self.failures == 0 {
+            return ExitCode::SUCCESS;
+        }
+        eprintln!("error: {} of the answers above are wrong", self.failures);
+        ExitCode::FAILURE
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wrong_answer_fails_the_run_unless_it_is_an_excused_peers_on_a_model() {
+        let fails = |excuses_peers: bool, is_model: bool, contender: &str| {
+            let mut report = Report::new(1, false, excuses_peers);
+            report.wrong_answer("cut", &Case { is_model, ..Case::sphere(100) }, contender, "a half is open");
+            report.finish() == ExitCode::FAILURE
+        };
+        assert!(fails(false, true, "VTK") && fails(true, false, "VTK") && fails(true, true, OURS));
+        assert!(!fails(true, true, "VTK"));
     }
 }

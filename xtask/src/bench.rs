@@ -1,4 +1,4 @@
-//! Benchmarks: by the clock beside the peers, and by instruction counts beside the record.
+//! Benchmarks: by processor time beside the peers, and by instruction counts beside the record.
 
 use crate::platforms::{HOST, build};
 use crate::shell::{Outcome, Stop, cargo, command, root, run, target_dir};
@@ -8,14 +8,16 @@ const RECORD: &str = "bench/instructions.txt";
 /// Counts move a little with the C library, and with the processor's choice of its routines.
 const ALLOWED_GROWTH: f64 = 1.05;
 
+/// Everything is compiled for this machine's instruction set, since parry and obvhs do not choose theirs at run time.
 pub fn run_with_peers(args: &[&str]) -> Outcome {
-    let mut bench = cargo("run --release --manifest-path");
+    let mut bench = cargo("run --release --locked --manifest-path");
     bench
         .arg(root().join("bench/Cargo.toml"))
         .arg("--")
         .args(args)
         .current_dir(std::env::current_dir()?)
-        .env("CARGO_TARGET_DIR", target_dir());
+        .env("RUSTFLAGS", "-C target-cpu=native")
+        .env("CARGO_TARGET_DIR", target_dir().join("native"));
     let embree = conda("embree", "embree=4.4.1").map(|folder| {
         folder.join(if cfg!(target_os = "macos") { "lib/libembree4.dylib" } else { "lib/libembree4.so.4" })
     });

@@ -1,0 +1,50 @@
+//! The groups of rows. To add one, write a file with a `measure` function, and list it in [`ALL`].
+
+mod build;
+mod cuts;
+mod floor;
+mod pieces;
+mod posed;
+mod rays;
+mod scaling;
+mod scenes;
+mod soak;
+mod swipes;
+mod threads;
+mod worst;
+
+use crate::cases::Case;
+use crate::contenders::Peers;
+use crate::report::Report;
+
+/// What every group is given.
+pub struct Bench {
+    /// The generated meshes, and then the model files.
+    pub cases: Vec<Case>,
+    pub peers: Peers,
+    pub report: Report,
+}
+
+pub struct Group {
+    /// For `--only`.
+    pub name: &'static str,
+    pub measure: fn(&mut Bench),
+}
+
+pub const ALL: [Group; 13] = [
+    // These measure each case.
+    Group { name: "rays", measure: rays::measure },
+    Group { name: "build", measure: build::measure },
+    Group { name: "first-cut", measure: cuts::measure_from_arrays },
+    Group { name: "cuts", measure: cuts::measure_prepared },
+    Group { name: "floor", measure: floor::measure },
+    Group { name: "swipes", measure: swipes::measure },
+    Group { name: "worst", measure: worst::measure },
+    // These have meshes of their own.
+    Group { name: "pieces", measure: pieces::measure },
+    Group { name: "scenes", measure: scenes::measure },
+    Group { name: "soak", measure: soak::measure },
+    Group { name: "posed", measure: posed::measure },
+    Group { name: "scaling", measure: scaling::measure },
+    Group { name: "threads", measure: threads::measure },
+];
