@@ -33,9 +33,10 @@ pub fn lines(mut text: &str) -> impl Iterator<Item = (usize, &str)> {
     }))
 }
 
-/// A number with a decimal point or comma. Old C libraries' spellings of NaN and infinity are NaN.
+/// A number with a decimal point or comma, and a hyphen or a true minus sign. Old C libraries' spellings of NaN and
+/// infinity are NaN.
 pub fn number<T: FromStr + From<f32>>(word: &str) -> Step<T> {
-    word.parse().or_else(|_| word.trim_end_matches(',').replacen(',', ".", 1).parse()).or_else(|_| {
+    word.parse().or_else(|_| word.trim_end_matches(',').replacen(',', ".", 1).replace('−', "-").parse()).or_else(|_| {
         let is_nan = word.contains("1.#") || word.to_ascii_lowercase().contains("nan(");
         if is_nan { Ok(f32::NAN.into()) } else { Err(format!("{} is not a number", quoted(word))) }
     })

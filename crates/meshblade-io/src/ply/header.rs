@@ -80,7 +80,7 @@ impl Header {
     }
 
     fn statement(&mut self, line: &str) -> Step<()> {
-        let words: Vec<_> = line.split_ascii_whitespace().collect();
+        let words: Vec<_> = line.split_whitespace().collect();
         match words[..] {
             ["format", "ascii", ..] => self.encoding = Encoding::Text,
             ["format", "binary_little_endian", ..] => self.encoding = Encoding::Little,

@@ -143,7 +143,10 @@ impl Contents {
         match name {
             _ if element.count == 0 => return Ok(()),
             "vertex" if !given.position => return Err("its vertices have no x, y and z".into()),
-            "face" | "tristrips" if !has_corners => return Err("its faces have no list named vertex_indices".into()),
+            "face" | "tristrips" if !has_corners => {
+                let names: Vec<_> = element.properties.iter().take(5).map(|property| quoted(&property.name)).collect();
+                return Err(format!("its faces have no list named vertex_indices, among [{}]", names.join(", ")));
+            }
             _ if roles.is_empty() => return Ok(()),
             _ => {}
         }

@@ -190,3 +190,15 @@ fn each_face_of_a_ply_gets_the_texture_that_it_numbers() {
     };
     assert_eq!([[0.7, 0.2], [0.2, 0.7]].map(alpha_at), [2, 1]);
 }
+
+#[test]
+fn text_that_was_pasted_from_a_page_is_read() {
+    assert_eq!(volume(&read("a.ply", PLY.replace("int vertex", "int\u{a0}vertex"))), 1.0);
+    let rays = Folder::new();
+    let rows = meshblade_io::read_rows(rays.put("rays.csv", "```csv\nx,y\n−1.5,2\n```\n"), ["x", "y"]);
+    assert_eq!(rows.unwrap(), [(3, [-1.5, 2.0])]);
+    assert_fails(
+        Model::from_bytes("a.ply", PLY.replace("vertex_indices", "corners").as_bytes()),
+        "among [\"corners\"]",
+    );
+}
