@@ -38,6 +38,19 @@ def flat_indices(faces: ArrayLike) -> NDArray[np.uint32]:
     return whole
 
 
+def split_by_color(
+    vertices: NDArray[Any], faces: NDArray[Any], face_colors: NDArray[np.uint8]
+) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.uint8]]:
+    """Vertices, faces and vertex colours, with a copy of each vertex for each RGBA colour of the faces around it."""
+    corners = flat_indices(faces)
+    if (wrong := np.flatnonzero(corners >= len(vertices))).size:
+        raise ValueError(f"face {wrong[0] // 3} names vertex {corners[wrong[0]]}, and there are only {len(vertices)}")
+    packed = np.ascontiguousarray(face_colors, np.uint8).view(np.uint32).reshape(-1)
+    keys = corners.astype(np.uint64) << np.uint64(32) | np.repeat(packed, 3)
+    _, first_corners, copies = np.unique(keys, return_index=True, return_inverse=True)
+    return vertices[corners[first_corners]], copies.reshape(-1, 3), face_colors[first_corners // 3]
+
+
 def pair(first: ArrayLike, second: ArrayLike, names: tuple[str, str]) -> list[NDArray[Any]]:
     """Copies of two arrays of vectors, broadcast to one shape, as float32 if they are that and else as float64."""
     arrays = [numbers(first, names[0], [3]), numbers(second, names[1], [3])]

@@ -5,27 +5,29 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import choice, flat_floats, flat_indices, numbers, pair
+from ._arrays import choice, flat_floats, flat_indices, numbers, pair, split_by_color
+from ._cache import cached_property
 from ._hits import Hits
 
 Side = Literal["front", "back"]
 Faces = Literal["both", "front", "back"]
 Bridge = Literal["short", "never", "always"] | float
 Floats = NDArray[np.float32]
+Points = NDArray[Any]
+"""float32; or float64, for a mesh that stands too far from the origin for that."""
 
 
 @dataclass(frozen=True, eq=False)
 class Outline:
     """One curve where a plane meets the surface. A hole follows its outer outline."""
 
-    points: Floats
+    points: Points
     """In order, with the first not repeated."""
     kind: Literal["outer", "hole", "open"]
     plane: int
@@ -50,8 +52,9 @@ class _Arrays(NamedTuple):
 class Mesh:
     """Triangles that are ready to be picked and cut. It never changes, and threads may share it.
 
-    Arrays may have any real dtype, order and stride, and are stored as float32. With no faces, every three vertices
-    are one. UVs count from the bottom left. Colours are RGB or RGBA, from 0 to 1, or from 0 to 255 as uint8.
+    Arrays may have any real dtype, order and stride, and are stored as float32; wider vertices that are far from the
+    origin, as on a map, are stored about a point near them. With no faces, every three vertices are one. UVs count
+    from the bottom left. Colours are RGB or RGBA, from 0 to 1, or from 0 to 255 as uint8.
     `attributes` holds any other values, up to 16 for each vertex, which cuts interpolate. `mend_seams` also welds the
     vertices of an open mesh that differ only by rounding.
     """
@@ -60,6 +63,7 @@ class Mesh:
     sides: tuple[Side, ...] = ()
     """For a piece, its side of each plane of its last cut."""
     _material: object = None
+    _has_face_colors = False
 
     def __init__(
         self,
@@ -74,6 +78,8 @@ class Mesh:
         name: str = "mesh",
     ) -> None:
         channels = {"vertices": numbers(vertices, "vertices", [3])}
+        if (origin := _far_origin(channels["vertices"])) is not None:
+            channels["vertices"] = channels["vertices"] - origin
         for key, values, widths in [("normals", normals, [3]), ("uvs", uvs, [2]), ("colors", colors, [3, 4])]:
             if values is not None:
                 array = numbers(values, key, widths)
@@ -88,12 +94,15 @@ class Mesh:
             _core.Placed(flat, None if faces is None else flat_indices(faces), bool(mend_seams)),
             name,
         )
+        if origin is not None:
+            self._placed = self._placed.moved([*np.eye(3, 4).tolist(), [*origin, 1]])
 
     @staticmethod
     def _wrap(placed: _core.Placed, name: str, like: Mesh | None = None) -> Mesh:
         mesh = Mesh.__new__(Mesh)
         mesh._placed, mesh.name = placed, name
         mesh._custom, mesh._material = (like._custom, like._material) if like else ({}, None)
+        mesh._has_face_colors = like is not None and like._has_face_colors
         return mesh
 
     def __repr__(self) -> str:
@@ -106,20 +115,28 @@ class Mesh:
         """A pickled mesh is its arrays: a piece comes back as an uncut mesh, without its file's materials."""
         named = {"normals": self.normals, "uvs": self.uvs, "colors": self.colors, "attributes": self.attributes}
         state = {"name": self.name, "sides": self.sides, "_material": self._material}
+        if self._has_face_colors:
+            state["_has_face_colors"] = True
         return _rebuild, (self.vertices, self.faces, named), state
+
+    def _in_world(self, flat_points: Floats) -> Points:
+        """The core gives the points of a far mesh about an origin of its own."""
+        points, origin = flat_points.reshape(-1, 3), self._placed.far_origin()
+        return points if origin is None else points + np.array(origin)
 
     @cached_property
     def _arrays(self) -> _Arrays:
         names = ["vertices", "normals", "uvs", "colors", *map(str, range(len(self._custom)))]
         values, faces = self._placed.arrays(names)
         given = {name: array for name, array in zip(names, values, strict=True) if array is not None}
+        given["vertices"] = self._in_world(given["vertices"]).reshape(-1)
         for array in [*given.values(), faces]:
             array.flags.writeable = False
         count = len(given["vertices"]) // 3
         return _Arrays({name: array.reshape(count, -1) for name, array in given.items()}, faces.reshape(-1, 3))
 
     @property
-    def vertices(self) -> Floats:
+    def vertices(self) -> Points:
         """Those that its faces use, in their order. A cap has vertices of its own."""
         return self._arrays.channels["vertices"]
 
@@ -159,7 +176,7 @@ class Mesh:
         return self._placed.source_faces()
 
     @property
-    def bounds(self) -> Floats:
+    def bounds(self) -> Points:
         """The least and the greatest corner."""
         return np.stack([self.vertices.min(0), self.vertices.max(0)])
 
@@ -273,42 +290,52 @@ class Mesh:
         for piece, (_, fronts) in zip(pieces, found, strict=True):
             piece.sides = tuple("front" if is_front else "back" for is_front in fronts)
         pieces.outlines = [
-            Outline(points.reshape(-1, 3), kind, plane, bridged) for points, kind, plane, bridged in outlines
+            Outline(self._in_world(points), kind, plane, bridged) for points, kind, plane, bridged in outlines
         ]
         pieces.is_cut, pieces.forced_ears = is_cut, forced_ears
         return pieces
 
     @staticmethod
     def from_trimesh(source: Any) -> Mesh:
-        """From a `trimesh.Trimesh`, with its UVs and material, or its colours at the vertices."""
+        """From a `trimesh.Trimesh`, with its UVs and material, or its colours for each vertex or face."""
         if not hasattr(source, "faces"):
             raise TypeError(f"a {type(source).__name__} is not a Trimesh; for a Scene, use its to_mesh()")
-        colors = source.visual.vertex_colors if source.visual.kind in ("vertex", "face") else None
-        mesh = Mesh(
-            source.vertices,
-            source.faces,
-            uvs=getattr(source.visual, "uv", None),
-            colors=colors,
-            name=source.metadata.get("name", "mesh"),
-        )
-        mesh._material = getattr(source.visual, "material", None)
+        vertices, faces, visual = source.vertices, source.faces, source.visual
+        colors = visual.vertex_colors if visual.kind == "vertex" else None
+        if visual.kind == "face":
+            vertices, faces, colors = split_by_color(vertices, faces, visual.face_colors)
+        name = source.metadata.get("name", "mesh")
+        mesh = Mesh(vertices, faces, uvs=getattr(visual, "uv", None), colors=colors, name=name)
+        mesh._material, mesh._has_face_colors = getattr(visual, "material", None), visual.kind == "face"
         return mesh
 
     def to_trimesh(self) -> Any:
-        """A `trimesh.Trimesh`, with UVs or else vertex colours. With neither, equal vertices are merged."""
+        """A `trimesh.Trimesh`, with UVs or else colours. Unless those need them apart, equal vertices are merged."""
         import trimesh
 
         visual: Any = None
+        merges = True
         if self.uvs is not None:
-            visual = trimesh.visual.TextureVisuals(uv=self.uvs.astype(float), material=self._material)
+            visual, merges = trimesh.visual.TextureVisuals(uv=self.uvs.astype(float), material=self._material), False
         elif self.colors is not None:
-            visual = trimesh.visual.ColorVisuals(vertex_colors=np.rint(self.colors.clip(0, 1) * 255).astype(np.uint8))
-        return trimesh.Trimesh(
-            self.vertices, self.faces, visual=visual, process=visual is None, metadata={"name": self.name}
-        )
+            colors = np.rint(self.colors.clip(0, 1) * 255).astype(np.uint8)
+            if self._has_face_colors:
+                visual = trimesh.visual.ColorVisuals(face_colors=colors[self.faces[:, 0]])
+            else:
+                visual, merges = trimesh.visual.ColorVisuals(vertex_colors=colors), False
+        return trimesh.Trimesh(self.vertices, self.faces, visual=visual, process=merges, metadata={"name": self.name})
 
 
-def _rebuild(vertices: Floats, faces: NDArray[np.uint32], named: dict[str, Any]) -> Mesh:
+def _far_origin(vertices: NDArray[Any]) -> NDArray[np.float64] | None:
+    """A point near vertices that would lose their digits as float32. Those that are out of range are refused later."""
+    if vertices.size == 0 or np.can_cast(vertices.dtype, np.float32):
+        return None
+    least, greatest = ([float(end(vertices[..., axis])) for axis in range(3)] for end in (np.min, np.max))
+    origin = _core.far_origin(least, greatest) if all(abs(x) <= 1e15 for x in least + greatest) else None
+    return None if origin is None else np.array(origin)
+
+
+def _rebuild(vertices: Points, faces: NDArray[np.uint32], named: dict[str, Any]) -> Mesh:
     return Mesh(vertices, faces, **named)
 
 

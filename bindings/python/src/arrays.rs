@@ -54,7 +54,7 @@ pub struct Flat {
     pub indices: Vec<u32>,
 }
 
-/// In the world. An uncut mesh's faces are in the order that they were given in.
+/// In the world, less any far origin. An uncut mesh's faces are in the order that they were given in.
 pub fn flatten(placed: &Placed, names: &[String]) -> PyResult<Flat> {
     let (mesh, mut exporter) = (placed.rigid(), Exporter::new());
     let mut export = exporter.prepare(&mesh);
@@ -71,8 +71,8 @@ pub fn flatten(placed: &Placed, names: &[String]) -> PyResult<Flat> {
             .is_none_or(|(model, at)| (0..mesh.cap_submesh()).any(|submesh| model.objects()[*at].has(submesh, kind)))
     };
     let values = |kind: Attribute| {
-        let values =
-            moved(&mesh, &export, kind, &placed.to_world).filter(|_| kind == Attribute::Position || is_given(kind))?;
+        let values = moved(&mesh, &export, kind, &placed.to_output())
+            .filter(|_| kind == Attribute::Position || is_given(kind))?;
         Some(if kind == Attribute::Uv(0) {
             values.as_chunks().0.iter().flat_map(|uv| placed.python_uv(*uv)).collect()
         } else {

@@ -1,4 +1,4 @@
-use std::cell::RefCell;
+use std::cell::Cell;
 
 use meshblade::{
     Blade, Bridge, Cap, CapUv, CutOptions, Cutter, Outcome, OutlineKind, Outlines, Pieces, Plane, Shape, Side, Sides,
@@ -6,10 +6,12 @@ use meshblade::{
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
+use crate::interrupt::interruptibly;
 use crate::{Out, Placed, refused};
 
 thread_local! {
-    static CUTTER: RefCell<Cutter> = RefCell::default();
+    /// A cut takes it, so that one that is interrupted leaves nothing locked or half used.
+    static CUTTER: Cell<Option<Box<Cutter>>> = const { Cell::new(None) };
 }
 
 #[derive(FromPyObject)]
@@ -57,7 +59,11 @@ pub fn cut<'py>(
     corners: Vec<[f64; 3]>,
     settings: Settings,
 ) -> PyResult<Answer<'py>> {
-    let work = |cutter: &mut Cutter| {
+    // Planes make up to about the cube of their count of pieces, and each plane may meet every triangle.
+    let triangles =
+        (placed.mesh.triangle_count() + 100 * planes.len() * planes.len()).saturating_mul(planes.len().max(1));
+    let (whole, mut cutter) = (placed.clone(), CUTTER.take().unwrap_or_default());
+    let work = move |cutter: &mut Cutter| {
         let planes = planes
             .iter()
             .map(|[point, normal]| Plane::from_point_normal(*point, *normal))
@@ -65,20 +71,22 @@ pub fn cut<'py>(
         let shape = if corners.is_empty() { Shape::planes(&planes)? } else { Blade::new(&corners)?.into() };
         let (options, mut pieces, mut outlines) = (settings.options(), Pieces::new(), Outlines::new());
         if settings.only_section {
-            cutter.section(&placed.mesh, &placed.to_world, &shape, &options, &mut outlines)?;
+            cutter.section(&whole.mesh, &whole.to_world, &shape, &options, &mut outlines)?;
             return Ok((Vec::new(), outlines, false, 0));
         }
-        let outcome = cutter.cut_placed(&placed.mesh, &placed.to_world, &shape, &options, &mut pieces)?;
+        let outcome = cutter.cut_placed(&whole.mesh, &whole.to_world, &shape, &options, &mut pieces)?;
         let entry = |mesh, sides: Sides| {
-            (Placed { mesh, ..placed.clone() }, sides.iter().map(|side| side == Side::Front).collect())
+            (Placed { mesh, ..whole.clone() }, sides.iter().map(|side| side == Side::Front).collect())
         };
         let mut found: Vec<_> = pieces.drain().map(|piece| entry(piece.mesh, piece.sides)).collect();
         if let (Outcome::Missed(sides), Some(_)) = (outcome, outcome.kept_whole(&shape, &options)) {
-            found.push(entry(placed.mesh.clone(), sides));
+            found.push(entry(whole.mesh.clone(), sides));
         }
         Ok((found, pieces.outlines().clone(), outcome == Outcome::Cut, pieces.report().forced_ears))
     };
-    let (pieces, outlines, is_cut, forced_ears) = py.detach(|| CUTTER.with_borrow_mut(work)).map_err(refused)?;
+    let (answer, cutter) = interruptibly(py, triangles, move || (work(&mut cutter), cutter))?;
+    CUTTER.set(Some(cutter));
+    let (pieces, outlines, is_cut, forced_ears) = answer.map_err(refused)?;
     let name = |kind| match kind {
         OutlineKind::Outer => "outer",
         OutlineKind::Hole => "hole",

@@ -3,15 +3,18 @@
 mod arrays;
 mod cut;
 mod files;
+mod interrupt;
 mod pick;
 
 use std::sync::Arc;
 
-use meshblade::{Attribute, Indices, Mesh, Transform};
+use meshblade::{Attribute, Bounds, Indices, Mesh, Transform};
 use meshblade_io::Model;
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+
+use crate::interrupt::interruptibly;
 
 type Out<'py, T> = Bound<'py, PyArray1<T>>;
 
@@ -41,11 +44,28 @@ struct Placed {
 
 impl Placed {
     fn narrow(&self, points: &[[f32; 3]]) -> Vec<f32> {
-        points.iter().flat_map(|point| self.to_world.point(*point).map(|x| x as f32)).collect()
+        let to_output = self.to_output();
+        points.iter().flat_map(|point| to_output.point(*point).map(|x| x as f32)).collect()
+    }
+
+    /// To the space of the `f32` points that Python is given: the world, less the mesh's far origin if it has one.
+    fn to_output(&self) -> Transform {
+        let about = |origin: [f64; 3]| self.to_world.then(&Transform::from_translation(origin.map(|x| -x)).ok()?).ok();
+        self.far_origin().and_then(about).unwrap_or(self.to_world)
     }
 
     fn python_uv(&self, [u, v]: [f32; 2]) -> [f32; 2] {
         [u, if self.origin.is_some() { 1.0 - v } else { v }]
+    }
+
+    /// For work that reads every triangle.
+    fn work_on<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Self) -> T + Send + 'static,
+    ) -> PyResult<T> {
+        let placed = self.clone();
+        interruptibly(py, self.mesh.triangle_count(), move || work(&placed))
     }
 
     /// Rigid, in its pose.
@@ -72,15 +92,28 @@ impl Placed {
             .map(|(name, width, values)| Ok((attribute(name)?, *width, values.to_vec()?)))
             .collect::<PyResult<Vec<_>>>()?;
         let faces = faces.map(|indices| indices.to_vec()).transpose()?;
-        let positions = channels.first().map_or(&[][..], |channel| channel.2.as_chunks().0);
-        let builder = Mesh::builder(positions, faces.as_ref().map_or(Indices::None, Into::into)).mend_seams(mend_seams);
-        let builder =
-            channels.iter().fold(builder, |builder, (kind, width, values)| builder.attribute(*kind, *width, values));
-        Ok(Self { mesh: py.detach(|| builder.build()).map_err(refused)?, to_world: Transform::IDENTITY, origin: None })
+        let corners = faces.as_ref().map_or(channels.first().map_or(0, |(.., values)| values.len() / 3), Vec::len);
+        let build = move || {
+            let positions = channels.first().map_or(&[][..], |(.., values)| values.as_chunks().0);
+            let builder = Mesh::builder(positions, faces.as_ref().map_or(Indices::None, Into::into));
+            let with_channels = channels
+                .iter()
+                .fold(builder, |builder, (kind, width, values)| builder.attribute(*kind, *width, values));
+            with_channels.mend_seams(mend_seams).build()
+        };
+        let mesh = interruptibly(py, corners / 3, build)?.map_err(refused)?;
+        Ok(Self { mesh, to_world: Transform::IDENTITY, origin: None })
     }
 
     fn face_count(&self) -> usize {
         self.mesh.triangle_count()
+    }
+
+    /// A point near it, if it stands too far out for `f32`. Its source's size decides, so all its pieces agree.
+    fn far_origin(&self) -> Option<[f64; 3]> {
+        // The tolerance is a millionth of the source's largest coordinate.
+        let half_size = self.mesh.tolerance() * 1e6 / 2.0;
+        meshblade_io::far_origin(&Bounds { min: [-half_size; 3], max: [half_size; 3] }.transformed(&self.to_world))
     }
 
     fn is_piece(&self) -> bool {
@@ -108,19 +141,16 @@ impl Placed {
 
     fn hull(&self, py: Python<'_>, limit: usize) -> PyResult<Self> {
         let build = |hull: meshblade::Hull| Mesh::builder(&hull.points, &hull.triangles).build();
-        Ok(Self {
-            mesh: py.detach(|| self.mesh.hull(limit).and_then(build)).map_err(refused)?,
-            to_world: self.to_world,
-            origin: None,
-        })
+        let mesh = self.work_on(py, move |placed| placed.mesh.hull(limit).and_then(build))?.map_err(refused)?;
+        Ok(Self { mesh, to_world: self.to_world, origin: None })
     }
 
-    fn source_faces<'py>(&self, py: Python<'py>) -> Out<'py, i32> {
-        py.detach(|| arrays::sources(self)).into_pyarray(py)
+    fn source_faces<'py>(&self, py: Python<'py>) -> PyResult<Out<'py, i32>> {
+        Ok(self.work_on(py, arrays::sources)?.into_pyarray(py))
     }
 
     fn arrays<'py>(&self, py: Python<'py>, names: Vec<String>) -> PyResult<Flattened<'py>> {
-        let arrays::Flat { values, indices } = py.detach(|| arrays::flatten(self, &names))?;
+        let arrays::Flat { values, indices } = self.work_on(py, move |placed| arrays::flatten(placed, &names))??;
         Ok((
             values.into_iter().map(|channel| channel.map(|array| array.into_pyarray(py))).collect(),
             indices.into_pyarray(py),
@@ -128,8 +158,14 @@ impl Placed {
     }
 }
 
+/// A point near a box, if that is too far out for `f32`.
+#[pyfunction]
+fn far_origin(min: [f64; 3], max: [f64; 3]) -> Option<[f64; 3]> {
+    meshblade_io::far_origin(&Bounds { min, max })
+}
+
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use super::{Placed, cut::cut, files::load, files::save, pick::faces, pick::pick, pick::shade};
+    use super::{Placed, cut::cut, far_origin, files::load, files::save, pick::faces, pick::pick, pick::shade};
 }

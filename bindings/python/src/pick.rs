@@ -1,14 +1,20 @@
 //! Batches of rays. Python passes arrays that it alone holds, so they are read with the GIL released.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::channel;
+
 use meshblade::{Faces, Hit, Query, Ray, Scene, Transform};
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::interrupt::Signals;
 use crate::{Out, Placed, refused};
 
 /// Fewer rays than this are not worth a thread's start.
 const LEAST_SHARE: usize = 2048;
+/// Enough to hide the reading of the clock, and few enough for thick rays, which may each take milliseconds.
+const RAYS_BETWEEN_CHECKS: usize = 64;
 
 #[derive(FromPyObject)]
 enum Vectors<'py> {
@@ -79,28 +85,45 @@ impl Batch<'_> {
             Ok(describe(found.map(|(hit, mesh)| (hit, hit.t() * length, mesh, &meshes[mesh]))))
         };
         let mut out = vec![T::default(); count.min(other_count)];
-        let share = out.len().div_ceil((*threads).max(1)).max(LEAST_SHARE);
-        let fill = |(number, out): (usize, &mut [T])| {
-            let named = |at, error: meshblade::Error| PyValueError::new_err(format!("ray {at}: {error}"));
-            out.iter_mut()
-                .zip(number * share..)
-                .try_for_each(|(place, at)| pick(at).map(|answer| *place = answer).map_err(|error| named(at, error)))
-        };
-        py.detach(|| {
-            std::thread::scope(|scope| {
-                let mut shares = out.chunks_mut(share).enumerate();
-                let first = shares.next();
-                let others = shares
-                    .map(|chunk| std::thread::Builder::new().spawn_scoped(scope, || fill(chunk)))
-                    .collect::<Result<Vec<_>, _>>()?;
-                first.map_or(Ok(()), fill)?;
-                others
-                    .into_iter()
-                    .try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            })
-        })?;
+        let answer =
+            |at| pick(at).map_err(|error: meshblade::Error| PyValueError::new_err(format!("ray {at}: {error}")));
+        py.detach(|| fill_on_threads(&mut out, *threads, answer))?;
         Ok(out)
     }
+}
+
+/// Gives each place its answer. The calling thread does the first share, and stops the others when it meets a signal.
+fn fill_on_threads<T: Send>(
+    out: &mut [T],
+    threads: usize,
+    answer: impl Fn(usize) -> PyResult<T> + Sync,
+) -> PyResult<()> {
+    let (share, is_stopped) = (out.len().div_ceil(threads.max(1)).max(LEAST_SHARE), AtomicBool::new(false));
+    let fill = |(number, places): (usize, &mut [T]), check: &mut dyn FnMut() -> PyResult<()>| {
+        let runs = places.chunks_mut(RAYS_BETWEEN_CHECKS).zip((number * share..).step_by(RAYS_BETWEEN_CHECKS));
+        for (run, start) in runs.take_while(|_| !is_stopped.load(Ordering::Relaxed)) {
+            run.iter_mut().zip(start..).try_for_each(|(place, at)| answer(at).map(|answer| *place = answer))?;
+            check()?;
+        }
+        PyResult::Ok(())
+    };
+    std::thread::scope(|scope| {
+        let (mut shares, (running, ended), mut signals) =
+            (out.chunks_mut(share).enumerate(), channel(), Signals::new());
+        let first = shares.next();
+        let spawn = |(share, running)| {
+            std::thread::Builder::new().spawn_scoped(scope, || {
+                let _running = running;
+                fill(share, &mut || Ok(()))
+            })
+        };
+        let others = shares.zip(std::iter::repeat(running)).map(spawn).collect::<Result<Vec<_>, _>>()?;
+        first
+            .map_or(Ok(()), |share| fill(share, &mut || signals.check()))
+            .and_then(|()| signals.wait_for(&ended))
+            .inspect_err(|_| is_stopped.store(true, Ordering::Relaxed))?;
+        others.into_iter().try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }
 
 /// For each ray, 16 bytes: the distance as an f64, and the triangle and the mesh as i32.

@@ -128,6 +128,33 @@ def test_keep_drops_nothing_that_a_blade_misses():
         assert volumes(CUBE.cut(blade=[[5, 0, 0], [5, 1, 0], [5, 0, 1]], keep=keep)) == [1]
 
 
+def test_float64_far_from_the_origin_stays_right(tmp_path):
+    center = np.array([500000.1, 5600000.2, 120])
+    vertices = BOX.vertices * [8.3, 6.4, 3] + center
+    built = Mesh(vertices, BOX.faces)
+    trimesh.Trimesh(vertices, BOX.faces).export(tmp_path / "far.obj")
+    meshblade.save(tmp_path / "far.glb", built)
+    loaded = [*meshblade.load(tmp_path / "far.obj"), *meshblade.load(tmp_path / "far.glb")]
+    for mesh in [built, pickle.loads(pickle.dumps(built)), *loaded]:
+        assert mesh.volume == pytest.approx(159.36) and mesh.to_trimesh().volume == pytest.approx(159.36, rel=1e-4)
+        assert_allclose(mesh.bounds, [vertices.min(0), vertices.max(0)], rtol=0, atol=1e-5)
+        assert_allclose(mesh.center_of_mass, center, rtol=0, atol=1e-5)
+        assert mesh.pick(center + [0.3, -9, 0.2], [0, 1, 0]).distance == pytest.approx(5.8)
+        front, back = pieces = mesh.cut(center + [0, 1.6, 0], [0, 1, 0])
+        assert [front.volume, back.volume, front.hull().volume] == pytest.approx([39.84, 119.52, 39.84], rel=1e-5)
+        for points in [pieces.outlines[0].points, front.bounds[:1], front.hull().bounds[:1]]:
+            assert_allclose(points[:, 1], center[1] + 1.6, rtol=0, atol=1e-5)
+    assert_allclose(built.vertices, vertices, rtol=0, atol=1e-6)
+
+
+def test_a_mesh_near_the_origin_and_its_crumbs_stay_float32():
+    mesh = Mesh(BOX.vertices + 100, BOX.faces)
+    crumb = mesh.cut([100.49] * 3, np.eye(3), keep="front")[0]
+    assert mesh.vertices.dtype == crumb.vertices.dtype == mesh.transformed(np.eye(4)).vertices.dtype == np.float32
+    with pytest.raises(ValueError, match="position of vertex 3"):
+        Mesh(np.where(np.arange(8)[:, None] == 3, np.nan, BOX.vertices + 1e7), BOX.faces)
+
+
 def test_a_hit_names_a_face_of_the_mesh_or_piece():
     ring, random = trimesh.creation.torus(1, 0.3), np.random.default_rng(2)
     whole = Mesh.from_trimesh(ring)
@@ -160,6 +187,21 @@ def test_trimesh_keeps_uvs_material_and_colours():
     assert_allclose(back.visual.uv[skin], back.vertices[skin, :2] + 0.5)
     assert back.visual.material is textured.visual.material
     assert (Mesh.from_trimesh(colored).to_trimesh().visual.vertex_colors == [10, 20, 30, 255]).all()
+
+
+def test_trimesh_keeps_colours_for_each_face():
+    colored = BOX.copy()
+    colored.visual.face_colors = colors = [[20 * face, 255 - 20 * (face % 3), 0, 255] for face in range(12)]
+    mesh = Mesh.from_trimesh(colored)
+    assert mesh.is_closed and mesh.to_trimesh().is_watertight
+    assert_array_equal(mesh.to_trimesh().visual.face_colors, colors)
+    for piece in mesh.cut([0.1, 0, 0], [1, 0.3, 0.2]):
+        skin = ~piece.is_cap
+        wanted = np.array(colors)[piece.source_faces[skin]]
+        assert_allclose(piece.colors[piece.faces[skin]] * 255, np.stack([wanted] * 3, 1), atol=1e-3)
+        for back in [piece.to_trimesh(), pickle.loads(pickle.dumps(piece)).to_trimesh()]:
+            assert back.is_watertight and back.visual.kind == "face"
+            assert_array_equal(back.visual.face_colors[skin], wanted)
 
 
 @pytest.mark.parametrize("extension", ["glb", "gltf", "obj", "stl", "ply"])
