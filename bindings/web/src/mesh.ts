@@ -167,7 +167,12 @@ export class Mesh {
 
   /** Frees its wasm memory, once no piece shares it. */
   dispose(): void {
-    this.#raw?.free();
+    const raw = this.#raw;
     this.#raw = undefined;
+    try {
+      raw?.free();
+    } catch {
+      // A call that trapped never gave back its borrow of the mesh, so that memory cannot be freed.
+    }
   }
 }

@@ -65,6 +65,10 @@ test('refused meshes leave no memory behind', () => {
   assert.equal(sizes[49], sizes[1]);
 });
 
+test('a mesh is cut, exported and disposed of after those calls have run out of memory', () => {
+  execFileSync(process.execPath, ['--wasm-max-mem-pages=400', 'test/trap.js']);
+});
+
 test('the packed package is under 250 kB', () => {
   const [{ size }] = JSON.parse(execFileSync('npm', ['pack', '--dry-run', '--json']));
   console.log(`packed: ${size} bytes`);

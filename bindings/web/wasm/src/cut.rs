@@ -1,14 +1,13 @@
-use std::cell::RefCell;
-
 use meshblade::{
     Blade, Bridge, Camera, Cap, CapUv, CutOptions, Cutter, DepthRange, OutlineKind, Pieces, Plane, Shape, Side, Sides,
 };
 use wasm_bindgen::prelude::*;
 
+use crate::scratch::Scratch;
 use crate::{Outcome, RawMesh, columns, transform};
 
 thread_local! {
-    static CUTTER: RefCell<Cutter> = RefCell::default();
+    static CUTTER: Scratch<Cutter> = Scratch::default();
 }
 
 /// Planes; a blade's corners; or a stroke from -1 to 1, a kind of depth, and the view and projection matrices.
@@ -68,8 +67,9 @@ impl RawMesh {
     pub fn cut(&self, matrix: &[f64], kind: u32, numbers: &[f64], settings: &[f64]) -> Outcome<RawPieces> {
         let (to_world, shape, options, mut pieces) =
             (transform(matrix)?, shape(kind, numbers)?, options(settings)?, Pieces::new());
-        let outcome =
-            CUTTER.with_borrow_mut(|cutter| cutter.cut_placed(&self.0, &to_world, &shape, &options, &mut pieces))?;
+        let outcome = CUTTER.with(|scratch| {
+            scratch.lend(|cutter| cutter.cut_placed(&self.0, &to_world, &shape, &options, &mut pieces))
+        })?;
         Ok(RawPieces { pieces, kept_whole: outcome.kept_whole(&shape, &options) })
     }
 }

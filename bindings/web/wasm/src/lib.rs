@@ -3,11 +3,12 @@
 mod cut;
 mod pick;
 mod rules;
-
-use std::cell::RefCell;
+mod scratch;
 
 use meshblade::{Arrays, Attribute, Exporter, Indices, Mesh, Pose, Transform};
 use wasm_bindgen::prelude::*;
+
+use crate::scratch::Scratch;
 
 type Outcome<T> = Result<T, JsError>;
 
@@ -45,7 +46,7 @@ fn transform(matrix: &[f64]) -> Outcome<Transform> {
 }
 
 thread_local! {
-    static EXPORTED: RefCell<(Exporter, Arrays)> = RefCell::default();
+    static EXPORTED: Scratch<(Exporter, Arrays)> = Scratch::default();
 }
 
 #[wasm_bindgen]
@@ -119,10 +120,12 @@ impl RawMesh {
     /// Returns the vertex count, the address of the indices, and where each submesh's end. They, and the addresses
     /// that `exported` gives, hold until the next export.
     pub fn export(&self, x: f64, y: f64, z: f64) -> Vec<usize> {
-        EXPORTED.with_borrow_mut(|(exporter, arrays)| {
-            exporter.prepare(&self.0).about([x, y, z]).fill(arrays);
-            let ends = arrays.submeshes().iter().map(|range| range.end);
-            [arrays.positions().len(), arrays.indices().as_ptr() as usize].into_iter().chain(ends).collect()
+        EXPORTED.with(|scratch| {
+            scratch.lend(|(exporter, arrays)| {
+                exporter.prepare(&self.0).about([x, y, z]).fill(arrays);
+                let ends = arrays.submeshes().iter().map(|range| range.end);
+                [arrays.positions().len(), arrays.indices().as_ptr() as usize].into_iter().chain(ends).collect()
+            })
         })
     }
 }
@@ -131,5 +134,6 @@ impl RawMesh {
 #[wasm_bindgen]
 pub fn exported(kind: u32, index: u16) -> Outcome<usize> {
     let attribute = attribute(kind, index)?;
-    Ok(EXPORTED.with_borrow(|last| last.1.attribute(attribute).map_or(0, |values| values.as_ptr() as usize)))
+    Ok(EXPORTED
+        .with(|scratch| scratch.lend(|last| last.1.attribute(attribute).map_or(0, |values| values.as_ptr() as usize))))
 }

@@ -1,11 +1,10 @@
 //! Hits are left in one buffer, which JavaScript reads with no copy.
 
-use std::cell::RefCell;
-
 use meshblade::{Faces, Hit, Query, Ray};
 use wasm_bindgen::prelude::*;
 
 use crate::RawMesh;
+use crate::scratch::Scratch;
 
 const ALL: u32 = 4;
 /// No shading is worked out.
@@ -16,7 +15,7 @@ const EXPORTED: u32 = 16;
 thread_local! {
     /// The count of hits; then for each t, triangle, u, v, the face's normal, and unless it is bare its submesh,
     /// normal and UV.
-    static HITS: RefCell<Vec<f64>> = RefCell::default();
+    static HITS: Scratch<Vec<f64>> = Scratch::default();
 }
 
 fn describe(hit: &Hit<'_>, flags: u32, out: &mut Vec<f64>) {
@@ -52,17 +51,19 @@ impl RawMesh {
         let ray = Ray::new([x, y, z], [dx, dy, dz]).and_then(|ray| ray.between(near, far));
         let Ok(query) = ray.and_then(|ray| Query::from(ray).thick(radius, 0.0)) else { return 0 };
         let query = query.faces([Faces::Both, Faces::Front, Faces::Back, Faces::Both][flags as usize % 4]);
-        HITS.with_borrow_mut(|out| {
-            out.clear();
-            out.push(0.0);
-            if flags & ALL == 0 {
-                self.0.pick(query).iter().for_each(|hit| describe(hit, flags, out));
-            } else {
-                let mut hits = Vec::new();
-                self.0.pick_all(query, &mut hits);
-                hits.iter().for_each(|hit| describe(hit, flags, out));
-            }
-            out.as_ptr() as usize
+        HITS.with(|scratch| {
+            scratch.lend(|out| {
+                out.clear();
+                out.push(0.0);
+                if flags & ALL == 0 {
+                    self.0.pick(query).iter().for_each(|hit| describe(hit, flags, out));
+                } else {
+                    let mut hits = Vec::new();
+                    self.0.pick_all(query, &mut hits);
+                    hits.iter().for_each(|hit| describe(hit, flags, out));
+                }
+                out.as_ptr() as usize
+            })
         })
     }
 }
