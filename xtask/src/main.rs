@@ -7,6 +7,7 @@ mod lint;
 mod native;
 mod platforms;
 mod shell;
+mod soak;
 mod suites;
 mod tools;
 mod upm;
@@ -23,6 +24,7 @@ const USAGE: &str = "Usage:
   cargo xtask bench [ARGS...]   Measure beside the peers; see --help there
   cargo xtask bench BINDING     The same for bevy, web or python
   cargo xtask package BINDING   Build the package for unity, web or python
+  cargo xtask soak FILE...      Mix every kind of cut on models; see --help there
   cargo xtask count [--accept]  Compare instruction counts with those recorded
 
 Tools are kept in $MESHBLADE_CACHE, or else in the user's cache folder.";
@@ -64,6 +66,7 @@ fn main() -> ExitCode {
         ["package", "unity"] => run_all(&[("package", upm::package)]),
         ["package", "web"] => run_all(&[("package", web::package)]),
         ["package", "python"] => run_all(&[("package", wheel::package)]),
+        ["soak", ref rest @ ..] => soak::run_with(rest).is_ok(),
         ["count"] => run_all(&[("instruction counts", || bench::count(false))]),
         ["count", "--accept"] => run_all(&[("instruction counts", || bench::count(true))]),
         ["--help" | "-h" | "help"] => {

@@ -88,7 +88,8 @@ pub fn plane(random: &mut Random, mesh: &Mesh) -> Plane {
     .unwrap()
 }
 
-fn shape(random: &mut Random, mesh: &Mesh) -> Shape {
+/// One such plane, three, or a blade in one.
+pub fn shape(random: &mut Random, mesh: &Mesh) -> Shape {
     let first = plane(random, mesh);
     match random.below(5) {
         0 => Shape::planes(&[first, plane(random, mesh), first]).unwrap(),
@@ -102,6 +103,15 @@ fn shape(random: &mut Random, mesh: &Mesh) -> Shape {
     }
 }
 
+/// Any options that keep every piece, and cap it.
+pub fn options(random: &mut Random, mesh: &Mesh) -> CutOptions {
+    let mut options = CutOptions::default();
+    (options.islands, options.through_only) = (random.below(3) == 0, random.below(8) == 0);
+    options.bridge = random.choose(&[Bridge::Short, Bridge::Short, Bridge::Never, Bridge::Always, Bridge::UpTo(0.5)]);
+    options.weld = length(mesh.bounds().size()) * random.choose(&[0.0, 0.0, 0.0, 0.0, 1e-4, 0.02]);
+    options
+}
+
 /// Makes a mesh, cuts it and its pieces a few times with any options, and checks each step.
 pub fn exercise(random: &mut Random, cutter: &mut Cutter) {
     let soup = dirty_mesh(random);
@@ -110,11 +120,7 @@ pub fn exercise(random: &mut Random, cutter: &mut Cutter) {
         _ => soup.transformed(&placement(random)).textured_mesh(),
     };
     for _ in 0..1 + random.below(5) {
-        let mut options = CutOptions::default();
-        (options.islands, options.through_only) = (random.below(3) == 0, random.below(8) == 0);
-        options.bridge =
-            random.choose(&[Bridge::Short, Bridge::Short, Bridge::Never, Bridge::Always, Bridge::UpTo(0.5)]);
-        options.weld = length(mesh.bounds().size()) * random.choose(&[0.0, 0.0, 0.0, 0.0, 1e-4, 0.02]);
+        let options = options(random, &mesh);
         let pieces = check::cut(cutter, &mesh, &shape(random, &mesh), &options);
         mesh = pieces.get(random.below(pieces.len())).map_or(mesh, |piece| piece.mesh.clone());
         let (mass, hull) = (mesh.mass(), mesh.hull(16).unwrap());
