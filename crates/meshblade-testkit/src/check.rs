@@ -9,6 +9,11 @@ use crate::vector::{V3, area, cross, dot, length, sub, wide};
 
 /// Edges that no reverse edge cancels, with equal positions welded.
 pub fn open_edges(soup: &Soup) -> usize {
+    rims(soup).len()
+}
+
+/// The ends of each open edge.
+fn rims(soup: &Soup) -> Vec<[[f32; 3]; 2]> {
     let (mut numbers, mut edges) = (HashMap::new(), HashMap::new());
     let points: Vec<_> = soup
         .positions
@@ -21,7 +26,7 @@ pub fn open_edges(soup: &Soup) -> usize {
             *edges.entry([a.min(b), a.max(b)]).or_insert(0) += a.cmp(&b) as i32;
         }
     }
-    edges.values().filter(|count| **count != 0).count()
+    edges.iter().filter(|(_, count)| **count != 0).map(|(ends, _)| ends.map(|at| soup.positions[at])).collect()
 }
 
 pub fn volume(soup: &Soup) -> f64 {
@@ -60,10 +65,16 @@ pub fn cut(cutter: &mut Cutter, mesh: &Mesh, shape: &Shape, options: &CutOptions
     let mut pieces = Pieces::new();
     let outcome = cutter.cut(mesh, shape, options, &mut pieces).unwrap();
     let (whole, slack) = (Soup::of(mesh), 4.0 * mesh.tolerance() + 2.0 * options.weld);
+    // The lips of a hairline crack count as on a plane that runs along it.
+    let is_lip = |point: &[f32; 3], plane: &Plane| {
+        let hairline = 1e-4 * mesh.bounds().size().into_iter().fold(0.0, f64::max);
+        plane.side(*point, hairline).is_none() && rims(&whole).as_flattened().contains(point)
+    };
     let on_side = |soup: &Soup, plane: &Plane, side: Side| {
-        soup.positions
-            .iter()
-            .all(|point| plane.side(*point, slack * shape.as_planes().len() as f64).is_none_or(|found| found == side))
+        soup.positions.iter().all(|point| {
+            plane.side(*point, slack * shape.as_planes().len() as f64).is_none_or(|found| found == side)
+                || (!pieces.is_empty() && is_lip(point, plane))
+        })
     };
     if let Outcome::Missed(sides) = outcome {
         assert!(pieces.is_empty(), "a miss built pieces");

@@ -1,12 +1,12 @@
 //! Hashes of a few hundred picks and cuts, which every platform and instruction set must give.
 
-use meshblade::{Camera, Changes, CutOptions, Cutter, Mesh, Pieces, Projection, Scene, Transform};
+use meshblade::{Camera, Cap, CapUv, Changes, CutOptions, Cutter, Mesh, Model, Pieces, Projection, Scene, Transform};
 
 use crate::shapes::{bumpy_sphere, torus_knot};
 use crate::{Random, hostile, rig};
 
 /// They may change between versions. When a change means them to, take the new values from the failing test.
-pub const HASHES: [u64; 3] = [15897931949755760491, 14787257112779894934, 8405393639218104811];
+pub const HASHES: [u64; 3] = [3697438216049185115, 6868078184759911006, 13698532683091494162];
 
 /// FNV-1a, a word at a time.
 struct Hash(u64);
@@ -22,6 +22,26 @@ impl Hash {
         let arrays = mesh.to_arrays();
         mesh.attributes().for_each(|(attribute, _)| self.add(arrays.attribute(attribute).unwrap().iter().copied()));
         self.add(arrays.indices().iter().copied());
+    }
+}
+
+/// With overlapping caps, links between parts, and every other model with depth.
+fn cut_models(random: &mut Random, hash: &mut Hash) {
+    let (mut cutter, mut pieces) = (Cutter::new(), Pieces::new());
+    for number in 0..12 {
+        let parts = [(); 3].map(|()| hostile::dirty_mesh(random).textured_mesh());
+        let builder = parts.iter().fold(Model::builder(), |builder, part| builder.part(part, Transform::IDENTITY));
+        let (mut mesh, mut options, mut cap) =
+            (Mesh::from(builder.build().unwrap()), CutOptions::default(), Cap::default());
+        if number % 2 == 1 {
+            cap.uv = CapUv::Depth(1.5);
+        }
+        (options.islands, options.cap) = (true, Some(cap));
+        for _ in 0..2 {
+            cutter.cut(&mesh, &hostile::plane(random, &mesh).into(), &options, &mut pieces).unwrap();
+            pieces.iter().for_each(|piece| hash.add_mesh(&piece.mesh));
+            mesh = pieces.first().map_or(mesh, |piece| piece.mesh.clone());
+        }
     }
 }
 
@@ -51,6 +71,7 @@ pub fn hashes() -> [u64; 3] {
                 pieces.iter().max_by_key(|piece| piece.mesh.triangle_count()).map_or(mesh, |piece| piece.mesh.clone());
         }
     }
+    cut_models(&mut random, &mut cuts);
     let (mut scene, mut changes, melon) = (Scene::new(), Changes::new(), bumpy_sphere(300, 0.1).textured_mesh());
     scene.limits_mut().max_pieces = Some(40);
     for _ in 0..8 {

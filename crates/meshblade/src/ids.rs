@@ -9,6 +9,10 @@ id_type! {
     PointId,
     /// A part of the source mesh that is connected by its points. Pieces keep their source's shells.
     ShellId,
+    /// A shell's place among those that a mesh's links know, which unlike its id is small.
+    ShellNumber,
+    /// A triangle of the source mesh that touches another shell.
+    ContactTriangleId,
     /// A place in a mesh's list of live clusters.
     ClusterId,
     /// A point of one cut, where the tool meets the surface.

@@ -21,6 +21,7 @@
 //! - A [`Mesh`] is built from arrays, picked with a [`Ray`] or a [`Query`], posed with a [`Pose`], and written out
 //!   by an [`Exporter`].
 //! - A [`Cutter`] cuts it with a [`Shape`] into [`Pieces`], each of which is a `Mesh` with a [`Mass`] and a [`Hull`].
+//! - A [`Model`] is many parts that are cut as one, such as a character with its props. It is used as a `Mesh`.
 //! - A [`Scene`] holds many, with [`Limits`]. A [`Camera`] makes its rays and swipes, and a [`Tracker`] follows a
 //!   sword or a finger.
 //!
@@ -63,7 +64,7 @@ pub use edit::{Cap, CapUv};
 pub use error::{Error, Result};
 pub use math::{Bounds, Plane, Ray, Side, Transform};
 pub use mesh::{Arrays, Export, Exporter, Faces, Indices, Inspection, Mesh, MeshBuilder, Pose};
-pub use model::Primitive;
+pub use model::{Model, ModelBuilder, Primitive};
 pub use physics::{Hull, Mass, Motion, ParentBody, PieceBody};
 pub use polygon::{Bridge, Triangulator};
 pub use query::{AlphaMask, Hit, Query, Sample, Wrap};

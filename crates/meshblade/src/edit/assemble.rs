@@ -17,7 +17,7 @@ use crate::bvh::{
 use crate::collections::{Id, Numbering, bits, refill};
 use crate::ids::{PointId, VertexId};
 use crate::math::Aabb;
-use crate::mesh::{Block, ClusterMask, Face, LiveCluster, MOST_BLOCKS, Mesh, MeshData, Topology};
+use crate::mesh::{Block, ClusterMask, Face, LinkCache, Links, LiveCluster, MOST_BLOCKS, Mesh, MeshData, Topology};
 
 /// A piece keeps a block while at least one in this many of its triangles is live, so a crumb frees its ancestors.
 const SPARSEST: usize = 12;
@@ -43,7 +43,8 @@ fn count_triangles(masks: &[ClusterMask]) -> usize {
     masks.iter().map(|mask| mask.lanes.count_ones() as usize).sum()
 }
 
-/// How many of the parent's blocks the piece keeps. Each must outweigh the newer ones. Counts alone decide.
+/// How many of the parent's blocks the piece keeps. Each must have as many live triangles as all newer ones, but the
+/// first, with its better tree, only a quarter as many. Counts alone decide.
 fn blocks_to_keep(parent: &MeshData, triangles: &PieceTriangles<'_>) -> usize {
     let mut live = [0; MOST_BLOCKS];
     for mask in triangles.old {
@@ -63,7 +64,7 @@ impl Assembler {
         mesh: &Mesh,
         vertices: &NewVertices,
         triangles: &PieceTriangles<'_>,
-        cap: Option<&Cap>,
+        inheritance: &Inheritance,
         pool: &mut Pool,
     ) -> Arc<MeshData> {
         let parent = &*mesh.data;
@@ -95,9 +96,9 @@ impl Assembler {
             if is_merge && 4 * self.faces.len() >= kept.len() {
                 self.rebuild_tree(&mut data.nodes, cluster_count);
             }
-            data.triangle_count = self.faces.len() + count_triangles(kept);
+            data.set_triangle_count(self.faces.len() + count_triangles(kept));
             (data.is_one_full_block, data.is_connected) = (kept.is_empty(), triangles.is_connected);
-            inherit(parent, cap, data);
+            inheritance.pass_on(parent, data);
         })
     }
 
@@ -182,13 +183,28 @@ impl Assembler {
     }
 }
 
-/// What a piece knows from its parent, with no look at its own triangles.
-fn inherit(parent: &MeshData, cap: Option<&Cap>, data: &mut MeshData) {
-    data.submesh_count = parent.submesh_count.max(cap.map_or(0, |cap| usize::from(cap.submesh_in(&parent.layout)) + 1));
-    data.tolerance = parent.tolerance;
-    data.times_cut = parent.times_cut.saturating_add(1);
-    data.is_one_shell = parent.is_one_shell;
-    if cap.is_some() && parent.closed.get() == Some(true) {
-        _ = data.closed.set(true);
+/// What every piece of one edit gets, beside what it copies from its parent.
+pub(super) struct Inheritance {
+    pub cap: Option<Cap>,
+    pub uncut: Option<Arc<MeshData>>,
+    pub links: Option<Arc<Links>>,
+}
+
+impl Inheritance {
+    /// Sets what a piece knows with no look at its own triangles.
+    fn pass_on(&self, parent: &MeshData, data: &mut MeshData) {
+        let last_usual = parent.layout.source_submeshes + parent.layout.inside_count;
+        let last_cap = self.cap.map(|cap| match cap.submesh {
+            Some(named) if parent.layout.inside_count == 0 => named.into(),
+            named => last_usual.max(named.map_or(0, usize::from)),
+        });
+        data.submesh_count = parent.submesh_count.max(last_cap.map_or(0, |last| last + 1));
+        data.tolerance = parent.tolerance;
+        data.times_cut = parent.times_cut.saturating_add(1);
+        (data.is_one_shell, data.may_have_cracks) = (parent.is_one_shell, parent.may_have_cracks);
+        (data.uncut, data.links) = (self.uncut.clone(), LinkCache::inheriting(self.links.clone()));
+        if self.cap.is_some() && parent.closed.get() == Some(true) {
+            _ = data.closed.set(true);
+        }
     }
 }

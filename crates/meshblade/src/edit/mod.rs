@@ -1,30 +1,36 @@
 //! From an [`Edit`] to pieces. This is the seam: a tool writes an edit, and nothing here knows what the tool was.
 //!
 //! ```text
-//! Edit --cap_attributes--> Edit --islands--> each piece's triangles --assemble--> meshes, from the pool
+//! Edit --caps--> Edit --islands--> each piece's triangles --assemble--> meshes, from the pool
 //! ```
+//!
+//! `links` prepares for `islands`, once for each mesh.
 
 mod assemble;
 mod blend;
-mod cap;
-mod cap_attributes;
+mod caps;
 mod islands;
+mod links;
 mod pool;
 mod prune;
 mod vertices;
 
 pub(crate) use blend::Blend;
-pub use cap::{Cap, CapUv};
-pub(crate) use cap::{CapPatch, ToolFace};
+pub use caps::{Cap, CapUv};
+pub(crate) use caps::{CapPatch, CapTriangle, Caps, ToolFace};
+pub(crate) use links::links_of;
 pub(crate) use vertices::{CutPoint, CutPoints, NewVertices};
 
-use self::assemble::Assembler;
+use std::sync::Arc;
+
+use self::assemble::{Assembler, Inheritance};
+use self::caps::CapWriter;
 use self::islands::Islands;
 use self::pool::Pool;
 use crate::collections::{IdVec, bits};
 use crate::ids::{ClusterId, VertexId};
 use crate::math::vector::{Vec3, scale};
-use crate::math::{BySide, Side};
+use crate::math::{BySide, Side, Transform};
 use crate::mesh::{ClusterMask, Face, Mesh, add_edge_hashes};
 
 /// For each of a mesh's clusters, the triangles that each side keeps as they are.
@@ -36,9 +42,9 @@ pub(crate) struct Edit {
     /// A triangle that neither side keeps is gone. One that both keep reaches from one to the other, beyond the tool.
     pub kept: KeptTriangles,
     pub vertices: NewVertices,
-    /// The fragments of the triangles that are gone, and then the caps.
+    /// The fragments of the triangles that are gone. The caps are added to them after the seam.
     pub triangles: BySide<Vec<NewTriangle>>,
-    pub caps: Vec<CapPatch>,
+    pub caps: Caps,
     /// The tool runs between the two sides everywhere, so that no piece has some of both.
     pub parts_sides: bool,
     /// The tool knows that each side of a connected mesh is connected too, which spares the search for islands.
@@ -59,6 +65,8 @@ pub(crate) struct NewTriangle {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PieceOptions {
     pub cap: Option<Cap>,
+    /// It gives the depth of caps its unit.
+    pub to_world: Transform,
     /// A piece for each part that would fall apart, and not for each side.
     pub seeks_islands: bool,
     /// Separate shells that come this near stay in one island.
@@ -89,6 +97,7 @@ pub(crate) struct BuiltPiece {
 /// The stages after the seam, with their scratch memory.
 #[derive(Default)]
 pub(crate) struct PieceBuilder {
+    cap_writer: CapWriter,
     islands: Islands,
     assembler: Assembler,
     pub pool: Pool,
@@ -97,21 +106,38 @@ pub(crate) struct PieceBuilder {
 impl PieceBuilder {
     /// Gives each piece of an edit to `emit`, those in front first.
     pub fn build(&mut self, mesh: &Mesh, edit: &mut Edit, options: &PieceOptions, mut emit: impl FnMut(BuiltPiece)) {
+        let (Self { cap_writer, islands, assembler, pool }, parent) = (self, &mesh.data);
+        let mut inheritance =
+            Inheritance { cap: options.cap, uncut: parent.uncut.clone(), links: parent.links.inherited.clone() };
         if let Some(cap) = &options.cap {
+            if matches!(cap.uv, CapUv::Depth(_)) {
+                inheritance.uncut.get_or_insert_with(|| Arc::clone(parent));
+            }
+            cap_writer.write_caps(mesh, edit, cap, &options.to_world, inheritance.uncut.as_ref().unwrap_or(parent));
             debug_assert!(!mesh.is_closed() || edit.keeps_boundary(mesh), "an edit must leave a closed mesh closed");
-            cap_attributes::paint_caps(mesh, edit, cap);
         }
-        let Self { islands, assembler, pool } = self;
-        islands.share_out(mesh, edit, options, |triangles| {
+        let sides_are_connected = parent.is_connected && edit.leaves_sides_connected;
+        let seeks_islands = options.seeks_islands && !sides_are_connected;
+        if seeks_islands && !parent.is_one_shell {
+            inheritance.links = Some(links_of(parent, options.contact));
+        }
+        let build = |triangles: PieceTriangles<'_>| {
             let is_unwanted = options.keep.is_some_and(|keep| triangles.side == Some(keep.opposite()));
             if is_unwanted || (triangles.old.is_empty() && triangles.new.is_empty()) {
                 return;
             }
-            let data = assembler.assemble(mesh, &edit.vertices, &triangles, options.cap.as_ref(), pool);
+            let data = assembler.assemble(mesh, &edit.vertices, &triangles, &inheritance, pool);
             debug_assert!(data.is_well_formed());
-            let push = scale(edit.push, triangles.push_sign.into());
-            emit(BuiltPiece { mesh: Mesh::with_pose_of(data, mesh), side: triangles.side, push });
-        });
+            if data.drawn_count > 0 {
+                let push = scale(edit.push, triangles.push_sign.into());
+                emit(BuiltPiece { mesh: Mesh::with_pose_of(data, mesh), side: triangles.side, push });
+            }
+        };
+        if seeks_islands {
+            islands.share_by_island(mesh, edit, inheritance.links.as_deref(), build);
+        } else {
+            islands.share_by_side(edit, sides_are_connected, build);
+        }
     }
 }
 
@@ -122,7 +148,7 @@ impl Edit {
     }
 
     /// Whether the new triangles have the same open edges as those that they replace.
-    pub fn keeps_boundary(&self, mesh: &Mesh) -> bool {
+    fn keeps_boundary(&self, mesh: &Mesh) -> bool {
         let points = |vertices: [VertexId; 3]| vertices.map(|vertex| self.vertices.topology(mesh, vertex).point);
         let gone = mesh.data.clusters.with_ids().flat_map(|(id, live)| {
             bits(live.lanes & !self.kept[id].either()).map(move |lane| mesh.data.triangle(id, lane))

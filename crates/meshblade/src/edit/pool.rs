@@ -61,7 +61,10 @@ impl Pool {
         self.most_made = self.most_made.max(self.made);
         let (checks, most_free) = (CHECKS * (1 + std::mem::take(&mut self.made)), 4 + self.most_made);
         // Meshes go first, since they hold blocks.
-        self.meshes.collect(checks, most_free, |data| data.blocks.clear());
+        self.meshes.collect(checks, most_free, |data| {
+            data.blocks.clear();
+            (data.uncut, data.links) = Default::default();
+        });
         self.blocks.collect(checks, most_free, |_| {});
     }
 

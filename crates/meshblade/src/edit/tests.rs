@@ -61,11 +61,11 @@ fn a_vertex_blends_three_others_and_lands_on_its_point_in_the_pose() {
     let mesh = rest.build().unwrap().posed(&Pose::new().with_joints(&[0.0, 2.0, 8.0].map(raised)).unwrap()).unwrap();
 
     let (blend, mut vertices) = (Blend::in_triangle([0, 1, 2].map(VertexId), 0.5, 0.125), NewVertices::default());
-    let point = CutPoint { position: [2.0, 0.5, 2.0], blend, shell: ShellId(0) };
+    let point = CutPoint { position: [2.0, 0.5, 2.0], blend, shell: ShellId(0), triangle: (ClusterId(0), 0) };
     vertices.reset(&mesh, &mut [point].into_iter().collect(), true);
     let [front, back] = Side::BOTH.map(|side| vertices.add_on_surface(&mesh, CutPointId(0), &blend, side));
     assert_eq!(vertices.record(&mesh, front), [2.0, 0.5, 0.0, 1.0, 0.0, 2.0, 0.5, 0.375, 0.125, 0.5, 0.125]);
-    assert_eq!(vertices.position(&mesh, back), point.position);
+    assert_eq!(mesh.pose().unwrap().position(&mesh.data.layout, back, vertices.record(&mesh, back)), point.position);
     assert_ne!(vertices.topology(&mesh, front).point, vertices.topology(&mesh, back).point);
 }
 
@@ -73,17 +73,18 @@ fn a_vertex_blends_three_others_and_lands_on_its_point_in_the_pose() {
 fn a_cap_takes_its_normal_and_uvs_from_the_face_of_the_tool() {
     let mesh = mesh_of(&cube());
     let mut edit = sorting(&mesh, |_| Side::Front);
-    let point =
-        CutPoint { position: [0.25, 0.5, 0.0], blend: Blend::on_edge([0, 1].map(VertexId), 0.5), shell: ShellId(0) };
+    let point = CutPoint {
+        position: [0.25, 0.5, 0.0],
+        blend: Blend::on_edge([0, 1].map(VertexId), 0.5),
+        shell: ShellId(0),
+        triangle: (ClusterId(0), 0),
+    };
     edit.vertices.reset(&mesh, &mut [point].into_iter().collect(), true);
-    let (vertex, normal) = (edit.vertices.add(&mesh, CutPointId(0), Side::Front), [0.0, 0.0, 1.0]);
-    let face = ToolFace { normal, axes: basis(normal) };
-    edit.caps.push(CapPatch {
-        side: Side::Front,
-        vertices: vertex..edit.vertices.vertex_end(),
-        face,
-        is_inside_out: false,
-    });
-    cap_attributes::paint_caps(&mesh, &mut edit, &Cap { uv: CapUv::Scale(2.0), ..Cap::default() });
+    let (vertex, normal) = (edit.vertices.vertex_end(), [0.0, 0.0, 1.0]);
+    let (sides, face) = (BySide::new(true, false), ToolFace { normal, axes: basis(normal) });
+    edit.caps.points.push(CutPointId(0));
+    edit.caps.list.push(CapPatch { sides, outline: 0..1, points: 0..1, triangles: 0..0, face, is_inside_out: false });
+    let cap = Cap { uv: CapUv::Scale(2.0), ..Cap::default() };
+    CapWriter::default().write_caps(&mesh, &mut edit, &cap, &Transform::IDENTITY, &mesh.data);
     assert_eq!(edit.vertices.record(&mesh, vertex)[3..], [0.0, 0.0, -1.0, 0.5, 1.0]);
 }

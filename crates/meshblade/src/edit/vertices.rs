@@ -7,7 +7,7 @@
 
 use super::Blend;
 use crate::collections::{Id, IdVec, OptionalId, refill};
-use crate::ids::{CutPointId, PointId, ShellId, VertexId};
+use crate::ids::{ClusterId, CutPointId, PointId, ShellId, VertexId};
 use crate::math::Side;
 use crate::mesh::{Mesh, Topology, triple};
 
@@ -17,6 +17,8 @@ pub(crate) struct CutPoint {
     pub position: [f32; 3],
     pub blend: Blend,
     pub shell: ShellId,
+    /// The cluster and lane of a triangle that it is on.
+    pub triangle: (ClusterId, u8),
 }
 
 pub(crate) type CutPoints = IdVec<CutPointId, CutPoint>;
@@ -32,8 +34,8 @@ pub(crate) struct NewVertices {
     stride: usize,
     /// One for each vertex, and then stale numbers.
     records: Vec<f32>,
-    ids: Vec<(Topology, CutPointId)>,
-    /// For each cut point of a mesh that deforms, a vertex that has its point data, once one is made.
+    ids: Vec<Topology>,
+    /// For each cut point, a vertex that has its point data. A rigid mesh needs none, and has one only on request.
     first_at_point: IdVec<CutPointId, OptionalId<VertexId>>,
 }
 
@@ -83,29 +85,16 @@ impl NewVertices {
         &mut self.records[(vertex.index() - self.first_vertex.index()) * self.stride..][..self.stride]
     }
 
-    /// The point that a new vertex is at.
-    #[inline(always)]
-    pub(super) fn point_of(&self, vertex: VertexId) -> &CutPoint {
-        &self.points[self.ids[vertex.index() - self.first_vertex.index()].1]
-    }
-
     /// Of any vertex.
     #[inline(always)]
     pub fn topology(&self, mesh: &Mesh, vertex: VertexId) -> Topology {
-        self.place(vertex).map_or_else(|| mesh.data.topology(vertex), |at| self.ids[at].0)
+        self.place(vertex).map_or_else(|| mesh.data.topology(vertex), |at| self.ids[at])
     }
 
     /// Where any vertex is at rest.
     #[inline(always)]
     pub fn rest_position(&self, mesh: &Mesh, vertex: VertexId) -> [f32; 3] {
         triple(self.record(mesh, vertex), 0)
-    }
-
-    /// Where any vertex is drawn.
-    #[inline(always)]
-    pub fn position(&self, mesh: &Mesh, vertex: VertexId) -> [f32; 3] {
-        let record = self.record(mesh, vertex);
-        mesh.pose().map_or_else(|| triple(record, 0), |pose| pose.position(&mesh.data.layout, vertex, record))
     }
 
     /// A vertex at a point, which looks like a blend of old ones. It may be one of those itself.
@@ -125,10 +114,10 @@ impl NewVertices {
         let (vertex, start, cut_point) = (self.vertex_end(), self.ids.len() * self.stride, &self.points[point]);
         let is_severed = self.owner(side) == Side::Back;
         let id = match cut_point.blend.as_vertex() {
-            Some(old) if !is_severed => mesh.data.topology(old).point,
+            Some(old) if !is_severed && old < self.first_vertex => mesh.data.topology(old).point,
             _ => self.first_point.plus(2 * point.raw() + u32::from(is_severed)),
         };
-        self.ids.push((Topology { point: id, shell: cut_point.shell }, point));
+        self.ids.push(Topology { point: id, shell: cut_point.shell });
         if self.records.len() < start + self.stride {
             self.records.resize(2 * (start + self.stride), 0.0);
         }
@@ -138,6 +127,28 @@ impl NewVertices {
             self.write_deformable_point(mesh, point, vertex);
         }
         vertex
+    }
+
+    /// A vertex that has a point's position and skin, and that no triangle need use.
+    pub fn any_vertex_at(&mut self, mesh: &Mesh, point: CutPointId) -> VertexId {
+        let vertex = self.first_at_point[point].get().unwrap_or_else(|| self.add(mesh, point, Side::Front));
+        self.first_at_point[point] = vertex.into();
+        vertex
+    }
+
+    /// A new point that is drawn at `position`, with its skin blended from three others, in the same shell as `like`.
+    pub fn add_point_among(
+        &mut self,
+        mesh: &Mesh,
+        among: [CutPointId; 3],
+        [u, v]: [f64; 2],
+        position: [f32; 3],
+        like: CutPointId,
+    ) -> CutPointId {
+        let blend = Blend::in_triangle(among.map(|point| self.any_vertex_at(mesh, point)), u, v);
+        self.first_at_point.push(OptionalId::NONE);
+        let point = CutPoint { position, blend, ..self.points[like] };
+        self.points.add(point)
     }
 
     fn write_deformable_point(&mut self, mesh: &Mesh, point: CutPointId, vertex: VertexId) {

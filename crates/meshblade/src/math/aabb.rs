@@ -70,6 +70,12 @@ impl<const D: usize> Aabb<D> {
         (0..D).map(|k| gap(k) * gap(k)).sum()
     }
 
+    /// The squared distance between the nearest points of two boxes.
+    pub fn gap_squared(&self, other: &Self) -> f64 {
+        let gap = |k: usize| f64::from((self.min[k] - other.max[k]).max(other.min[k] - self.max[k]).max(0.0));
+        (0..D).map(|k| gap(k) * gap(k)).sum()
+    }
+
     /// Twice the centre, which orders boxes as well as the centre does.
     #[inline(always)]
     pub fn doubled_center(&self) -> [f32; D] {

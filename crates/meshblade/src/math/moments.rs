@@ -25,6 +25,14 @@ impl Moments {
     /// The pairs of axes in `second`.
     pub const PAIRS: [[usize; 2]; 6] = [[0, 0], [1, 1], [2, 2], [0, 1], [0, 2], [1, 2]];
 
+    pub fn scaled(self, factor: f64) -> Self {
+        Self {
+            volume: self.volume * factor,
+            first: scale(self.first, factor),
+            second: self.second.map(|product| product * factor),
+        }
+    }
+
     /// Of a simplex with `count` corners and this `volume`. Corners beyond the three are at the origin.
     #[inline(always)]
     pub fn of_simplex([a, b, c]: [Vec3; 3], volume: f64, count: f64) -> Self {

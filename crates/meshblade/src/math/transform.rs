@@ -126,10 +126,15 @@ impl Transform {
     /// Maps a normal, by the inverse transpose, to a unit vector. Zero stays zero.
     #[inline]
     pub fn normal(&self, normal: [impl Into<f64>; 3]) -> [f64; 3] {
-        let normal = to_f64(normal);
+        unit(self.covector(to_f64(normal))).unwrap_or([0.0; 3])
+    }
+
+    /// Maps by the inverse transpose.
+    #[inline]
+    pub(crate) fn covector(&self, normal: Vec3) -> Vec3 {
         let [a, b, c] = self.inverse;
         let along = |k: usize| dot([a[k], b[k], c[k]], normal);
-        unit([along(0), along(1), along(2)]).unwrap_or([0.0; 3])
+        [along(0), along(1), along(2)]
     }
 
     /// The factor by which volumes grow; negative for a mirror.
@@ -144,6 +149,12 @@ impl Transform {
     /// A length in the world, in the object's units. An uneven scale counts as its geometric mean.
     pub(crate) fn local_length(&self, length: f64) -> f64 {
         if length == 0.0 { 0.0 } else { length * (1.0 / libm::cbrt(self.determinant.abs())) }
+    }
+
+    /// No length shrinks to less than this share of itself. It is exact when the axes stay at right angles.
+    pub(crate) fn least_stretch(&self) -> f64 {
+        let row_sum = |row: &Vec3| self.inverse.iter().map(|other| dot(*row, *other).abs()).sum::<f64>();
+        1.0 / self.inverse.iter().map(row_sum).fold(0.0, f64::max).sqrt()
     }
 
     /// Subtracts the translation first, so a small object far from the origin keeps its digits.

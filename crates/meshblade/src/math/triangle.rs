@@ -1,13 +1,16 @@
 //! Tests on triangles in space.
 
-use super::vector::{Vec3, area_vector, cross, dot, length, orient2d, sub, to_f64};
+use super::Aabb;
+use super::vector::{
+    Vec3, add, area_vector, cross, distance_squared, dot, length, nearest_along, orient2d, scale, sub, to_f64,
+};
 
 #[inline(always)]
 pub fn relative_to([a, b, c]: [[f32; 3]; 3], origin: Vec3) -> [Vec3; 3] {
     [sub(to_f64(a), origin), sub(to_f64(b), origin), sub(to_f64(c), origin)]
 }
 
-fn edges(corners: &[Vec3; 3]) -> [Vec3; 3] {
+pub fn edges(corners: &[Vec3; 3]) -> [Vec3; 3] {
     [0, 1, 2].map(|k| sub(corners[(k + 1) % 3], corners[k]))
 }
 
@@ -29,22 +32,94 @@ pub fn touch(a: &[Vec3; 3], b: &[Vec3; 3], gap: f64) -> bool {
         || edges(b).into_iter().any(|edge| separates_across(edges(a), edge)))
 }
 
-/// Where a line along an axis passes through a triangle.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct AxisCrossing {
-    /// From the line's point, along the axis.
-    pub offset: f64,
-    /// 1 if the triangle faces along the axis, and otherwise -1.
-    pub sign: i32,
+/// The point of a triangle that is nearest to another point.
+pub fn nearest_point(corners: &[Vec3; 3], point: Vec3) -> Vec3 {
+    let (normal, edges) = (area_vector(*corners), edges(corners));
+    let squared_area = dot(normal, normal);
+    let is_beyond = |k: &usize| squared_area == 0.0 || dot(cross(edges[*k], sub(point, corners[*k])), normal) < 0.0;
+    let on_edge = |k: usize| add(corners[k], scale(edges[k], nearest_along(corners[k], corners[(k + 1) % 3], point)));
+    let nearer = |a: Vec3, b: Vec3| if distance_squared(a, point) <= distance_squared(b, point) { a } else { b };
+    let on_face = || sub(point, scale(normal, dot(sub(point, corners[0]), normal) / squared_area));
+    (0..3).filter(is_beyond).map(on_edge).reduce(nearer).unwrap_or_else(on_face)
 }
 
-/// Where the line through `point` along `axis` crosses a triangle.
-pub fn cross_along_axis(corners: &[Vec3; 3], point: Vec3, axis: usize) -> Option<AxisCrossing> {
-    let flat = |point: Vec3| [point[(axis + 1) % 3], point[(axis + 2) % 3]];
-    let shares = [1, 2, 0].map(|k| orient2d(flat(corners[k]), flat(corners[(k + 1) % 3]), flat(point)));
-    let sign = if shares[0] > 0.0 { 1 } else { -1 };
-    shares.iter().all(|share| share * f64::from(sign) > 0.0).then(|| {
-        let offsets = corners.map(|corner| corner[axis] - point[axis]);
-        AxisCrossing { offset: dot(shares, offsets) / (shares[0] + shares[1] + shares[2]), sign }
-    })
+/// Finds whether a surface surrounds a point, from its winding numbers along four rays: both ways on x, and on y.
+/// All four must agree, so an open cup surrounds nothing.
+pub struct Surroundings {
+    point: Vec3,
+    windings: [[i32; 2]; 2],
+}
+
+impl Surroundings {
+    pub fn of(point: Vec3) -> Self {
+        Self { point, windings: [[0; 2]; 2] }
+    }
+
+    /// False only if no ray meets the box.
+    #[inline]
+    pub fn may_meet(&self, bounds: &Aabb) -> bool {
+        let spans = |k: usize| f64::from(bounds.min[k]) <= self.point[k] && self.point[k] <= bounds.max[k].into();
+        spans(2) && (spans(0) || spans(1))
+    }
+
+    #[inline]
+    pub fn add(&mut self, corners: [[f32; 3]; 3]) {
+        if self.may_meet(&Aabb::of_triangle(corners)) {
+            (0..2).for_each(|axis| self.add_crossing(corners.map(to_f64), axis));
+        }
+    }
+
+    fn add_crossing(&mut self, corners: [Vec3; 3], axis: usize) {
+        let flat = |point: Vec3| [point[(axis + 1) % 3], point[(axis + 2) % 3]];
+        let edges = [1, 2, 0].map(|k| [flat(corners[k]), flat(corners[(k + 1) % 3])]);
+        let shares = edges.map(|[a, b]| orient2d(a, b, flat(self.point)));
+        // A ray through an edge is moved off it by (ε, ε²), so that it counts for just one of the two triangles there.
+        let sides = [0, 1, 2].map(|k| {
+            let [a, b] = edges[k];
+            [shares[k], a[1] - b[1], b[0] - a[0]]
+                .into_iter()
+                .find(|term| *term != 0.0)
+                .map_or(0, |term| term.signum() as i32)
+        });
+        if sides[0] == sides[1] && sides[0] == sides[2] {
+            let is_ahead =
+                dot(shares, corners.map(|corner| corner[axis] - self.point[axis])) * f64::from(sides[0]) > 0.0;
+            self.windings[axis][usize::from(is_ahead)] += sides[0];
+        }
+    }
+
+    pub fn is_inside(&self) -> bool {
+        !self.windings.as_flattened().contains(&0)
+    }
+}
+
+/// A point well within a triangle.
+pub fn centroid([a, b, c]: [Vec3; 3]) -> Vec3 {
+    scale(add(add(a, b), c), 1.0 / 3.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rays_through_edges_and_corners_count_once() {
+        let block = meshblade_testkit::shapes::voxels([2; 3], |_| true);
+        let surrounds = |point: Vec3| {
+            let mut surroundings = Surroundings::of(point);
+            block.triangles.iter().for_each(|corners| surroundings.add(corners.map(|at| block.positions[at as usize])));
+            surroundings.is_inside()
+        };
+        assert!([[1.0; 3], [0.5; 3], [1.0, 0.5, 1.0]].into_iter().all(surrounds));
+        assert!(![[3.0, 1.0, 1.0], [1.0, -1.0, 0.0]].into_iter().any(surrounds));
+    }
+
+    #[test]
+    fn the_nearest_point_is_on_the_face_an_edge_or_a_corner() {
+        let nearest = |point| nearest_point(&[[0.0; 3], [2.0, 0.0, 0.0], [0.0, 2.0, 0.0]], point);
+        assert_eq!(
+            [[0.5, 0.5, 3.0], [2.0, 2.0, 1.0], [5.0, -1.0, 0.0]].map(nearest),
+            [[0.5, 0.5, 0.0], [1.0, 1.0, 0.0], [2.0, 0.0, 0.0]]
+        );
+    }
 }

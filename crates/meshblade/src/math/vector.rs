@@ -53,6 +53,12 @@ pub fn lerp(a: Vec3, b: Vec3, t: f64) -> Vec3 {
     add(a, scale(sub(b, a), t))
 }
 
+/// The sum of three points, each by its share.
+#[inline(always)]
+pub fn mix([a, b, c]: [Vec3; 3], shares: [f64; 3]) -> Vec3 {
+    add(add(scale(a, shares[0]), scale(b, shares[1])), scale(c, shares[2]))
+}
+
 /// Twice the triangle's area, along its normal.
 #[inline(always)]
 pub fn area_vector([a, b, c]: [Vec3; 3]) -> Vec3 {

@@ -1,7 +1,7 @@
 //! The flat arrays that a mesh and its pieces share.
 
 use super::pose::JointBounds;
-use super::{Face, Neighbours, Topology, Triangle};
+use super::{Face, LiveCluster, Neighbours, Topology, Triangle};
 use crate::bvh::{Boxes, CLUSTER_SIZE, Leaf, WIDTH};
 use crate::collections::{Cache, Id, bits};
 use crate::ids::{PointId, VertexId};
@@ -32,16 +32,32 @@ pub struct Cluster {
     pub boxes: Boxes,
     /// The mask of all its lanes.
     pub all_lanes: u64,
+    /// The lanes that are not drawn.
+    pub hidden_lanes: u64,
     pub first_leaf: u32,
     pub(super) first_vertex: u32,
-    pub(super) vertex_count: u8,
     pub(super) first_span: u32,
+    pub(super) vertex_count: u8,
     pub(super) span_count: u8,
-    /// `None` when its triangles differ.
-    pub submesh: Option<u16>,
+    /// `MIXED` when its triangles differ. An `Option` would make a cluster 32 bytes larger.
+    pub(super) submesh: u16,
 }
 
 impl Cluster {
+    pub(super) const MIXED: u16 = u16::MAX;
+
+    /// The submesh that all its triangles are known to be in.
+    #[inline(always)]
+    pub fn submesh(&self) -> Option<u16> {
+        Some(self.submesh).filter(|submesh| *submesh != Self::MIXED)
+    }
+
+    /// Those of its live triangles that are exported and picked.
+    #[inline(always)]
+    pub fn drawn(&self, live: &LiveCluster) -> u64 {
+        live.lanes & !self.hidden_lanes
+    }
+
     /// Where lane 0 is in the block's `corners` and `faces`.
     #[inline(always)]
     pub fn first_slot(&self) -> usize {

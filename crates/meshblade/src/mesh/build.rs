@@ -117,7 +117,8 @@ impl MeshArrays {
         data.blocks.push(Arc::new(block));
         data.tolerance = parent.map_or(0.0, Mesh::tolerance).max(data.bounds.magnitude() * RELATIVE_TOLERANCE);
         data.times_cut = parent.map_or(0, Mesh::times_cut);
-        (data.triangle_count, data.submesh_count) = (faces.len(), submesh_count);
+        data.set_triangle_count(faces.len());
+        (data.submesh_count, data.may_have_cracks) = (submesh_count, !closed);
         (data.is_one_full_block, data.is_connected, data.is_one_shell) = (true, connected, one_shell);
         Mesh { data: Arc::new(data), posed: None }
     }

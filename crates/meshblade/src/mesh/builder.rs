@@ -9,10 +9,10 @@ use crate::error::{Error, Result, require};
 use crate::ids::VertexId;
 
 /// Ids are 31 bits, and cuts need room to add to them.
-const MOST_ELEMENTS: usize = 1 << 29;
-const MOST_SUBMESHES: usize = u16::MAX as usize;
+pub const MOST_ELEMENTS: usize = 1 << 29;
+pub const MOST_SUBMESHES: usize = u16::MAX as usize;
 /// Areas of boxes stay within f32.
-const LARGEST_COORDINATE: f32 = 1e15;
+pub const LARGEST_COORDINATE: f32 = 1e15;
 
 /// Which vertices make each triangle. Slices, arrays and vectors of `u16`, `u32` and `[u32; 3]` convert to this.
 #[derive(Clone, Copy, Debug)]
@@ -183,7 +183,7 @@ impl<'a> MeshBuilder<'a> {
         }
         let mut topology = weld(&records, &layout);
         if self.mends_seams && !is_closed(&corners, &topology) {
-            super::seams::mend(&mut records, &mut topology, &layout);
+            super::seams::mend(&mut records, &mut topology, &layout, |_| true);
         }
         let submesh_count = layout.source_submeshes;
         Ok(MeshArrays { layout, records, topology, corners, faces, submesh_count }.into_mesh(None, self.threads))

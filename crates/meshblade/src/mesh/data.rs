@@ -5,8 +5,8 @@ use std::sync::Arc;
 use once_cell::race::OnceBool;
 
 use super::pose::JointBounds;
-use super::{Block, Cluster, Layout, Topology, Triangle};
-use crate::bvh::{Node, TargetBox};
+use super::{Block, Cluster, Layout, LinkCache, Topology, Triangle};
+use crate::bvh::{Node, TargetBox, WIDTH};
 use crate::collections::{Cache, Id, IdVec, bits};
 use crate::ids::{ClusterId, PointId, VertexId};
 use crate::math::Bounds;
@@ -41,6 +41,8 @@ pub struct MeshData {
     /// From the bounds.
     pub target_box: TargetBox,
     pub triangle_count: usize,
+    /// Those that are not hidden.
+    pub drawn_count: usize,
     pub submesh_count: usize,
     /// Points this near a plane are on it. Pieces inherit it from their source.
     pub tolerance: f64,
@@ -50,8 +52,19 @@ pub struct MeshData {
     /// Known to be one piece by its point ids.
     pub is_connected: bool,
     pub is_one_shell: bool,
+    /// Its source was open, so that a plane may run along a crack.
+    pub may_have_cracks: bool,
+    /// The surface that depth is measured from, once a cut has measured any.
+    pub uncut: Option<Arc<MeshData>>,
+    pub links: LinkCache,
     pub closed: OnceBool,
     pub joint_bounds: Cache<JointBounds>,
+}
+
+fn known(value: bool) -> OnceBool {
+    let cell = OnceBool::new();
+    _ = cell.set(value);
+    cell
 }
 
 impl MeshData {
@@ -64,12 +77,16 @@ impl MeshData {
             bounds: Bounds { min: [0.0; 3], max: [0.0; 3] },
             target_box: TargetBox::default(),
             triangle_count: 0,
+            drawn_count: 0,
             submesh_count: 0,
             tolerance: 0.0,
             times_cut: 0,
             is_one_full_block: false,
             is_connected: false,
             is_one_shell: false,
+            may_have_cracks: false,
+            uncut: None,
+            links: LinkCache::default(),
             closed: OnceBool::new(),
             joint_bounds: Cache::new(),
         }
@@ -84,6 +101,39 @@ impl MeshData {
     pub fn stored(&self, live: &LiveCluster) -> (&Block, &Cluster) {
         let block = &*self.blocks[live.block as usize];
         (block, &block.clusters[live.place as usize])
+    }
+
+    #[inline(always)]
+    pub fn drawn_lanes(&self, id: ClusterId) -> u64 {
+        self.stored(&self.clusters[id]).1.drawn(&self.clusters[id])
+    }
+
+    /// Sets the counts of triangles from the clusters. Only a model has hidden ones.
+    pub fn set_triangle_count(&mut self, count: usize) {
+        let drawn = || self.clusters.ids().map(|id| self.drawn_lanes(id).count_ones() as usize).sum();
+        (self.triangle_count, self.drawn_count) = (count, if self.layout.model.is_some() { drawn() } else { count });
+    }
+
+    /// A triangle's corners at rest.
+    #[inline(always)]
+    pub fn rest_corners(&self, id: ClusterId, lane: usize) -> [[f32; 3]; 3] {
+        let (block, cluster) = self.stored(&self.clusters[id]);
+        block.leaves(cluster)[lane / WIDTH].get(lane % WIDTH)
+    }
+
+    /// The same triangles under another layout of the same records.
+    pub fn with_layout(&self, layout: Layout) -> Self {
+        Self {
+            layout: Arc::new(layout),
+            blocks: self.blocks.clone(),
+            clusters: self.clusters.clone(),
+            nodes: self.nodes.clone(),
+            uncut: self.uncut.clone(),
+            links: LinkCache::inheriting(self.links.inherited.clone()),
+            closed: self.closed.get().map_or_else(OnceBool::new, known),
+            joint_bounds: Cache::new(),
+            ..*self
+        }
     }
 
     #[inline(always)]

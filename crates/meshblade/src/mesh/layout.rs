@@ -1,7 +1,9 @@
 //! How a vertex's attributes lie in its record, and what else a mesh shares with all its pieces.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use super::{ModelLayout, PartLayout};
 use crate::attribute::Attribute;
 
 /// Which faces of a triangle can be hit. The front is where its corners run anticlockwise in the mesh's own space,
@@ -49,6 +51,10 @@ pub(crate) struct Layout {
     pub source_submeshes: usize,
     /// For each submesh; both faces where the list ends.
     pub faces: Vec<Faces>,
+    /// For each submesh, where its caps go if it has an inside of its own. Empty when none has.
+    pub inside_of: Vec<Option<u16>>,
+    pub inside_count: usize,
+    pub model: Option<Arc<ModelLayout>>,
 }
 
 impl Layout {
@@ -68,6 +74,22 @@ impl Layout {
             }
         }
         layout
+    }
+
+    /// The same submeshes, insides and parts, with other attributes.
+    pub fn with_attributes(&self, attributes: impl Iterator<Item = (Attribute, usize)>) -> Self {
+        let Self { source_submeshes, faces, inside_of, inside_count, model, .. } = self.clone();
+        Self { source_submeshes, faces, inside_of, inside_count, model, ..Self::new(attributes) }
+    }
+
+    /// Empty unless it is a model's.
+    pub fn parts(&self) -> &[PartLayout] {
+        self.model.as_ref().map_or(&[], |model| &model.parts)
+    }
+
+    /// The channels that choose a colour: texture coordinates, and colours themselves.
+    pub fn paint_channels(&self) -> impl Iterator<Item = &Channel> {
+        self.channels.iter().filter(|channel| matches!(channel.attribute, Attribute::Uv(_) | Attribute::Color(_)))
     }
 
     #[inline]

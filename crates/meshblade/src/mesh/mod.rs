@@ -8,8 +8,10 @@ mod export;
 mod face;
 mod inspect;
 mod layout;
+mod links;
 mod neighbours;
 mod pack;
+mod parts;
 mod pose;
 mod seams;
 
@@ -19,6 +21,7 @@ use std::sync::Arc;
 pub(crate) use block::{Block, Cluster, moments_of_lanes};
 pub(crate) use build::{MeshArrays, store_influences, weld};
 pub use builder::{Indices, MeshBuilder};
+pub(crate) use builder::{LARGEST_COORDINATE, MOST_ELEMENTS, MOST_SUBMESHES};
 pub(crate) use data::{ClusterMask, LiveCluster, MOST_BLOCKS, MeshData};
 pub use export::{Arrays, Export, Exporter};
 pub(crate) use face::{Face, Topology, Triangle};
@@ -26,13 +29,18 @@ pub use inspect::Inspection;
 pub(crate) use inspect::add_edge_hashes;
 pub use layout::Faces;
 pub(crate) use layout::{Layout, triple};
-pub(crate) use neighbours::Neighbours;
+pub(crate) use links::{Link, LinkCache, LinkKind, Links};
+pub(crate) use neighbours::{BunchId, Neighbours};
+pub(crate) use parts::{ModelLayout, PartLayout};
+pub(crate) use pose::Influences;
 pub use pose::Pose;
+pub(crate) use seams::mend_borders;
 
 use self::pose::Posed;
 use crate::attribute::Attribute;
 use crate::bvh::{Boxes, Leaf, Node, WIDTH};
 use crate::collections::bits;
+use crate::error::{Error, Result, require};
 use crate::ids::ClusterId;
 use crate::math::Bounds;
 
@@ -64,7 +72,7 @@ impl Mesh {
 
     /// Its triangles, caps included.
     pub fn triangle_count(&self) -> usize {
-        self.data.triangle_count
+        self.data.drawn_count
     }
 
     /// Its submeshes, some of which may be empty in a piece.
@@ -75,6 +83,24 @@ impl Mesh {
     /// The submesh that caps go to by default: the one after the source mesh's last, however often it is cut.
     pub fn cap_submesh(&self) -> usize {
         self.data.layout.source_submeshes
+    }
+
+    /// The same mesh, in which these submeshes have insides of their own. The caps of a shell that is drawn in
+    /// `submeshes[i]` then go to submesh `cap_submesh() + 1 + i`, whatever a cut's options name, and so in every piece.
+    pub fn with_insides(&self, submeshes: &[usize]) -> Result<Mesh> {
+        let layout = &self.data.layout;
+        require(self.times_cut() == 0, "insides", "they must be chosen before the mesh is cut")?;
+        require(submeshes.iter().all(|at| *at < layout.source_submeshes), "insides", "a submesh does not exist")?;
+        if layout.source_submeshes + submeshes.len() >= MOST_SUBMESHES {
+            return Err(Error::TooMany { what: "submeshes and insides", limit: MOST_SUBMESHES - 1 });
+        }
+        let mut inside_of = vec![None; layout.source_submeshes];
+        for (place, submesh) in submeshes.iter().enumerate() {
+            let earlier = inside_of[*submesh].replace((layout.source_submeshes + 1 + place) as u16);
+            require(earlier.is_none(), "insides", "a submesh is named twice")?;
+        }
+        let layout = Layout { inside_of, inside_count: submeshes.len(), ..Layout::clone(layout) };
+        Ok(Self::with_pose_of(Arc::new(self.data.with_layout(layout)), self))
     }
 
     /// Its attributes, each with its count of numbers.

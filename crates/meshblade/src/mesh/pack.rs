@@ -43,6 +43,8 @@ impl Block {
         self.faces.extend(order.iter().map(|number| faces[*number as usize]));
         self.faces.resize(self.leaves.len() * WIDTH, Face::default());
         let (faces, vertices) = (&self.faces[first_leaf * WIDTH..][..order.len()], numbering.keys());
+        let is_one_submesh = faces.iter().fold(true, |all, face| all & (face.submesh == faces[0].submesh));
+        let has_hidden = faces.iter().fold(false, |any, face| any | face.is_hidden());
         self.clusters.push(Cluster {
             boxes,
             all_lanes: u64::MAX >> (CLUSTER_SIZE - order.len()),
@@ -51,8 +53,12 @@ impl Block {
             vertex_count: vertices.len() as u8,
             first_span: 0,
             span_count: 0,
-            submesh: Some(faces[0].submesh)
-                .filter(|first| faces.iter().fold(true, |all, face| all & (face.submesh == *first))),
+            submesh: if is_one_submesh { faces[0].submesh } else { Cluster::MIXED },
+            hidden_lanes: if has_hidden {
+                faces.iter().rev().fold(0, |lanes, face| lanes << 1 | u64::from(face.is_hidden()))
+            } else {
+                0
+            },
         });
         self.vertices.extend(vertices.iter().map(|position| vertex(*position)));
         self.triangle_count += order.len();

@@ -9,17 +9,11 @@ impl Outcome {
     /// blade or a swipe does nothing to what it does not touch, so that mesh stays, and has no sides.
     pub fn kept_whole(&self, shape: &Shape, options: &CutOptions) -> Option<Sides> {
         let Self::Missed(sides) = *self else { return None };
-        if !is_endless(shape) {
+        if !shape.is_endless() {
             return Some(Sides::default());
         }
         options.keep.is_none_or(|keep| sides.iter().all(|side| side == keep)).then_some(sides)
     }
-}
-
-/// Whether the shape is all of its planes, as a blade is not.
-fn is_endless(shape: &Shape) -> bool {
-    let planes = shape.as_planes();
-    matches!(planes, [plane] if *shape == Shape::from(*plane)) || Shape::planes(planes).is_ok_and(|all| *shape == all)
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
 use super::moments;
+use crate::collections::bits;
 use crate::math::vector::{Vec3, add, area_vector, cross, dot, length, scale, sub, unit};
 use crate::math::{Moments, Transform};
 use crate::mesh::Mesh;
@@ -21,10 +22,23 @@ pub struct Mass {
 
 impl Mesh {
     /// Volume, centre and inertia in the mesh's own space, as posed. [`Mass::transformed`] places them.
-    /// An open mesh gets an estimate: as if its openings were closed, or as a thin sheet.
+    /// An open mesh gets an estimate: as if its openings were closed, or as a thin sheet. A [`Model`](crate::Model)
+    /// always has a volume above 0.
     pub fn mass(&self) -> Mass {
-        let is_estimate = !self.is_closed();
-        let (moments, origin) = if is_estimate { moments::estimate(self) } else { moments::of_solid(self) };
+        let exact = self.is_closed().then(|| moments::of_solid(self));
+        // A model may be closed and still have no volume, as when its faces are doubled, or be inside out.
+        let is_model = self.data.layout.model.is_some();
+        let least_volume = if is_model {
+            self.tolerance() * dot(self.bounds().size(), self.bounds().size())
+        } else {
+            f64::NEG_INFINITY
+        };
+        let exact = exact.filter(|(moments, _)| moments.volume > least_volume);
+        let (mut moments, origin) = exact.unwrap_or_else(|| moments::estimate(self));
+        if is_model && moments.volume < 0.0 {
+            moments = moments.scaled(-1.0);
+        }
+        let is_estimate = exact.is_none();
         let (bounds, offset) = (self.bounds(), scale(moments.first, 1.0 / moments.volume));
         let mut mass = Mass { volume: moments.volume, center: add(origin, offset), spread: [[0.0; 3]; 3], is_estimate };
         // Shells whose volumes cancel have no centre of their own.
@@ -43,7 +57,11 @@ impl Mesh {
     /// The area of its surface, as posed and placed.
     pub fn area(&self, to_world: &Transform) -> f64 {
         let mut sum = 0.0;
-        self.for_each_triangle(|corners| sum += length(area_vector(corners.map(|corner| to_world.vector(corner)))));
+        for id in self.data.clusters.ids() {
+            for lane in bits(self.data.drawn_lanes(id)) {
+                sum += length(area_vector(self.corners(id, lane).map(|corner| to_world.vector(corner))));
+            }
+        }
         sum / 2.0
     }
 }

@@ -51,6 +51,5 @@ pub(super) fn estimate(mesh: &Mesh) -> (Moments, Vec3) {
     if solid.volume.abs() > thickness * sheet.volume / 2.0 {
         return (solid, origin);
     }
-    let second = sheet.second.map(|product| product * thickness);
-    (Moments { volume: sheet.volume * thickness, first: scale(sheet.first, thickness), second }, middle)
+    (sheet.scaled(thickness), middle)
 }

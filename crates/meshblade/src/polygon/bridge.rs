@@ -9,6 +9,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::chain::OpenChains;
+use super::solids::SolidIndex;
 use super::{FlatPoints, Loop, Loops};
 use crate::bvh::{MedianTree, MedianTrees};
 use crate::collections::{Id, IdVec, id_type, refill};
@@ -65,6 +66,8 @@ pub struct Bridger {
     starts: MedianTrees<2>,
     candidates: BinaryHeap<Reverse<Candidate>>,
     sequence: Vec<ChainId>,
+    still_open: OpenChains,
+    closed: SolidIndex,
 }
 
 /// The input of one call.
@@ -73,6 +76,8 @@ struct Chains<'a> {
     flat: &'a FlatPoints,
     rule: Bridge,
     noise: f64,
+    /// A gap counts only where it is outside these.
+    solids: Option<&'a SolidIndex>,
 }
 
 impl Chains<'_> {
@@ -96,7 +101,8 @@ impl Chains<'_> {
     /// Joins chains into one loop, if the rule allows its gaps and it encloses something.
     fn try_to_close(&self, sequence: &[ChainId], loops: &mut Loops) -> bool {
         let mut gaps = (0..sequence.len()).map(|at| {
-            distance_squared_2d(self.end(sequence[at]), self.start(sequence[(at + 1) % sequence.len()])).sqrt()
+            let gap = [self.end(sequence[at]), self.start(sequence[(at + 1) % sequence.len()])];
+            distance_squared_2d(gap[0], gap[1]).sqrt() * self.solids.map_or(1.0, |solids| solids.exposed_share(gap))
         });
         let length: f64 = sequence.iter().map(|chain| self.length(*chain)).sum();
         let is_allowed = match self.rule {
@@ -108,7 +114,9 @@ impl Chains<'_> {
         let start = loops.points.len();
         sequence.iter().for_each(|chain| loops.points.extend(self.points(*chain)));
         let joined = Loop { is_bridged: true, ..loops.measure(start, self.flat) };
-        let closes = is_allowed && joined.doubled_area.abs() > self.noise * length;
+        // What is closed for the sake of a solid is a bump on it, and never a dent.
+        let area = if self.solids.is_some() { joined.doubled_area } else { joined.doubled_area.abs() };
+        let closes = is_allowed && area > self.noise * length;
         if closes {
             loops.closed.push(joined)
         } else {
@@ -127,19 +135,38 @@ impl Chains<'_> {
 impl Bridger {
     /// Adds every chain to `loops`, in a closed loop or an open one. The rule's length is in the points' units.
     pub fn close_gaps(&mut self, open: &OpenChains, flat: &FlatPoints, rule: Bridge, noise: f64, loops: &mut Loops) {
-        let chains = Chains { open, flat, rule, noise };
+        self.close(&Chains { open, flat, rule, noise, solids: None }, loops);
+    }
+
+    /// Tries the chains that stayed open again, and now counts a gap only where it is outside the closed loops. Artists
+    /// leave out faces that are buried, as at the back of a pocket or the ends of a plank.
+    pub fn close_buried_gaps(&mut self, flat: &FlatPoints, rule: Bridge, noise: f64, loops: &mut Loops) {
+        if loops.open.is_empty() || loops.closed.is_empty() {
+            return;
+        }
+        let (mut open, mut closed) = (std::mem::take(&mut self.still_open), std::mem::take(&mut self.closed));
+        open.points.clone_from(&loops.points);
+        open.ranges.clear();
+        open.ranges.extend(loops.open.drain(..).map(|chain| chain.range));
+        closed.index(loops, flat, noise);
+        self.close(&Chains { open: &open, flat, rule, noise, solids: Some(&closed) }, loops);
+        (self.still_open, self.closed) = (open, closed);
+    }
+
+    fn close(&mut self, chains: &Chains<'_>, loops: &mut Loops) {
+        let Chains { open, rule, .. } = *chains;
         let unpaired =
             Pairing { next: None, squared_gap: f64::INFINITY, has_previous: false, searches: 0, is_settled: false };
         refill(&mut self.pairings, open.ranges.len(), unpaired);
         if rule != Bridge::Never && !open.ranges.is_empty() {
-            self.pair_ends_with_starts(&chains);
+            self.pair_ends_with_starts(chains);
         }
         // Sequences with two ends come first, and what is left are rings.
         for is_ring in [false, true] {
             for first in self.pairings.ids() {
                 if self.pairings[first].has_previous == is_ring && !self.pairings[first].is_settled {
                     self.follow_sequence(first);
-                    self.settle_sequence(&chains, loops);
+                    self.settle_sequence(chains, loops);
                 }
             }
         }
@@ -233,6 +260,19 @@ mod tests {
         let torn = Drawing::default().path(&[[1, 0], [9, 0], [9, 9]]).path(&[[8, 9], [0, 9], [0, 0]]);
         assert_eq!(torn.areas(Bridge::Short), [[81.0]]);
         assert_eq!(torn.loops(Bridge::UpTo(0.5)).open.len(), 2);
+    }
+
+    #[test]
+    fn a_pocket_whose_back_is_buried_closes_and_a_fin_does_not() {
+        let drawing = Drawing::default().solid([0, 0], [9, 9]).path(&[[8, 1], [10, 1], [10, 7], [8, 7]]).path(&[
+            [1, 8],
+            [1, 20],
+            [-3, 30],
+        ]);
+        let mut loops = drawing.loops(Bridge::Short);
+        assert_eq!(loops.open.len(), 2);
+        super::Bridger::default().close_buried_gaps(&drawing.flat, Bridge::Short, 1e-6, &mut loops);
+        assert_eq!((loops.open.len(), loops.closed[1].doubled_area), (1, 24.0));
     }
 
     #[test]

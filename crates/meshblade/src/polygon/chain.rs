@@ -20,6 +20,8 @@ pub struct DirectedEdge {
     pub count: i32,
     /// It bounds an opening that the mesh already had. A loop of nothing else is dropped, so the opening stays open.
     pub is_rim: bool,
+    /// Its count is 0 because the surface there is doubled in reverse, and it should count as an edge all the same.
+    pub is_doubled: bool,
 }
 
 /// Paths with two ends.
@@ -67,6 +69,12 @@ struct Spoke {
     leaves: bool,
 }
 
+impl OpenChains {
+    pub fn is_empty(&self) -> bool {
+        self.ranges.is_empty()
+    }
+}
+
 #[derive(Default)]
 pub struct Chainer {
     arcs: IdVec<ArcId, Arc>,
@@ -108,10 +116,24 @@ impl Chainer {
         &self.chains
     }
 
+    /// Whether, in the last call, edges met at a point and did not go on as they came, as at a flipped face or a fin.
+    pub fn met_a_fault(&self) -> bool {
+        !self.chains.points.is_empty()
+            && self
+                .degrees
+                .iter()
+                .any(|degree| degree.leaving != degree.arriving && degree.leaving + degree.arriving > 1)
+    }
+
+    /// Those of the last call.
+    pub fn open_chains(&self) -> &OpenChains {
+        &self.chains
+    }
+
     fn list_arcs(&mut self, edges: impl Iterator<Item = DirectedEdge>, point_count: usize) {
         self.arcs.clear();
         refill(&mut self.degrees, point_count, Degree::default());
-        for DirectedEdge { ends: [a, b], count, is_rim } in edges {
+        for DirectedEdge { ends: [a, b], count, is_rim, .. } in edges {
             let [from, to] = if count > 0 { [a, b] } else { [b, a] };
             for copy in 0..count.unsigned_abs() {
                 let arc = Arc { from, to, next: OptionalId::NONE, copy, has_previous: false, is_rim, is_used: false };

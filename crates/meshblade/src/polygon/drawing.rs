@@ -22,7 +22,7 @@ impl Drawing {
     pub fn path(mut self, points: &[[i32; 2]]) -> Self {
         for pair in points.windows(2) {
             let ends = [pair[0], pair[1]].map(|point| self.point(point.map(f64::from)));
-            self.edges.push(DirectedEdge { ends, count: 1, is_rim: false });
+            self.edges.push(DirectedEdge { ends, count: 1, is_rim: false, is_doubled: false });
         }
         self
     }

@@ -33,17 +33,29 @@ impl Locator {
     }
 }
 
+/// Whether a ray from a point to the right meets a box.
+pub(super) fn is_on_ray(bounds: &Aabb<2>, point: Vec2) -> bool {
+    f64::from(bounds.min[1]) <= point[1] && point[1] <= bounds.max[1].into() && point[0] <= bounds.max[0].into()
+}
+
+/// 1 if an edge rises across that ray, -1 if it falls across it, and otherwise 0.
+pub(super) fn crossing_sign([a, b]: [Vec2; 2], point: Vec2) -> i32 {
+    let rises = b[1] > point[1];
+    let crosses = (a[1] > point[1]) != rises && (orient2d(a, b, point) > 0.0) == rises;
+    i32::from(crosses) * if rises { 1 } else { -1 }
+}
+
 impl LoopSearch<'_> {
-    /// Visits the places of a loop's edges that may be in the `wanted` boxes, until `visit` returns true.
+    /// Visits a loop's edges that may be in the `wanted` boxes, until `visit` returns true.
     pub fn any_edge(
         &mut self,
         ring: &Loop,
         wanted: impl Fn(&Aabb<2>) -> bool,
-        mut visit: impl FnMut(usize, [Vec2; 2]) -> bool,
+        mut visit: impl FnMut([Vec2; 2]) -> bool,
     ) -> bool {
         let (points, Locator { trees, tree_at }) = (self.loops.points_of(ring), &mut *self.locator);
         let at = |place: usize| self.flat[points[if place == points.len() { 0 } else { place }]];
-        let mut visit_place = |place: usize| visit(place, [at(place), at(place + 1)]);
+        let mut visit_place = |place: usize| visit([at(place), at(place + 1)]);
         if points.len() <= 4 * LEAF_SIZE {
             return (0..points.len()).any(visit_place);
         }
@@ -59,16 +71,14 @@ impl LoopSearch<'_> {
     /// How often a loop winds anticlockwise round a point, by the edges that a ray to the right crosses.
     pub fn winding(&mut self, ring: &Loop, point: Vec2) -> i32 {
         let mut winding = 0;
-        let is_on_ray = |bounds: &Aabb<2>| {
-            f64::from(bounds.min[1]) <= point[1] && point[1] <= bounds.max[1].into() && point[0] <= bounds.max[0].into()
-        };
-        self.any_edge(ring, is_on_ray, |_, [a, b]| {
-            let rises = b[1] > point[1];
-            if (a[1] > point[1]) != rises && (orient2d(a, b, point) > 0.0) == rises {
-                winding += if rises { 1 } else { -1 };
-            }
-            false
-        });
+        self.any_edge(
+            ring,
+            |bounds| is_on_ray(bounds, point),
+            |edge| {
+                winding += crossing_sign(edge, point);
+                false
+            },
+        );
         winding
     }
 
@@ -92,8 +102,7 @@ impl LoopSearch<'_> {
     fn meets_outline(&mut self, region: &Region, edge: [Vec2; 2]) -> bool {
         let bounds = Aabb::around(edge);
         let is_beside = |[a, b]: [Vec2; 2], [c, d]: [Vec2; 2]| orient2d(a, b, c) * orient2d(a, b, d) > 0.0;
-        let meets =
-            |_, other| Aabb::around(other).overlaps(&bounds) && !is_beside(edge, other) && !is_beside(other, edge);
+        let meets = |other| Aabb::around(other).overlaps(&bounds) && !is_beside(edge, other) && !is_beside(other, edge);
         let mut near = region.iter().filter(|ring| ring.bounds.overlaps(&bounds));
         near.any(|ring| self.any_edge(ring, |other| other.overlaps(&bounds), meets))
     }

@@ -61,6 +61,20 @@ impl Loops {
         region.iter().flat_map(|ring| self.points_of(ring)).copied()
     }
 
+    /// Adds a closed loop of other loops, as a region by itself.
+    pub fn copy(&mut self, others: &Self, ring: &Loop) {
+        let start = self.points.len();
+        self.points.extend(others.points_of(ring));
+        self.closed.push(Loop { range: start..self.points.len(), is_hole: false, ..*ring });
+    }
+
+    /// Turns the closed loop with this place round.
+    pub(super) fn reverse(&mut self, place: usize) {
+        let ring = &mut self.closed[place];
+        self.points[ring.range.clone()].reverse();
+        ring.doubled_area = -ring.doubled_area;
+    }
+
     /// Makes a loop of the points from `start` to the end.
     pub(super) fn measure(&self, start: usize, flat: &FlatPoints) -> Loop {
         let points = &self.points[start..];

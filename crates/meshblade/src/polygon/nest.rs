@@ -13,6 +13,8 @@ use crate::math::vector::{Vec2, distance_squared_2d};
 
 /// Points of a loop that are tested to decide whether it is inside another.
 const SAMPLES: usize = 12;
+/// The next larger loops, which are tried as a parent before the tree is asked.
+const NEAR_IN_SIZE: usize = 16;
 
 #[derive(Default)]
 pub struct Nester {
@@ -22,6 +24,8 @@ pub struct Nester {
     parents: Vec<Option<usize>>,
     /// The larger loops whose boxes hold the current one.
     around: Vec<usize>,
+    /// The shell of every loop, sorted.
+    shells: Vec<ShellId>,
     order: Vec<(usize, usize)>,
     by_size: Vec<Loop>,
 }
@@ -47,28 +51,49 @@ impl Nester {
 
     /// The loops are largest first, so a loop's parent is settled before it.
     fn find_parents(&mut self, loops: &Loops, flat: &FlatPoints, shell_of: impl Fn(&Loop) -> ShellId, noise: f64) {
-        let Self { locator, tree, parents, around, .. } = self;
+        let Self { locator, tree, parents, around, shells, .. } = self;
         let (rings, mut search) = (&loops.closed, locator.search(loops, flat));
         tree.clear();
         let root = tree.build(rings.iter().zip(0..).map(|(ring, at)| (ring.bounds.grown(noise), at)));
+        shells.clear();
+        shells.extend(rings.iter().map(&shell_of));
+        sort_short(shells, Ord::cmp);
         refill(parents, rings.len(), None);
+        // Whether there is an outer loop yet that runs clockwise, and one that runs anticlockwise.
+        let mut has_outer = [false; 2];
         for (at, ring) in rings.iter().enumerate() {
-            around.clear();
-            tree.for_each(
-                &root,
-                |bounds| bounds.contains(&ring.bounds),
-                |other| around.extend((other < at).then_some(other)),
-            );
-            // Its own shell first, then the smallest.
-            let rank = |other: usize| (shell_of(&rings[other]) != shell_of(ring), usize::MAX - other);
-            sort_short(around, |a, b| rank(*a).cmp(&rank(*b)));
-            parents[at] = around.iter().copied().find(|&outer| {
+            let mut holds = |outer: usize, around: &[usize], parents: &[Option<usize>]| {
                 let holes = around.iter().filter(|hole| parents[**hole] == Some(outer)).map(|hole| &rings[*hole]);
                 let is_opposite = rings[outer].doubled_area * ring.doubled_area < 0.0;
                 parents[outer].is_none()
                     && is_opposite
                     && lies_in_material(&mut search, ring, &rings[outer], holes, noise)
-            });
+            };
+            let (shell, is_anticlockwise) = (shell_of(ring), ring.doubled_area > 0.0);
+            if has_outer[usize::from(!is_anticlockwise)] {
+                // Among loops within loops the parent is the next larger, and the many others need no look.
+                let is_only_loop_of_shell =
+                    shells.get(shells.partition_point(|other| *other < shell) + 1) != Some(&shell);
+                let next_larger = (0..at)
+                    .rev()
+                    .take(NEAR_IN_SIZE)
+                    .find(|other| rings[*other].bounds.grown(noise).contains(&ring.bounds));
+                let may_come_first = |other: &usize| is_only_loop_of_shell || shell_of(&rings[*other]) == shell;
+                parents[at] =
+                    next_larger.filter(|outer| may_come_first(outer) && holds(*outer, &[], parents)).or_else(|| {
+                        around.clear();
+                        tree.for_each(
+                            &root,
+                            |bounds| bounds.contains(&ring.bounds),
+                            |other| around.extend((other < at).then_some(other)),
+                        );
+                        // Its own shell first, then the smallest.
+                        let rank = |other: usize| (shell_of(&rings[other]) != shell, usize::MAX - other);
+                        sort_short(around, |a, b| rank(*a).cmp(&rank(*b)));
+                        around.iter().copied().find(|outer| holds(*outer, around, parents))
+                    });
+            }
+            has_outer[usize::from(is_anticlockwise)] |= parents[at].is_none();
         }
     }
 
@@ -85,7 +110,7 @@ impl Nester {
 }
 
 /// Whether a loop is inside `outer`, and outside that one's holes.
-fn lies_in_material<'a>(
+pub(super) fn lies_in_material<'a>(
     search: &mut LoopSearch<'_>,
     ring: &Loop,
     outer: &Loop,

@@ -6,7 +6,7 @@ use crate::attribute::Attribute;
 use crate::collections::bits;
 use crate::ids::{ClusterId, VertexId};
 use crate::math::Transform;
-use crate::math::vector::{Vec3, add, area_vector, scale, to_f32, to_f64, unit};
+use crate::math::vector::{Vec3, area_vector, mix, scale, to_f32, to_f64, unit};
 use crate::mesh::{Face, LiveCluster, Mesh, triple};
 
 /// Where a ray met a mesh. All but `t` is worked out when it is asked for.
@@ -78,20 +78,25 @@ impl<'a> Hit<'a> {
         let before = |(id, live): (ClusterId, &LiveCluster)| {
             let (block, cluster) = data.stored(live);
             let earlier = match id.cmp(&self.cluster) {
-                Ordering::Less => live.lanes,
-                Ordering::Equal => live.lanes & ((1 << self.lane) - 1),
+                Ordering::Less => cluster.drawn(live),
+                Ordering::Equal => cluster.drawn(live) & ((1 << self.lane) - 1),
                 Ordering::Greater => 0,
             };
             let comes_first =
                 |lane: &usize| (block.face(cluster, *lane).submesh, earlier >> lane & 1 == 0) < (submesh, true);
-            match cluster.submesh.map(|only| only.cmp(&submesh)) {
-                Some(Ordering::Less) => live.lanes.count_ones() as usize,
+            match cluster.submesh().map(|only| only.cmp(&submesh)) {
+                Some(Ordering::Less) => cluster.drawn(live).count_ones() as usize,
                 Some(Ordering::Equal) => earlier.count_ones() as usize,
                 Some(Ordering::Greater) => 0,
-                None => bits(live.lanes).filter(comes_first).count(),
+                None => bits(cluster.drawn(live)).filter(comes_first).count(),
             }
         };
         data.clusters.with_ids().map(before).sum()
+    }
+
+    /// The part of a [`Model`](crate::Model) that was hit, on a cap too. It is 0 for any other mesh.
+    pub fn part(&self) -> usize {
+        self.face().part(&self.mesh.data.layout)
     }
 
     /// The submesh.
@@ -123,9 +128,8 @@ impl<'a> Hit<'a> {
     }
 
     #[inline(always)]
-    fn blend(&self, [a, b, c]: [Vec3; 3]) -> Vec3 {
-        let shares = self.shares();
-        add(add(scale(a, shares[0]), scale(b, shares[1])), scale(c, shares[2]))
+    fn blend(&self, corners: [Vec3; 3]) -> Vec3 {
+        mix(corners, self.shares())
     }
 
     /// The point on the surface.

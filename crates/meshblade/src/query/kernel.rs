@@ -117,7 +117,7 @@ impl Nearest {
                 let (block, cluster) = data.stored(&data.clusters[id]);
                 (block, cluster, data.clusters[id].lanes)
             };
-            ((&cluster.boxes, block.leaves(cluster)), live)
+            ((&cluster.boxes, block.leaves(cluster)), live & !cluster.hidden_lanes)
         };
         let order = |(id, lane): Place| {
             let (block, cluster) = data.stored(&data.clusters[id]);

@@ -1,9 +1,10 @@
-//! Questions asked of one mesh: today, what a ray hits.
+//! Questions asked of one mesh: what a ray hits, and what is nearest to a point.
 
 mod batch;
 mod hit;
 mod kernel;
 mod mask;
+mod nearest;
 mod ray_query;
 mod thick;
 mod trace;
@@ -11,6 +12,7 @@ mod trace;
 pub(crate) use batch::pick_batch;
 pub use hit::{Hit, Sample};
 pub use mask::{AlphaMask, Wrap};
+pub(crate) use nearest::NearestSearch;
 pub use ray_query::Query;
 pub(crate) use thick::Cone;
 pub(crate) use trace::{Filter, Target, sort_and_merge};

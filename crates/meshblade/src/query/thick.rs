@@ -73,7 +73,7 @@ impl<'a> Target<'a> {
     /// Returns `None` to stop.
     fn sweep_cluster(&self, cluster: ClusterId, cone: &mut Cone, visit: &mut dyn FnMut(Hit<'a>) -> Next) -> Option<()> {
         let (mesh, to_world) = (self.mesh, self.to_world);
-        let ((boxes, leaves), live) = (mesh.geometry(cluster), mesh.data.clusters[cluster].lanes);
+        let ((boxes, leaves), live) = (mesh.geometry(cluster), mesh.data.drawn_lanes(cluster));
         for at in 0..WIDTH {
             let lanes = live & 0xff << (at * WIDTH);
             if lanes == 0 || !cone.may_reach(&self.placed(&boxes.get(at))) {

@@ -98,7 +98,7 @@ impl<'a> Target<'a> {
     fn walk<S: Simd>(&self, simd: S, ray: &Ray, visit: &mut impl FnMut(Hit<'a>) -> Next) {
         let Self { mesh, to_world } = *self;
         let Some(simd_ray) = SimdRay::new(simd, ray, &TargetBox::at(&mesh.bounds())) else { return };
-        let geometry = |id: ClusterId| (mesh.geometry(id), mesh.data.clusters[id].lanes);
+        let geometry = |id: ClusterId| (mesh.geometry(id), mesh.data.drawn_lanes(id));
         walk((&simd_ray, ray), mesh.nodes(), geometry, |t_scale, hit, (cluster, lane)| {
             visit(Hit { mesh, to_world, t: t_scale.ray_t(hit.depth), weights: hit.weights(), cluster, lane })
         });

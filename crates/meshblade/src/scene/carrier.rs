@@ -5,9 +5,8 @@
 //! have moved since they were given.
 
 use super::{Object, ObjectId, Scene};
-use crate::math::vector::{
-    Vec3, area_vector, distance_squared, dot, is_finite, length, lerp, nearest_along, sub, unit,
-};
+use crate::math::triangle::nearest_point;
+use crate::math::vector::{Vec3, dot, is_finite, length, sub};
 use crate::math::{Bounds, Ray};
 use crate::mesh::Faces;
 use crate::query::Query;
@@ -73,13 +72,5 @@ fn distance_within(object: &Object, point: Vec3, radius: f64) -> Option<f64> {
 }
 
 fn distance_to_triangle(point: Vec3, corners: [Vec3; 3]) -> f64 {
-    let edges = [0, 1, 2].map(|k| [corners[k], corners[(k + 1) % 3]]);
-    let is_over = |normal: &Vec3| edges.iter().all(|[a, b]| dot(area_vector([*a, *b, point]), *normal) >= 0.0);
-    match unit(area_vector(corners)).filter(is_over) {
-        Some(normal) => dot(normal, sub(point, corners[0])).abs(),
-        None => {
-            let to_edge = |[a, b]: [Vec3; 2]| distance_squared(point, lerp(a, b, nearest_along(a, b, point)));
-            edges.map(to_edge).into_iter().fold(f64::INFINITY, f64::min).sqrt()
-        }
-    }
+    length(sub(nearest_point(&corners, point), point))
 }

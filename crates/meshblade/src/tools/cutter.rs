@@ -46,6 +46,7 @@ fn cuttable(mesh: &Mesh) -> Mesh {
 fn piece_options(options: &CutOptions, shape: &Shape, to_world: &Transform) -> PieceOptions {
     PieceOptions {
         cap: options.cap,
+        to_world: *to_world,
         seeks_islands: options.islands || shape.blade().is_some(),
         contact: to_world.local_length(options.contact),
         keep: options.keep,

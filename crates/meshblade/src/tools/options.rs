@@ -51,6 +51,10 @@ impl CutOptions {
         let distances = [self.contact, self.weld, gap].iter().all(|x| (0.0..1e30).contains(x));
         require(distances, "cut options", "a distance is negative, or not finite")?;
         let has_usable_cap = self.cap.is_none_or(|cap| cap.is_usable());
-        require(has_usable_cap, "cut options", "a number for the cap is not finite, or over 1e15")
+        require(
+            has_usable_cap,
+            "cut options",
+            "a number for the cap is not finite or over 1e15, or its depth is not above 0",
+        )
     }
 }

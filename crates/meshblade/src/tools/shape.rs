@@ -43,6 +43,11 @@ impl Shape {
         Self(Kind::Nothing)
     }
 
+    /// Whether it is all of its planes, as a blade is not.
+    pub(crate) fn is_endless(&self) -> bool {
+        matches!(self.0, Kind::Plane(_) | Kind::Planes(_))
+    }
+
     pub(super) fn blade(&self) -> Option<&Blade> {
         if let Kind::Blade(blade) = &self.0 { Some(blade) } else { None }
     }

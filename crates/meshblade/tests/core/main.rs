@@ -6,7 +6,9 @@ mod blades;
 mod camera;
 mod cuts;
 mod heirs;
+mod insides;
 mod meshes;
+mod models;
 mod physics;
 mod picks;
 mod polled;
@@ -16,7 +18,7 @@ mod scenes;
 mod swings;
 
 use meshblade::{CutOptions, Cutter, Mesh, Pieces, Plane, Shape};
-use meshblade_testkit::check;
+use meshblade_testkit::{Soup, check};
 
 fn plane(a: f64, b: f64, c: f64, d: f64) -> Plane {
     Plane::new([a, b, c], d).unwrap()
@@ -34,6 +36,11 @@ fn cut_with(mesh: &Mesh, shape: impl Into<Shape>, change: impl FnOnce(&mut CutOp
 
 fn cut(mesh: &Mesh, shape: impl Into<Shape>) -> Pieces {
     cut_with(mesh, shape, |_| {})
+}
+
+fn keeping(soup: Soup, is_kept: impl Fn([[f64; 3]; 3]) -> bool) -> Soup {
+    let kept = soup.triangles.iter().zip(soup.corners()).filter(|(_, corners)| is_kept(*corners));
+    Soup { triangles: kept.map(|(triangle, _)| *triangle).collect(), positions: soup.positions.clone() }
 }
 
 #[track_caller]

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::connectivity::{Connectivity, MemberId, Owners};
-use crate::collections::{Id, IdVec, Numbering, id_type, refill};
+use crate::collections::{Id, IdVec, Numbering, OptionalId, id_type, refill};
 use crate::edit::Edit;
 use crate::ids::{ShellId, VertexId};
 use crate::math::{BySide, Side};
@@ -24,9 +24,13 @@ id_type! {
 pub(super) struct Component {
     /// The sides that it has triangles on.
     pub sides: BySide<bool>,
+    /// The sides that it has new triangles on: its faces of this cut.
+    pub cut_faces: BySide<bool>,
+    pub has_cap: bool,
     pub triangle_count: usize,
     /// Some of it is off the tool's surface.
     pub has_thickness: bool,
+    first_patch: OptionalId<u32>,
 }
 
 #[derive(Clone)]
@@ -49,6 +53,8 @@ pub(super) struct Components {
     pub list: IdVec<ComponentId, Component>,
     /// The old ones in the order of their clusters, and then the new.
     pub patches: Vec<Patch>,
+    /// The place of each patch's successor in its component.
+    next_patches: Vec<OptionalId<u32>>,
     connectivity: Connectivity,
     roots: Numbering<MemberId>,
 }
@@ -58,6 +64,12 @@ impl Components {
         self.connectivity.join_points(mesh, edit);
         self.list_patches(mesh, edit);
         self.sum_up_patches(edit);
+    }
+
+    pub fn patches_of(&self, id: ComponentId) -> impl Iterator<Item = &Patch> {
+        let places =
+            std::iter::successors(self.list[id].first_patch.get(), |place| self.next_patches[place.index()].get());
+        places.map(|place| &self.patches[place.index()])
     }
 
     fn list_patches(&mut self, mesh: &Mesh, edit: &Edit) {
@@ -108,8 +120,10 @@ impl Components {
 
     fn sum_up_patches(&mut self, edit: &Edit) {
         refill(&mut self.list, self.roots.keys().len(), Component::default());
-        for patch in &self.patches {
+        refill(&mut self.next_patches, self.patches.len(), OptionalId::NONE);
+        for (place, patch) in self.patches.iter().enumerate().rev() {
             let component = &mut self.list[patch.component];
+            self.next_patches[place] = std::mem::replace(&mut component.first_patch, (place as u32).into());
             match &patch.triangles {
                 PatchTriangles::Old(mask) => {
                     component.sides =
@@ -118,7 +132,8 @@ impl Components {
                     component.has_thickness = true;
                 }
                 PatchTriangles::New { side, range } => {
-                    component.sides[*side] = true;
+                    (component.sides[*side], component.cut_faces[*side]) = (true, true);
+                    component.has_cap |= patch.shell.is_none();
                     component.triangle_count += range.len();
                     component.has_thickness |=
                         edit.triangles[*side][range.clone()].iter().any(|triangle| !triangle.is_flush);

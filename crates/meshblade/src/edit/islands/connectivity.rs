@@ -2,22 +2,22 @@
 //!
 //! In: the kept and the new triangles. Out: a set for each point, and the kept triangles in connected patches.
 //!
-//! It is a union-find over points, with a short cut: a cluster of the source mesh that is still whole is one member,
-//! which stands for all the points that it owns. So most of a large mesh costs a step for every fifty triangles.
+//! It is a union-find over points, with a short cut: a bunch of the source mesh's triangles that is still whole is one
+//! member, which stands for all the points that it owns. So most of a large mesh costs a step for every fifty triangles.
 
 use crate::collections::{Id, OptionalId, UnionFind, bits, id_type, refill};
 use crate::edit::Edit;
 use crate::ids::{PointId, VertexId};
-use crate::mesh::{ClusterMask, LiveCluster, Mesh, Neighbours};
+use crate::mesh::{BunchId, ClusterMask, Mesh, Neighbours};
 
 id_type! {
-    /// A member of the union-find: a point, or after those a whole cluster.
+    /// A member of the union-find: a point, or after those a whole bunch.
     MemberId,
 }
 
-/// For each of the source's points, the place of the cluster that owns it.
+/// For each of the source's points, the bunch that owns it.
 #[derive(Clone, Copy)]
-pub(super) struct Owners<'a>(&'a [OptionalId<u32>]);
+pub(super) struct Owners<'a>(&'a [OptionalId<BunchId>]);
 
 impl<'a> Owners<'a> {
     pub fn of(mesh: &'a Mesh) -> Self {
@@ -25,8 +25,8 @@ impl<'a> Owners<'a> {
     }
 
     #[inline(always)]
-    fn member(self, whole_clusters: &[OptionalId<MemberId>], point: PointId) -> MemberId {
-        let owner = self.0.get(point.index()).and_then(|owner| owner.look_up(whole_clusters));
+    fn member(self, whole_bunches: &[OptionalId<MemberId>], point: PointId) -> MemberId {
+        let owner = self.0.get(point.index()).and_then(|owner| owner.look_up(whole_bunches));
         owner.and_then(|member| member.get()).unwrap_or(MemberId(point.raw()))
     }
 }
@@ -34,8 +34,8 @@ impl<'a> Owners<'a> {
 #[derive(Default)]
 pub(super) struct PointSets {
     sets: UnionFind<MemberId>,
-    /// The member that each of the source's clusters is, if it is whole.
-    whole_clusters: Vec<OptionalId<MemberId>>,
+    /// The member that each of the source's bunches is, if it is whole.
+    whole_bunches: Vec<OptionalId<MemberId>>,
 }
 
 impl PointSets {
@@ -47,12 +47,12 @@ impl PointSets {
     /// The name of a point's set.
     #[inline(always)]
     pub fn find(&mut self, owners: Owners<'_>, point: PointId) -> MemberId {
-        self.sets.find(owners.member(&self.whole_clusters, point))
+        self.sets.find(owners.member(&self.whole_bunches, point))
     }
 
     #[inline(always)]
     fn join(&mut self, owners: Owners<'_>, points: impl Iterator<Item = PointId>) {
-        self.sets.join_all(points.map(|point| owners.member(&self.whole_clusters, point)));
+        self.sets.join_all(points.map(|point| owners.member(&self.whole_bunches, point)));
     }
 }
 
@@ -65,42 +65,57 @@ pub(super) struct Connectivity {
 
 impl Connectivity {
     pub fn join_points(&mut self, mesh: &Mesh, edit: &Edit) {
-        let (source, owners) = (&*mesh.data.blocks[0], Owners::of(mesh));
-        let (neighbours, first_cluster) = (Neighbours::of(source), MemberId(edit.vertices.point_end().raw()));
-        let neighbours_if_whole = |live: &LiveCluster, lanes: u64| {
-            let is_whole = live.block == 0 && lanes == source.clusters[live.place as usize].all_lanes;
-            if is_whole { neighbours?.around(live.place) } else { None }
-        };
+        let (neighbours, owners) = (Neighbours::of(&mesh.data.blocks[0]), Owners::of(mesh));
+        let (first_bunch, bunch_count) =
+            (MemberId(edit.vertices.point_end().raw()), neighbours.map_or(0, |all| all.bunches.len()));
         let kept = mesh
             .data
             .clusters
             .with_ids()
-            .zip(edit.kept.iter())
-            .map(|((cluster, live), kept)| (live, ClusterMask { cluster, lanes: kept.either() }));
-
-        refill(&mut self.points.whole_clusters, source.clusters.len(), OptionalId::NONE);
-        for (live, _) in kept.clone().filter(|(live, mask)| neighbours_if_whole(live, mask.lanes).is_some()) {
-            self.points.whole_clusters[live.place as usize] = first_cluster.plus(live.place).into();
-        }
-        self.points.sets.reset(first_cluster.index() + source.clusters.len());
+            .map(|(cluster, live)| (live, ClusterMask { cluster, lanes: edit.kept[cluster].either() }));
+        self.points.sets.reset(first_bunch.index() + bunch_count);
+        refill(&mut self.points.whole_bunches, bunch_count, OptionalId::NONE);
         self.patches.clear();
-        for (live, mask) in kept {
-            let Some(around) = neighbours_if_whole(live, mask.lanes) else {
-                self.flood_cluster(mesh, owners, mask);
-                continue;
-            };
-            if around.iter().all(|owner| !self.points.whole_clusters[*owner as usize].is_none()) {
-                self.points.sets.join_all(around.iter().map(|owner| first_cluster.plus(*owner)));
-            } else {
-                let vertices = source.vertices(&source.clusters[live.place as usize]);
-                self.points.join(owners, vertices.iter().map(|vertex| source.topology[vertex.index()].point));
+        for (live, mut mask) in kept {
+            // A point's owner is the first bunch that has it, so each is known to be whole before its points are joined.
+            if let Some(neighbours) = neighbours.filter(|_| live.block == 0) {
+                for bunch in neighbours.whole_bunches(live.place, mask.lanes) {
+                    self.points.whole_bunches[bunch.index()] = first_bunch.plus(bunch.raw()).into();
+                    let whole = ClusterMask { lanes: neighbours.bunches[bunch].lanes, ..mask };
+                    self.join_whole_bunch(mesh, owners, whole, neighbours.around(bunch));
+                    mask.lanes &= !whole.lanes;
+                }
             }
-            self.patches.push(mask);
+            if mask.lanes != 0 {
+                self.flood_cluster(mesh, owners, mask);
+            }
         }
         for triangle in edit.all_triangles() {
             self.points
                 .join(owners, triangle.vertices.iter().map(|vertex| edit.vertices.topology(mesh, *vertex).point));
         }
+    }
+
+    /// `around` are the owners of its points. One that the edit has broken leaves its points to be joined one by one.
+    #[inline(always)]
+    fn join_whole_bunch(&mut self, mesh: &Mesh, owners: Owners<'_>, mask: ClusterMask, around: &[BunchId]) {
+        let PointSets { sets, whole_bunches } = &mut self.points;
+        if around.iter().all(|owner| !whole_bunches[owner.index()].is_none()) {
+            sets.join_all(around.iter().filter_map(|owner| whole_bunches[owner.index()].get()));
+        } else {
+            let (block, cluster) = mesh.data.stored(&mesh.data.clusters[mask.cluster]);
+            let (vertices, corners) = (block.vertices(cluster), block.corners(cluster));
+            let point = |vertex: &VertexId| block.topology[vertex.index()].point;
+            if mask.lanes == cluster.all_lanes {
+                self.points.join(owners, vertices.iter().map(point));
+            } else {
+                self.points.join(
+                    owners,
+                    bits(mask.lanes).flat_map(|lane| corners[lane]).map(|at| point(&vertices[at as usize])),
+                );
+            }
+        }
+        self.patches.push(mask);
     }
 
     /// Triangles that share a vertex are flooded with bit masks, which leaves one join for each vertex.

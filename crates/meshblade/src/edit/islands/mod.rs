@@ -3,18 +3,24 @@
 //! In: an edit. Out: the triangles of each piece, front ones first.
 //!
 //! An island starts as a component, which is connected by point ids. Components of different shells are then joined
-//! where they touch or lie inside one another, so that eyes stay in a head and a void in its block.
+//! by the mesh's links, so that eyes stay in a head and a void in its block. Last, strays are given a home.
 
 mod components;
 mod connectivity;
-mod touching;
+mod linking;
+mod parted;
+mod sets;
+mod shells;
+mod strays;
 
 use self::components::{ComponentId, Components, PatchTriangles};
-use self::touching::ShellJoiner;
-use super::{Edit, NewTriangle, PieceOptions, PieceTriangles};
-use crate::collections::UnionFind;
+use self::linking::Linker;
+use self::parted::PartedMesh;
+use self::sets::IslandSets;
+use self::strays::StrayGatherer;
+use super::{Edit, NewTriangle, PieceTriangles};
 use crate::math::Side;
-use crate::mesh::{ClusterMask, Mesh};
+use crate::mesh::{ClusterMask, Links, Mesh};
 
 /// The sides that an island has triangles on, in the order in which pieces are given.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,9 +33,9 @@ enum Reaches {
 #[derive(Default)]
 pub(super) struct Islands {
     components: Components,
-    /// Components that stay in one piece.
-    islands: UnionFind<ComponentId>,
-    joiner: ShellJoiner,
+    islands: IslandSets,
+    linker: Linker,
+    gatherer: StrayGatherer,
     /// Each patch's place, after its island and that one's sides.
     order: Vec<(Reaches, ComponentId, u32)>,
     old: Vec<ClusterMask>,
@@ -41,29 +47,32 @@ fn push_sign(side: Side) -> i8 {
 }
 
 impl Islands {
-    pub fn share_out(
+    /// `links` is `None` for a mesh of one shell.
+    pub fn share_by_island(
         &mut self,
         mesh: &Mesh,
         edit: &Edit,
-        options: &PieceOptions,
+        links: Option<&Links>,
         build: impl FnMut(PieceTriangles<'_>),
     ) {
-        let sides_are_connected = mesh.data.is_connected && edit.leaves_sides_connected;
-        if sides_are_connected || !options.seeks_islands {
-            return self.share_by_side(edit, sides_are_connected, build);
-        }
         self.components.find(mesh, edit);
-        self.islands.reset(self.components.list.len());
-        if !mesh.data.is_one_shell {
-            let gap = (2.0 * mesh.noise()).max(options.contact);
-            self.joiner.join_shells(mesh, edit, &self.components, gap, &mut self.islands);
+        self.islands.reset(&self.components);
+        let parted = PartedMesh { mesh, edit, components: &self.components };
+        if let Some(links) = links {
+            self.linker.join_linked_shells(parted, links, &mut self.islands);
         }
-        self.attach_slivers();
+        strays::attach_slivers(&parted, &mut self.islands);
+        if !mesh.data.may_have_cracks {
+            strays::attach_voids(&parted, &mut self.islands);
+        }
+        if mesh.data.layout.model.is_some() {
+            self.gatherer.attach_dust_and_untouched_parts(&parted, &mut self.islands);
+        }
         self.sort_patches_by_island();
-        self.share_by_island(edit, build);
+        self.gather_each_island(edit, build);
     }
 
-    fn share_by_side(&mut self, edit: &Edit, is_connected: bool, mut build: impl FnMut(PieceTriangles<'_>)) {
+    pub fn share_by_side(&mut self, edit: &Edit, is_connected: bool, mut build: impl FnMut(PieceTriangles<'_>)) {
         for side in Side::BOTH {
             let masks = edit.kept.with_ids().map(|(cluster, kept)| ClusterMask { cluster, lanes: kept[side] });
             self.old.clear();
@@ -73,29 +82,16 @@ impl Islands {
         }
     }
 
-    /// What has no thickness goes with the largest component on its side.
-    fn attach_slivers(&mut self) {
-        for side in Side::BOTH {
-            let on_side = self.components.list.with_ids().filter(|(_, component)| component.sides[side]);
-            let largest =
-                on_side.clone().max_by_key(|(_, component)| (component.has_thickness, component.triangle_count));
-            let Some((host, _)) = largest else { continue };
-            for (sliver, _) in on_side.filter(|(_, component)| !component.has_thickness) {
-                self.islands.join(host, sliver);
-            }
-        }
-    }
-
     fn sort_patches_by_island(&mut self) {
         let Components { list, patches, .. } = &mut self.components;
         // An island is named by its first component, which takes on the sides of the others.
         for component in list.ids() {
-            let island = self.islands.find(component);
+            let island = self.islands.island_of(component);
             list[island].sides = list[island].sides.or(list[component].sides);
         }
         self.order.clear();
         self.order.extend(patches.iter().zip(0..).map(|(patch, place)| {
-            let island = self.islands.find(patch.component);
+            let island = self.islands.island_of(patch.component);
             let reaches = match list[island].sides.only() {
                 Some(Side::Front) => Reaches::Front,
                 Some(Side::Back) => Reaches::Back,
@@ -106,7 +102,7 @@ impl Islands {
         self.order.sort_unstable();
     }
 
-    fn share_by_island(&mut self, edit: &Edit, mut build: impl FnMut(PieceTriangles<'_>)) {
+    fn gather_each_island(&mut self, edit: &Edit, mut build: impl FnMut(PieceTriangles<'_>)) {
         for entries in self.order.chunk_by(|a, b| a.1 == b.1) {
             let (island, mut front_caps_less_back, mut is_connected) = (entries[0].1, 0, true);
             self.old.clear();

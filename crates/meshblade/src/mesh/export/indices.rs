@@ -56,7 +56,7 @@ fn write_with<S: Simd, T: Index>(
     for live in data.clusters.iter() {
         let (block, cluster) = data.stored(live);
         let (vertices, spans, is_whole) =
-            (block.vertices(cluster), block.spans(cluster), live.lanes == cluster.all_lanes);
+            (block.vertices(cluster), block.spans(cluster), cluster.drawn(live) == cluster.all_lanes);
         if is_whole && !spans.is_empty() {
             for span in spans {
                 let (first, numbers) = (number_of(span.first), &mut numbers[span.place.into()..][..Span::LONGEST]);
@@ -66,8 +66,8 @@ fn write_with<S: Simd, T: Index>(
             numbers.iter_mut().zip(vertices).for_each(|(number, vertex)| *number = number_of(*vertex));
         }
         let (numbers, corners) = (numbers.first_chunk().expect("it is longer"), block.corners(cluster));
-        let Some(submesh) = cluster.submesh.map(usize::from) else {
-            for lane in bits(live.lanes) {
+        let Some(submesh) = cluster.submesh().map(usize::from) else {
+            for lane in bits(cluster.drawn(live)) {
                 let cursor = &mut cursors[usize::from(block.face(cluster, lane).submesh)];
                 out[*cursor..*cursor + 3].copy_from_slice(&triangle(numbers, corners[lane]));
                 *cursor += 3;
@@ -75,13 +75,13 @@ fn write_with<S: Simd, T: Index>(
             continue;
         };
         let out = &mut out[cursors[submesh]..submeshes[submesh].end];
-        cursors[submesh] += 3 * live.lanes.count_ones() as usize;
+        cursors[submesh] += 3 * cluster.drawn(live).count_ones() as usize;
         // What a shuffle writes beyond the cluster's own triangles is overwritten by the next of its submesh.
         match (block.corners_and_beyond(cluster), out.first_chunk_mut()) {
             (Some(corners), Some(out)) if S::u8s::LEN >= TABLE && is_whole && vertices.len() <= TABLE => {
                 shuffle(simd, numbers, corners, out)
             }
-            _ => look_up(numbers, corners, Some(live.lanes).filter(|_| !is_whole), out.as_chunks_mut().0),
+            _ => look_up(numbers, corners, Some(cluster.drawn(live)).filter(|_| !is_whole), out.as_chunks_mut().0),
         }
     }
 }

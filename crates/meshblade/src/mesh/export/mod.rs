@@ -62,9 +62,10 @@ impl Exporter {
         refill(&mut self.cursors, data.submesh_count, 0);
         for live in data.clusters.iter() {
             let (block, cluster) = data.stored(live);
-            match cluster.submesh {
-                Some(submesh) => self.cursors[submesh as usize] += live.lanes.count_ones() as usize,
-                None => bits(live.lanes).for_each(|lane| self.cursors[block.face(cluster, lane).submesh as usize] += 1),
+            match cluster.submesh() {
+                Some(submesh) => self.cursors[submesh as usize] += cluster.drawn(live).count_ones() as usize,
+                None => bits(cluster.drawn(live))
+                    .for_each(|lane| self.cursors[block.face(cluster, lane).submesh as usize] += 1),
             }
         }
         let mut end = 0;
@@ -103,7 +104,7 @@ impl Export<'_> {
 
     /// Three for each triangle.
     pub fn index_count(&self) -> usize {
-        3 * self.data.triangle_count
+        3 * self.data.drawn_count
     }
 
     /// Each submesh's range of indices.
@@ -148,7 +149,8 @@ impl Export<'_> {
 
     /// For each triangle, its number in the source mesh, or `None` on a cap.
     pub fn source_triangles(&self) -> Vec<Option<usize>> {
-        let mut faces: Vec<_> = self.data.triangles().map(|triangle| triangle.face).collect();
+        let mut faces: Vec<_> =
+            self.data.triangles().map(|triangle| triangle.face).filter(|face| !face.is_hidden()).collect();
         faces.sort_by_key(|face| face.submesh);
         faces.iter().map(|face| face.source_triangle()).collect()
     }

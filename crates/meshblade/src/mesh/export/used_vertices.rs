@@ -27,13 +27,13 @@ impl UsedVertices {
         for live in data.clusters.iter() {
             let (block, cluster) = data.stored(live);
             let (vertices, spans) = (block.vertices(cluster), block.spans(cluster));
-            if live.lanes == cluster.all_lanes && !spans.is_empty() {
+            if cluster.drawn(live) == cluster.all_lanes && !spans.is_empty() {
                 spans.iter().for_each(|span| mark(span.first, (1 << span.len) - 1));
-            } else if live.lanes == cluster.all_lanes {
+            } else if cluster.drawn(live) == cluster.all_lanes {
                 vertices.iter().for_each(|vertex| mark(*vertex, 1));
             } else {
                 let (corners, mut used) = (block.corners(cluster), [0; 256]);
-                bits(live.lanes).for_each(|lane| corners[lane].iter().for_each(|at| used[*at as usize] = 1u8));
+                bits(cluster.drawn(live)).for_each(|lane| corners[lane].iter().for_each(|at| used[*at as usize] = 1u8));
                 vertices.iter().zip(&used).for_each(|(vertex, used)| mark(*vertex, (*used).into()));
             }
         }

@@ -3,7 +3,7 @@
 use crate::attribute::Attribute;
 use crate::collections::Numbering;
 use crate::math::vector::{to_f32, unit};
-use crate::mesh::{Layout, Mesh, MeshArrays, Topology, weld};
+use crate::mesh::{Mesh, MeshArrays, Topology, weld};
 
 impl Mesh {
     /// A rigid mesh in the shape of this one's pose, with no skin and no morph targets. It builds a new tree.
@@ -13,11 +13,10 @@ impl Mesh {
             use Attribute::{Color, Custom, Normal, Position, Tangent, Uv};
             matches!(attribute, Position | Normal | Tangent | Uv(_) | Color(_) | Custom(_))
         };
-        let mut layout = Layout::new(self.attributes().filter(rigid));
+        let layout = old.with_attributes(self.attributes().filter(rigid));
         if self.posed.is_none() && layout.stride == old.stride {
             return self.clone();
         }
-        (layout.source_submeshes, layout.faces) = (old.source_submeshes, old.faces.clone());
 
         let (mut vertices, mut points) = (Numbering::default(), Numbering::default());
         vertices.reset(data.vertex_end());

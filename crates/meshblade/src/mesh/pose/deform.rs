@@ -39,6 +39,13 @@ impl Pose {
         Transform::from_rows(rows).ok().filter(|matrix| matrix.determinant().abs() > 1e-6 * size * size * size)
     }
 
+    /// The matrix of a record's heaviest joint. Unlike a blend, it does not shrink as joints turn against each other.
+    pub(crate) fn strongest_matrix(&self, layout: &Layout, record: &[f32]) -> Option<Transform> {
+        let influences = self.skins(layout).then(|| layout.influences(record))?;
+        let (joint, _) = influences.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Transform::from_rows(self.joints[joint]).ok()
+    }
+
     #[inline]
     fn morph_shift(&self, layout: &Layout, record: &[f32]) -> Vec3 {
         if self.morphs.is_empty() {

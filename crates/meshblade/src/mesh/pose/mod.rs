@@ -2,17 +2,20 @@
 
 mod bake;
 mod deform;
+mod influences;
 mod joint_bounds;
 mod posed;
 
 use std::sync::Arc;
 
+pub(crate) use influences::Influences;
 pub(crate) use joint_bounds::JointBounds;
 pub(crate) use posed::Posed;
 
-use super::{Mesh, MeshData, triple};
+use super::{Layout, Mesh, MeshData, triple};
 use crate::collections::Id;
 use crate::error::{Result, require};
+use crate::math::Transform;
 use crate::math::vector::{area_vector, length, to_f64};
 
 type Rows = [[f64; 4]; 3];
@@ -65,6 +68,20 @@ impl Pose {
         Ok(Self { positions: Some(positions.into()), ..Self::default() })
     }
 
+    /// A model has a joint after its skeleton's, which never moves, for the parts that are on none.
+    fn with_every_joint_of(&self, layout: &Layout) -> Result<Self> {
+        let fixed_joint = layout.model.as_ref().map(|model| model.joint_parents.len());
+        let enough = self.joints.is_empty() || self.joints.len() >= fixed_joint.unwrap_or(layout.joint_count);
+        require(enough, "pose", "it has fewer joints than the mesh's skin uses")?;
+        Ok(match fixed_joint.filter(|fixed| !self.joints.is_empty() && *fixed < layout.joint_count) {
+            Some(fixed) => {
+                let joints = self.joints[..fixed].iter().chain([Transform::IDENTITY.rows()]).copied().collect();
+                Self { joints, ..self.clone() }
+            }
+            None => self.clone(),
+        })
+    }
+
     pub(crate) fn replaces_positions(&self) -> bool {
         self.positions.is_some()
     }
@@ -86,9 +103,7 @@ impl Mesh {
         } else if data.layout.point_width == 3 {
             return Ok(self.at_rest());
         }
-        let enough = pose.joints.is_empty() || pose.joints.len() >= data.layout.joint_count;
-        require(enough, "pose", "it has fewer joints than the mesh's skin uses")?;
-        let posed = Posed::new(pose.clone(), data);
+        let posed = Posed::new(pose.with_every_joint_of(&data.layout)?, data);
         require(posed.bounds.magnitude() < 1e18, "pose", "it moves the mesh beyond 1e18")?;
         Ok(Mesh { data: data.clone(), posed: Some(Arc::new(posed)) })
     }

@@ -68,7 +68,9 @@ impl HoleSplicer {
         let mut best = ((f64::INFINITY, 0.0), None);
         let least = |bounds: &Aabb<2>| {
             let heights = [bounds.min[1], bounds.max[1]].map(|y| (f64::from(y) - point[1]) * up);
-            let in_line = f64::from(bounds.min[0]) <= point[0] && point[0] <= bounds.max[0].into();
+            // An edge that ends at the point's x is its wall only if it ends above the point. Without that test, all the
+            // holes of a column would be looked at.
+            let in_line = f64::from(bounds.min[0]) <= point[0] && point < bounds.max.map(f64::from);
             (in_line && heights[0].max(heights[1]) >= 0.0).then_some(heights[0].min(heights[1]))
         };
         self.trees.best(&self.tree, f64::INFINITY, least, |stretch| {

@@ -1,46 +1,107 @@
-//! Fills the section's regions with caps.
+//! Fills the section's regions with triangles.
 //!
-//! In: the section. Out: for each region and side, cap triangles on vertices of their own, so that the edge is sharp.
+//! In: the section. Out: an edit's caps, each as points and triangles, which get their looks after the seam.
 //!
-//! Each region is triangulated once. The back piece takes the triangles as they are, and the front takes their reverse.
+//! A region is triangulated once for both sides, unless their outlines differ.
 
+use super::covered::CoveredCaps;
 use super::outline::Section;
-use crate::collections::Id;
-use crate::edit::{CapPatch, Edit, NewTriangle, ToolFace};
-use crate::math::Side;
+use crate::edit::{CapPatch, CapTriangle, Caps, Edit, ToolFace};
 use crate::math::vector::{Vec3, basis};
-use crate::mesh::{Face, Mesh};
-use crate::polygon::RegionTriangulator;
+use crate::math::{BySide, Side};
+use crate::mesh::Mesh;
+use crate::polygon::{FlatPoints, Loops, Region, RegionTriangulator};
 
+/// Triangulates regions into the lists of [`Caps`].
 #[derive(Default)]
-pub(super) struct Capper {
+pub(super) struct Filler {
     triangulator: RegionTriangulator,
     /// Places among a region's points.
     triangles: Vec<[u32; 3]>,
+    /// Drawn triangles that fold or overlap, so far.
+    folded: usize,
+}
+
+impl Filler {
+    /// The region's triangles, whose corners are places among its points.
+    pub fn fill(
+        &mut self,
+        loops: &Loops,
+        region: &Region,
+        flat: &FlatPoints,
+        noise: f64,
+        is_hidden: bool,
+    ) -> impl Iterator<Item = CapTriangle> {
+        let folded = self.triangulator.triangulate(loops, region, flat, noise, &mut self.triangles);
+        self.folded += if is_hidden { 0 } else { folded };
+        self.triangles.iter().map(move |&corners| CapTriangle { corners, is_hidden, is_bent: false })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Capper {
+    filler: Filler,
+    covered: CoveredCaps,
+}
+
+/// Starts a cap with a region's points, and no triangles.
+fn start_patch(caps: &mut Caps, loops: &Loops, region: &Region, sides: BySide<bool>, face: ToolFace) -> CapPatch {
+    let (first, first_triangle) = (caps.points.len(), caps.triangles.len());
+    region.iter().for_each(|ring| caps.points.extend(loops.points_of(ring)));
+    let (outline, is_inside_out) = (first..first + region[0].range.len(), region[0].doubled_area < 0.0);
+    CapPatch { sides, outline, points: first..first, triangles: first_triangle..first_triangle, face, is_inside_out }
+}
+
+/// Ends a cap with all the points and triangles that were added since.
+fn finish_patch(caps: &mut Caps, mut patch: CapPatch) {
+    (patch.points.end, patch.triangles.end) = (caps.points.len(), caps.triangles.len());
+    caps.list.push(patch);
+}
+
+fn add_hidden_reverse(caps: &mut Caps, first_triangle: usize) {
+    for place in first_triangle..caps.triangles.len() {
+        let [a, b, c] = caps.triangles[place].corners;
+        caps.triangles.push(CapTriangle { corners: [a, c, b], is_hidden: true, is_bent: false });
+    }
 }
 
 impl Capper {
     /// Returns how many triangles fold or overlap.
-    pub fn write_caps(&mut self, mesh: &Mesh, section: &Section, normal: Vec3, submesh: u16, edit: &mut Edit) -> usize {
-        let (face, mut forced) = (ToolFace { normal, axes: basis(normal) }, 0);
-        for sides in Side::BOTH.chunks(if section.sides_differ { 1 } else { 2 }) {
-            let loops = section.loops(sides[0]);
-            for region in loops.regions() {
-                forced +=
-                    self.triangulator.triangulate(loops, region, &section.flat, mesh.noise(), &mut self.triangles);
-                for &side in sides {
-                    let first = edit.vertices.vertex_end();
-                    loops.points_of_region(region).for_each(|point| _ = edit.vertices.add(mesh, point, side));
-                    edit.triangles[side].extend(self.triangles.iter().map(|&[a, b, c]| NewTriangle {
-                        vertices: if side == Side::Back { [a, b, c] } else { [a, c, b] }.map(|place| first.plus(place)),
-                        face: Face::of_cap(submesh),
-                        is_flush: true,
-                    }));
-                    let (vertices, is_inside_out) = (first..edit.vertices.vertex_end(), region[0].doubled_area < 0.0);
-                    edit.caps.push(CapPatch { side, vertices, face, is_inside_out });
+    pub fn outline_caps(&mut self, mesh: &Mesh, section: &Section, normal: Vec3, edit: &mut Edit) -> usize {
+        let (face, both, is_model) =
+            (ToolFace { normal, axes: basis(normal) }, BySide::new(true, true), mesh.data.layout.model.is_some());
+        self.filler.folded = 0;
+        let each = Side::BOTH.map(|only| BySide::from_fn(|side| side == only));
+        for &sides in if section.sides_differ { &each[..] } else { std::slice::from_ref(&both) } {
+            let loops = section.loops(sides.only().unwrap_or(Side::Back));
+            if is_model {
+                self.covered.find_covers(mesh, loops, &section.flat, &edit.vertices);
+            }
+            for (place, region) in loops.regions().enumerate() {
+                let mut patch = start_patch(&mut edit.caps, loops, region, sides, face);
+                let after_outline = edit.caps.points.len();
+                if is_model && self.covered.fill_if_covered(mesh, place, &patch, &mut self.filler, edit) {
+                    patch.points.start = after_outline;
+                } else {
+                    edit.caps.triangles.extend(self.filler.fill(loops, region, &section.flat, mesh.noise(), false));
                 }
+                if section.mended_regions.binary_search(&place).is_ok() {
+                    add_hidden_reverse(&mut edit.caps, patch.triangles.start);
+                }
+                finish_patch(&mut edit.caps, patch);
             }
         }
-        forced
+        for region in section.closing_loops.regions() {
+            let patch = start_patch(&mut edit.caps, &section.closing_loops, region, both, face);
+            edit.caps.triangles.extend(self.filler.fill(
+                &section.closing_loops,
+                region,
+                &section.flat,
+                mesh.noise(),
+                true,
+            ));
+            finish_patch(&mut edit.caps, patch);
+        }
+        self.filler.folded
     }
 }

@@ -22,6 +22,8 @@ pub(super) struct Slab {
     pub plane: Plane,
     /// The mesh's tolerance, or the weld distance.
     pub half_width: f64,
+    /// At least as much. An edge that is this near may be one lip of a crack that the plane runs along.
+    pub crack_width: f64,
 }
 
 #[derive(Default)]
@@ -35,6 +37,8 @@ pub(super) struct Classification {
 #[derive(Default)]
 pub(super) struct Classifier {
     pub result: Classification,
+    /// Whether an edge is within the crack width, and not within the slab.
+    pub is_near_an_edge: bool,
     /// Whether any point is beyond the slab on each side.
     reaches: BySide<bool>,
     /// The side of each node that its parent has decided.
@@ -50,12 +54,21 @@ impl Slab {
         term(x, 0) + term(y, 1) + term(z, 2) - self.plane.offset()
     }
 
-    /// The lanes whose `low` is beyond the slab in front, and those whose `high` is beyond it at the back.
+    /// The lanes whose `low` is beyond `width` in front, and those whose `high` is beyond it at the back.
     #[inline(always)]
-    fn lanes_beyond<S: Simd>(&self, simd: S, low: f64x8<S>, high: f64x8<S>) -> BySide<u8> {
-        let front = low.simd_gt(f64x8::splat(simd, self.half_width));
-        let back = high.simd_lt(f64x8::splat(simd, -self.half_width));
+    fn lanes_beyond<S: Simd>(simd: S, width: f64, low: f64x8<S>, high: f64x8<S>) -> BySide<u8> {
+        let front = low.simd_gt(f64x8::splat(simd, width));
+        let back = high.simd_lt(f64x8::splat(simd, -width));
         BySide::new(front.to_bitmask() as u8, back.to_bitmask() as u8)
+    }
+
+    /// The triangles that have two corners within the crack width, of which one is beyond the slab.
+    #[inline(always)]
+    fn lanes_near_an_edge<S: Simd>(&self, simd: S, [a, b, c]: [f64x8<S>; 3]) -> u8 {
+        let (a, b, c) = (a.abs(), b.abs(), c.abs());
+        let middle = a.min(b).max(a.max(b).min(c));
+        (middle.simd_le(f64x8::splat(simd, self.crack_width)) & middle.simd_gt(f64x8::splat(simd, self.half_width)))
+            .to_bitmask() as u8
     }
 
     #[inline(always)]
@@ -63,7 +76,7 @@ impl Slab {
         let normal = self.plane.normal();
         let row = |k: usize, is_high: bool| &boxes.0[k + 3 * usize::from((normal[k] < 0.0) != is_high)];
         let low = self.heights(simd, [row(0, false), row(1, false), row(2, false)]);
-        self.lanes_beyond(simd, low, self.heights(simd, [row(0, true), row(1, true), row(2, true)]))
+        Self::lanes_beyond(simd, self.crack_width, low, self.heights(simd, [row(0, true), row(1, true), row(2, true)]))
     }
 }
 
@@ -72,6 +85,7 @@ impl Classifier {
     pub fn classify(&mut self, mesh: &Mesh, slab: &Slab) -> Option<Side> {
         let (low, high) = slab.plane.span(&mesh.bounds());
         self.result.met.clear();
+        self.is_near_an_edge = false;
         self.reaches = BySide::new(low > slab.half_width, false);
         if low <= slab.half_width && high > slab.half_width {
             dispatch!(simd::level(), simd => self.classify_tree(simd, mesh, slab));
@@ -120,8 +134,15 @@ impl Classifier {
                 let a = slab.heights(simd, corners[0].each_ref());
                 let b = slab.heights(simd, corners[1].each_ref());
                 let c = slab.heights(simd, corners[2].each_ref());
+                if slab.crack_width > slab.half_width {
+                    self.is_near_an_edge |=
+                        slab.lanes_near_an_edge(simd, [a, b, c]) & (live >> (leaf * WIDTH)) as u8 != 0;
+                }
                 let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-                (wholly, partly) = (slab.lanes_beyond(simd, low, high), slab.lanes_beyond(simd, high, low));
+                (wholly, partly) = (
+                    Slab::lanes_beyond(simd, slab.half_width, low, high),
+                    Slab::lanes_beyond(simd, slab.half_width, high, low),
+                );
             }
             for side in Side::BOTH {
                 kept[side] |= u64::from(wholly[side]) << (leaf * WIDTH) & live;

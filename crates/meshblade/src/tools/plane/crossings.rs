@@ -101,6 +101,8 @@ struct Corner {
     position: Vec3,
     /// Above the plane.
     height: f64,
+    /// The cluster and lane of its triangle.
+    triangle: (ClusterId, u8),
 }
 
 /// The places of the corners where a triangle's boundary goes from one side to the other: the two ends of an edge,
@@ -153,6 +155,7 @@ impl Crossings {
             vertex: triangle.vertices[k],
             position: positions[k],
             height: slab.plane.distance(positions[k]),
+            triangle: (cluster, lane as u8),
         };
         let corners = [corner(0), corner(1), corner(2)];
         let corners_where = |is_beyond: &dyn Fn(f64) -> bool| {
@@ -195,7 +198,12 @@ impl Crossings {
             let (point, is_new) = self.by_points.number([from.point.raw(), to.point.raw()]);
             if is_new {
                 let position = to_f32(lerp(front.position, back.position, t));
-                self.points.push(CutPoint { position, blend: Blend::on_edge(ends, t), shell: from.shell });
+                self.points.push(CutPoint {
+                    position,
+                    blend: Blend::on_edge(ends, t),
+                    shell: from.shell,
+                    triangle: front.triangle,
+                });
                 self.uses.push(0);
             }
             let (point, none) = (CutPointId::new(point), OptionalId::NONE);

@@ -8,15 +8,17 @@
 //! | `crossings` | A point for each edge that crosses |
 //! | `strips` | Crossed triangles that are split as one polygon |
 //! | `weld` | Points merged, if the options ask |
-//! | `outline` | The section, as loops in regions |
+//! | `outline` | The section, as loops in regions. `seams` finds where it runs along a crack. |
 //! | `sever` | For a blade, which of it is cut. The stages from `crossings` on then run again, on that alone. |
-//! | `fragments`, `caps` | The new triangles |
+//! | `fragments`, `caps` | The new triangles. In a model, `covered` divides caps that overlap. |
 
 mod caps;
 mod classify;
+mod covered;
 mod crossings;
 mod fragments;
 mod outline;
+mod seams;
 mod sever;
 mod strips;
 mod weld;
@@ -31,10 +33,13 @@ use self::strips::Strips;
 use self::weld::Welder;
 use super::{Blade, CutOptions, OutlineKind, Outlines, Report};
 use crate::edit::Edit;
-use crate::math::vector::Vec3;
+use crate::math::vector::{Vec3, largest};
 use crate::math::{Plane, Side, Transform};
 use crate::mesh::Mesh;
 use crate::polygon::Bridge;
+
+/// A crack in an open mesh is a hairline up to this share of its size.
+const HAIRLINE: f64 = 1e-4;
 
 /// What one cut asks for, in the mesh's space and units.
 pub(super) struct PlaneCut {
@@ -45,15 +50,21 @@ pub(super) struct PlaneCut {
     bridge: Bridge,
     through_only: bool,
     severs_sides: bool,
-    cap_submesh: Option<u16>,
+    has_caps: bool,
 }
 
 impl PlaneCut {
     /// From a plane, blade and options in the world.
     pub fn new(mesh: &Mesh, to_world: &Transform, plane: &Plane, blade: Option<&Blade>, options: &CutOptions) -> Self {
         let (local_plane, stretch) = plane.pulled_back(to_world);
+        let half_width = mesh.tolerance().max(options.weld / stretch);
+        let crack_width = if mesh.data.may_have_cracks {
+            half_width.max(HAIRLINE * largest(mesh.bounds().size()))
+        } else {
+            half_width
+        };
         Self {
-            slab: Slab { plane: local_plane, half_width: mesh.tolerance().max(options.weld / stretch) },
+            slab: Slab { plane: local_plane, half_width, crack_width },
             blade: blade.map(|blade| blade.pulled_back(to_world)),
             world_normal: plane.normal(),
             weld: to_world.local_length(options.weld),
@@ -63,7 +74,7 @@ impl PlaneCut {
             },
             through_only: options.through_only,
             severs_sides: options.islands || blade.is_some(),
-            cap_submesh: options.cap.map(|cap| cap.submesh_in(&mesh.data.layout)),
+            has_caps: options.cap.is_some(),
         }
     }
 }
@@ -96,27 +107,48 @@ impl PlaneTool {
         if let Some(side) = self.classifier.classify(mesh, &cut.slab) {
             return Err(Miss { side: Some(side) });
         }
-        self.trace_outlines(mesh, cut);
+        let slab = match self.classifier.is_near_an_edge.then(|| self.trace_along_a_crack(mesh, cut)).flatten() {
+            Some(widened) => widened,
+            None => {
+                self.trace_outlines(mesh, cut, &cut.slab);
+                cut.slab
+            }
+        };
         self.spares_some = false;
         if let Some(blade) = &cut.blade {
-            if !self.severer.choose(&self.crossings, &self.section, blade, cut.through_only, mesh.noise()) {
+            if !self.severer.choose(mesh, &self.crossings, &self.section, blade, cut.through_only) {
                 return Err(Miss { side: None });
             }
             self.spares_some = self.severer.spare_the_rest(&self.crossings, &mut self.classifier.result);
             if self.spares_some {
-                self.trace_outlines(mesh, cut);
+                self.trace_outlines(mesh, cut, &slab);
             }
         }
         Ok(())
     }
 
-    fn trace_outlines(&mut self, mesh: &Mesh, cut: &PlaneCut) {
-        self.crossings.find(mesh, &cut.slab, &self.classifier.result.met);
+    /// A plane that runs along a crack would weave in and out of it. A slab as wide as the crack takes in both its lips,
+    /// and is returned if it does find them.
+    fn trace_along_a_crack(&mut self, mesh: &Mesh, cut: &PlaneCut) -> Option<Slab> {
+        let widened = Slab { half_width: cut.slab.crack_width, ..cut.slab };
+        if self.classifier.classify(mesh, &widened).is_none() {
+            self.trace_outlines(mesh, cut, &widened);
+            let has_caps = Side::BOTH.iter().all(|side| !self.section.loops(*side).closed.is_empty());
+            if has_caps && seams::spans_a_crack(&self.section.edges, &self.crossings.points, &cut.slab) {
+                return Some(widened);
+            }
+        }
+        self.classifier.classify(mesh, &cut.slab);
+        None
+    }
+
+    fn trace_outlines(&mut self, mesh: &Mesh, cut: &PlaneCut, slab: &Slab) {
+        self.crossings.find(mesh, slab, &self.classifier.result.met);
         self.strips.find(&self.crossings, mesh.tolerance());
         if cut.weld > 0.0 {
             self.welder.collapse_short_edges(&mut self.crossings, &self.strips, cut.weld);
         }
-        self.section.trace(&self.crossings, &self.strips, cut.slab.plane.normal(), cut.bridge, mesh.noise());
+        self.section.trace(mesh, &self.crossings, &self.strips, slab, cut.bridge);
     }
 
     /// Adds the section that was found to a cut's outlines and report. `plane` is its place in the shape.
@@ -137,7 +169,7 @@ impl PlaneTool {
     /// Replaces `edit` with the cut along the section that was found, and returns how many cap triangles fold.
     pub fn write_edit(&mut self, mesh: &Mesh, cut: &PlaneCut, edit: &mut Edit) -> usize {
         edit.parts_sides = cut.blade.is_none();
-        edit.leaves_sides_connected = cut.cap_submesh.is_some() && self.is_one_clean_region();
+        edit.leaves_sides_connected = cut.has_caps && self.is_one_clean_region();
         edit.push = cut.world_normal;
         std::mem::swap(&mut edit.kept, &mut self.classifier.result.kept);
         edit.vertices.reset(mesh, &mut self.crossings.points, cut.severs_sides);
@@ -146,12 +178,10 @@ impl PlaneTool {
         if cut.weld > 0.0 {
             weld::drop_collapsed_triangles(mesh, edit);
         }
-        let first_cap = Side::BOTH.map(|side| edit.triangles[side].len());
-        let forced = cut
-            .cap_submesh
-            .map_or(0, |submesh| self.capper.write_caps(mesh, &self.section, cut.slab.plane.normal(), submesh, edit));
+        let normal = cut.slab.plane.normal();
+        let forced = if cut.has_caps { self.capper.outline_caps(mesh, &self.section, normal, edit) } else { 0 };
         if cut.weld > 0.0 {
-            weld::mark_bent_caps(mesh, &cut.slab.plane, first_cap, edit);
+            weld::mark_bent_caps(&cut.slab.plane, mesh.noise(), edit);
         }
         forced
     }

@@ -4,19 +4,21 @@
 //! then keep as they are.
 //!
 //! A blade severs, whole, each region that it touches, so it never leaves a slit to close. Cut points go into groups
-//! that are severed or spared together: those of one triangle, of one region, and of regions that overlap.
+//! that are severed or spared together: those of one triangle, of one region, and of regions that overlap and
+//! move together. So a sleeve goes with its arm, and a hip that the arm happens to swing through does not.
 
 use std::ops::Range;
 
 use super::classify::Classification;
 use super::crossings::{Contact, Crossings};
-use super::outline::Section;
+use super::outline::{Section, SectionEdge};
 use crate::bvh::MedianTrees;
 use crate::collections::{IdVec, UnionFind, refill};
+use crate::edit::CutPoints;
 use crate::ids::CutPointId;
 use crate::math::Side;
 use crate::math::vector::{flatten, to_f64};
-use crate::mesh::ClusterMask;
+use crate::mesh::{ClusterMask, Influences, Mesh};
 use crate::polygon::{Locator, Loops, Region};
 use crate::tools::Blade;
 
@@ -43,27 +45,55 @@ fn first_point(loops: &Loops, region: &Region) -> CutPointId {
     loops.points_of(&region[0])[0]
 }
 
+/// The joints that move an outline, from a few of its points.
+pub(super) fn influences_of(mesh: &Mesh, points: &CutPoints, outline: &[CutPointId]) -> Influences {
+    Influences::of(
+        &mesh.data,
+        outline.iter().step_by(outline.len().div_ceil(8)).map(|point| points[*point].blend.vertices[0]),
+    )
+}
+
 impl Severer {
     /// Returns whether anything is severed. With `through_only`, a group that sticks out beyond the blade is spared.
     pub fn choose(
         &mut self,
+        mesh: &Mesh,
         crossings: &Crossings,
         section: &Section,
         blade: &Blade,
         through_only: bool,
-        noise: f64,
     ) -> bool {
         self.groups.reset(crossings.points.len());
         for triangle in crossings.triangles.iter() {
             self.groups.join_all(triangle.crossings().map(|crossing| crossings.point_of(crossing)));
         }
         self.join_loops_of_each_region(section.loops(Side::Back));
-        self.join_overlapping_regions(section);
-        self.measure_coverage(crossings, section, blade, noise);
+        self.measure_coverage(crossings, section, blade, mesh.noise());
+        self.decide(through_only);
+        // A swipe mostly takes all or nothing, and then overlaps do not matter.
+        let severs_some = self.is_severed.contains(&true);
+        let is_spared = |edge: &SectionEdge| !self.is_severed[self.groups.find(edge.ends[0])];
+        if severs_some && section.edges.iter().any(is_spared) {
+            self.join_overlapping_regions(mesh, crossings, section);
+            self.merge_coverage();
+            self.decide(through_only);
+        }
+        self.is_severed.contains(&true)
+    }
+
+    fn merge_coverage(&mut self) {
+        for point in self.coverage.ids() {
+            let part = std::mem::take(&mut self.coverage[point]);
+            let group = &mut self.coverage[self.groups.find(point)];
+            group.is_touched |= part.is_touched;
+            group.sticks_out |= part.sticks_out;
+        }
+    }
+
+    fn decide(&mut self, through_only: bool) {
         self.is_severed.clear();
         self.is_severed
             .extend(self.coverage.iter().map(|group| group.is_touched && !(through_only && group.sticks_out)));
-        self.is_severed.contains(&true)
     }
 
     fn join_loops_of_each_region(&mut self, loops: &Loops) {
@@ -79,16 +109,21 @@ impl Severer {
         }
     }
 
-    fn join_overlapping_regions(&mut self, section: &Section) {
+    fn join_overlapping_regions(&mut self, mesh: &Mesh, crossings: &Crossings, section: &Section) {
         let loops = section.loops(Side::Back);
         let mut search = self.locator.search(loops, &section.flat);
+        let influences = |region: &Region| influences_of(mesh, &crossings.points, loops.points_of(&region[0]));
         self.region_tree.clear();
         let tree = self.region_tree.build(loops.regions().zip(0..).map(|(region, at)| (region[0].bounds, at)));
         for (at, region) in loops.regions().enumerate() {
             let join_if_overlapping = |other_at: usize| {
                 let other = &loops.closed[self.regions[other_at].clone()];
                 let (a, b) = (first_point(loops, region), first_point(loops, other));
-                if other_at < at && !self.groups.are_joined(a, b) && search.overlap(region, other) {
+                if other_at < at
+                    && !self.groups.are_joined(a, b)
+                    && influences(region).moves_with(&influences(other))
+                    && search.overlap(region, other)
+                {
                     self.groups.join(a, b);
                 }
             };

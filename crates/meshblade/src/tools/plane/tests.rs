@@ -92,15 +92,11 @@ fn sever_spares_the_post_that_the_blade_does_not_reach() {
 }
 
 #[test]
-fn fragments_and_caps_replace_the_walls_and_leave_no_edge_open() {
+fn fragments_replace_the_walls_and_one_cap_serves_both_sides() {
     let (mesh, mut edit) = (mesh_of(&cube()), Edit::default());
     let (mut tool, cut) = section(&mesh, plane([0, 0, 1], 0.5), None, CutOptions::default()).unwrap();
     assert_eq!(tool.write_edit(&mesh, &cut, &mut edit), 0);
-    for side in Side::BOTH {
-        let caps = edit.triangles[side].iter().filter(|triangle| triangle.face.is_cap()).count();
-        assert_eq!((edit.triangles[side].len() - caps, caps), (12, 6));
-    }
-    assert!(edit.keeps_boundary(&mesh) && edit.caps.len() == 2 && edit.leaves_sides_connected);
-    edit.triangles[Side::Front].pop();
-    assert!(!edit.keeps_boundary(&mesh));
+    assert_eq!(Side::BOTH.map(|side| edit.triangles[side].len()), [12, 12]);
+    assert_eq!((edit.caps.list.len(), edit.caps.points.len(), edit.caps.triangles.len()), (1, 8, 6));
+    assert!(edit.parts_sides && edit.leaves_sides_connected);
 }

@@ -8,8 +8,8 @@
 use super::crossings::Crossings;
 use super::strips::Strips;
 use crate::collections::IdVec;
-use crate::edit::{Edit, NewTriangle};
-use crate::ids::{CutPointId, VertexId};
+use crate::edit::Edit;
+use crate::ids::CutPointId;
 use crate::math::vector::{distance_squared, to_f64};
 use crate::math::{Plane, Side};
 use crate::mesh::Mesh;
@@ -64,12 +64,12 @@ pub(super) fn drop_collapsed_triangles(mesh: &Mesh, edit: &mut Edit) {
     }
 }
 
-/// A weld's wide slab leaves old vertices off the plane, and a cap is not flat there. Caps start at `first_cap`.
-pub(super) fn mark_bent_caps(mesh: &Mesh, plane: &Plane, first_cap: [usize; 2], edit: &mut Edit) {
-    let is_level = |vertex: &VertexId| plane.distance(edit.vertices.position(mesh, *vertex)).abs() <= mesh.noise();
-    for (side, first) in Side::BOTH.into_iter().zip(first_cap) {
-        for NewTriangle { vertices, face, .. } in &mut edit.triangles[side][first..] {
-            face.is_bent = !vertices.iter().all(is_level);
+/// A wide slab leaves old vertices off the plane, and a cap is not flat there.
+pub(super) fn mark_bent_caps(plane: &Plane, noise: f64, Edit { caps, vertices, .. }: &mut Edit) {
+    for patch in &caps.list {
+        let position = |place: u32| vertices.points[caps.points[patch.points.start + place as usize]].position;
+        for triangle in &mut caps.triangles[patch.triangles.clone()] {
+            triangle.is_bent = triangle.corners.iter().any(|place| plane.distance(position(*place)).abs() > noise);
         }
     }
 }

@@ -1,17 +1,12 @@
-//! Caps, as users choose their looks and as tools describe them.
-
-use std::ops::Range;
-
-use crate::ids::VertexId;
-use crate::math::Side;
-use crate::math::vector::Vec3;
-use crate::mesh::Layout;
+//! How users choose the looks of caps.
 
 /// How cut faces look. A cap has every attribute of its mesh; custom channels are 0 there.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cap {
-    /// The submesh, and so the material. `None` is [`Mesh::cap_submesh`](crate::Mesh::cap_submesh).
+    /// The submesh, and so the material. `None` is [`Mesh::cap_submesh`](crate::Mesh::cap_submesh); but in a
+    /// [`Model`](crate::Model), unless UVs are by depth, each cap then takes the submesh and colour of its own shell.
+    /// A shell with an [inside](crate::Mesh::with_insides) takes that in any case.
     pub submesh: Option<u16>,
     /// RGBA, for every colour set.
     pub color: [f32; 4],
@@ -38,39 +33,22 @@ pub enum CapUv {
         /// The opposite corner.
         max: [f32; 2],
     },
+    /// The first set's u is the depth below the uncut surface, as a share of this distance in the shape's space, and at
+    /// most 1; its v is a half. A ramp texture that is clamped at its edges then draws a rind, a crust or skin over
+    /// flesh. Other sets are as for `Scale(1.0)`.
+    ///
+    /// Caps get inner vertices, and pieces keep the uncut mesh alive. Use it from a mesh's first cut on: depth knows
+    /// nothing of surface that was cut away before.
+    Depth(f64),
 }
 
 impl Cap {
     pub(crate) fn is_usable(&self) -> bool {
         let has_usable_uvs = match self.uv {
             CapUv::Scale(scale) => scale.abs() < 1e15,
+            CapUv::Depth(depth) => (1e-15..1e15).contains(&depth),
             CapUv::Fit { min, max } => min.iter().chain(&max).all(|x| x.abs() < 1e15),
         };
         has_usable_uvs && self.color.iter().all(|x| x.is_finite())
     }
-
-    pub(crate) fn submesh_in(&self, layout: &Layout) -> u16 {
-        self.submesh.unwrap_or(layout.source_submeshes as u16)
-    }
-}
-
-/// A flat face of a tool.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct ToolFace {
-    /// A unit vector from the back to the front.
-    pub normal: Vec3,
-    /// Where a texture's u and v run: unit vectors whose cross product is the normal.
-    pub axes: [Vec3; 2],
-}
-
-/// The cap of one region on one side.
-#[derive(Clone, Debug)]
-pub(crate) struct CapPatch {
-    pub side: Side,
-    /// New vertices that only it uses. The tool leaves their looks unset.
-    pub vertices: Range<VertexId>,
-    /// The face of the tool that made it.
-    pub face: ToolFace,
-    /// It closes a shell that is inside out, and so faces into its piece.
-    pub is_inside_out: bool,
 }
