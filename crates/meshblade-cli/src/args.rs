@@ -164,6 +164,9 @@ pub struct Cut {
     /// How near and far a swipe reaches
     #[arg(long, requires = "swipe", value_name = "NEAR,FAR", value_parser = values::numbers::<2>, allow_hyphen_values = true)]
     pub range: Option<[f64; 2]>,
+    /// Cut the model as one thing, as a player sees it; each cap then takes the colour of its own shell
+    #[arg(long)]
+    pub whole: bool,
     /// Sever only what the blade passes right through
     #[arg(long)]
     pub through: bool,
@@ -216,7 +219,7 @@ pub struct CutOutput {
 #[command(next_help_heading = "Cap")]
 pub struct Cap {
     /// Leave the pieces open
-    #[arg(long, conflicts_with_all = ["cap_material", "cap_color", "cap_texture", "cap_uv_scale", "cap_uv_rect"])]
+    #[arg(long, conflicts_with_all = ["cap_material", "cap_color", "cap_texture", "cap_uv_scale", "cap_uv_rect", "cap_depth", "inside"])]
     pub no_cap: bool,
     /// One of the model's materials [default: the one named "cap", or a new one]
     #[arg(long, value_name = "NAME", conflicts_with_all = ["cap_color", "cap_texture"])]
@@ -233,6 +236,12 @@ pub struct Cap {
     /// Fit each cap into this rectangle of the texture [default: 0,0,1,1]
     #[arg(long, value_name = "U0,V0,U1,V1", value_parser = values::numbers::<4>, allow_hyphen_values = true)]
     pub cap_uv_rect: Option<[f64; 4]>,
+    /// Make u the depth below the uncut surface, as a share of this distance, so that a ramp texture draws a rind
+    #[arg(long, value_name = "DISTANCE", value_parser = values::depth, allow_hyphen_values = true, conflicts_with_all = ["cap_uv_scale", "cap_uv_rect"])]
+    pub cap_depth: Option<f64>,
+    /// A new material for the caps of shells whose material or node has this name; may be repeated
+    #[arg(long, value_name = "NAME=R,G,B|NAME=IMAGE", value_parser = values::inside)]
+    pub inside: Vec<values::Inside>,
 }
 
 #[derive(Args)]

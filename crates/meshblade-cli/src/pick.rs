@@ -9,7 +9,7 @@ use crate::answer::{Answer, JsonObject};
 use crate::args::{self, Pick};
 use crate::materials::Materials;
 use crate::table::{number, point, table};
-use crate::workspace::{Failure, SELECTABLE, Workspace, object_of, timed};
+use crate::workspace::{Failure, SELECTABLE, Workspace, object_of, timed, warn};
 use crate::{preview, values};
 
 /// A ray's number, with a hit of it or `None` for a miss.
@@ -23,10 +23,11 @@ fn queries(workspace: &Workspace<'_>, args: &Pick) -> Result<Vec<Query>, Failure
                 values::unit_ray(row)
                     .map_err(|cause| Failure::File(format!("{}: line {line}: {cause}", path.display())))
             };
-            meshblade_io::read_rows(path, ["ox", "oy", "oz", "dx", "dy", "dz"])?
-                .into_iter()
-                .map(|row| Ok(thick(ray(row)?)?))
-                .collect::<Result<_, Failure>>()?
+            let rows = meshblade_io::read_rows(path, ["ox", "oy", "oz", "dx", "dy", "dz"])?;
+            if rows.is_empty() {
+                warn(path, "it has no rays");
+            }
+            rows.into_iter().map(|row| Ok(thick(ray(row)?)?)).collect::<Result<_, Failure>>()?
         }
         (None, Some(pixel)) => vec![workspace.camera()?.finger(pixel, args.radius)?],
         (None, None) => args.ray.map(thick).into_iter().collect::<Result<_, _>>()?,

@@ -1,5 +1,7 @@
 //! The values of flags.
 
+use std::path::PathBuf;
+
 use meshblade::{Blade, Bridge, Plane, Ray};
 use meshblade_io::Format;
 
@@ -58,6 +60,33 @@ pub fn color(text: &str) -> Parsed<[f32; 4]> {
         .filter(|color| color.iter().all(|x| (0.0..=1.0).contains(x)))
         .ok_or("each number is from 0 to 1")?;
     Ok([r, g, b, 1.0].map(|x| x as f32))
+}
+
+pub fn depth(text: &str) -> Parsed<f64> {
+    Some(number(text)?).filter(|depth| (1e-15..1e15).contains(depth)).ok_or_else(|| "it is a distance above 0".into())
+}
+
+#[derive(Clone)]
+pub enum Paint {
+    Color([f32; 4]),
+    Image(PathBuf),
+}
+
+#[derive(Clone)]
+pub struct Inside {
+    pub name: String,
+    pub paint: Paint,
+}
+
+/// A name may hold `=` itself, so the last one divides.
+pub fn inside(text: &str) -> Parsed<Inside> {
+    let (name, paint) =
+        text.rsplit_once('=').filter(|(_, paint)| !paint.is_empty()).ok_or("it is NAME=R,G,B or NAME=IMAGE")?;
+    let is_numbers = paint.split(',').all(|part| part.trim().parse::<f64>().is_ok());
+    Ok(Inside {
+        name: name.into(),
+        paint: if is_numbers { Paint::Color(color(paint)?) } else { Paint::Image(paint.into()) },
+    })
 }
 
 pub fn size(text: &str) -> Parsed<[u32; 2]> {

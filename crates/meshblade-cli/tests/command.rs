@@ -71,6 +71,9 @@ fn pick_gives_world_distances_and_a_miss_is_an_answer() {
     };
     assert_eq!([misses("--cutout"), misses("--radius=0.1")], [[true, false], [false, false]]);
     assert!(desk.json("pick mug.glb --pixel=500,400")["hits"][0]["uv"].is_array());
+    std::fs::write(desk.0.path().join("none.csv"), "").unwrap();
+    let output = desk.run("pick mug.glb --rays none.csv");
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("it has no rays"));
 }
 
 #[test]

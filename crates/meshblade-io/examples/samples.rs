@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use std::io::Cursor;
 use std::path::PathBuf;
 
-use meshblade::Mesh;
+use meshblade::{Mesh, Wrap};
 use meshblade_io::{Material, Model};
 
 type Point = [f32; 3];
@@ -132,6 +132,12 @@ fn flesh(u: f32, v: f32) -> Point {
     mix(pith, [70.0, 140.0, 56.0], ramp(radius, 0.92, 0.985))
 }
 
+/// For caps whose u is their depth, from the skin inward.
+fn flesh_by_depth(u: f32, _: f32) -> Point {
+    let flesh = mix([248.0, 110.0, 104.0], [230.0, 44.0, 58.0], ramp(u, 0.5, 1.0));
+    mix([62.0, 132.0, 52.0], mix([236.0, 244.0, 200.0], flesh, ramp(u, 0.25, 0.5)), ramp(u, 0.03, 0.2))
+}
+
 fn crystal(u: f32, v: f32) -> Point {
     let radius = (2.0 * u - 1.0).hypot(2.0 * v - 1.0) + 0.05 * noise(u * 14.0, v * 14.0);
     let banded =
@@ -140,19 +146,35 @@ fn crystal(u: f32, v: f32) -> Point {
 }
 
 fn textured(model: &mut Model, name: &str, roughness: f32, paint: fn(f32, f32) -> Point) -> Outcome<usize> {
-    let (size, mut jpeg) = (768, Cursor::new(Vec::new()));
-    let at = |pixel: u32| (pixel as f32 + 0.5) / size as f32;
-    let pixels = image::RgbImage::from_fn(size, size, |x, y| paint(at(x), at(y)).map(|channel| channel as u8).into());
+    painted(model, name, roughness, paint, [768; 2], Wrap::Repeat)
+}
+
+fn painted(
+    model: &mut Model,
+    name: &str,
+    roughness: f32,
+    paint: fn(f32, f32) -> Point,
+    [width, height]: [u32; 2],
+    wrap: Wrap,
+) -> Outcome<usize> {
+    let (at, mut jpeg) = (|pixel: u32, size: u32| (pixel as f32 + 0.5) / size as f32, Cursor::new(Vec::new()));
+    let pixels = image::RgbImage::from_fn(width, height, |x, y| {
+        paint(at(x, width), at(y, height)).map(|channel| channel as u8).into()
+    });
     pixels.write_with_encoder(image::codecs::jpeg::JpegEncoder::new_with_quality(&mut jpeg, 85))?;
     let mut material = Material::new(name, [1.0; 4]);
-    (material.texture, material.roughness) = (Some(model.add_texture(jpeg.into_inner())?), roughness);
+    let mut texture = model.add_texture(jpeg.into_inner())?;
+    texture.wrap = [wrap; 2];
+    (material.texture, material.roughness) = (Some(texture), roughness);
     Ok(model.add_material(&material))
 }
 
 fn watermelon(model: &mut Model, shape: &mut Shape) -> Outcome<usize> {
     shape.lathe(&meridian(40, |_| [1.0, 1.25]), 64, |[x, y, z]| [y, -x, z], [0.0; 3]);
     textured(model, "cap", 0.45, flesh)?;
-    textured(model, "rind", 0.35, rind)
+    let rind = textured(model, "rind", 0.35, rind)?;
+    painted(model, "flesh", 0.45, flesh_by_depth, [256, 8], Wrap::Clamp)?;
+    Ok(rind)
 }
 
 /// The handle is a second shell, which overlaps the body, as in much real art.

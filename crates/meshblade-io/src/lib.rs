@@ -18,6 +18,7 @@ mod error;
 mod format;
 mod gltf;
 mod images;
+mod insides;
 mod material;
 mod model;
 mod obj;
@@ -30,6 +31,7 @@ mod rows;
 mod source;
 mod stl;
 mod text;
+mod whole;
 
 pub use error::{Error, Result};
 pub use format::Format;

@@ -145,7 +145,8 @@ impl Model {
 
     /// The material of one of an object's submeshes, or of its pieces'.
     pub fn material_of(&self, object: &Object, submesh: usize) -> Option<usize> {
-        let material = object.geometry.surfaces.get(submesh).map_or(self.cap_material(), |surface| surface.material);
+        let of_cap = || object.inside_material(submesh).or(self.cap_material());
+        let material = object.geometry.surfaces.get(submesh).map_or_else(of_cap, |surface| surface.material);
         material.filter(|material| *material < self.document.materials.len())
     }
 }

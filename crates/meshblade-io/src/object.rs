@@ -79,6 +79,8 @@ pub struct Object {
     pub(crate) geometry: Arc<Geometry>,
     pub(crate) node: usize,
     pub(crate) instance: Option<Instance>,
+    /// Each submesh that has an inside of its own, with that one's material, in the order of the mesh's insides.
+    pub(crate) insides: Vec<(usize, usize)>,
     pub(crate) is_visible: bool,
     pub(crate) is_selectable: bool,
 }
@@ -87,7 +89,22 @@ impl Object {
     /// At the origin and at rest.
     pub(crate) fn new(name: String, geometry: Arc<Geometry>, node: usize) -> Self {
         let (mesh, transform) = (geometry.mesh.clone(), Transform::IDENTITY);
-        Self { name, mesh, transform, geometry, node, instance: None, is_visible: true, is_selectable: true }
+        Self {
+            name,
+            mesh,
+            transform,
+            geometry,
+            node,
+            instance: None,
+            insides: Vec::new(),
+            is_visible: true,
+            is_selectable: true,
+        }
+    }
+
+    /// The material of one of its pieces' submeshes, if that is an inside.
+    pub(crate) fn inside_material(&self, submesh: usize) -> Option<usize> {
+        Some(self.insides.get(submesh.checked_sub(self.geometry.surfaces.len() + 1)?)?.1)
     }
 
     /// Its node's name; else its mesh's, its file's, or `node` and a number.

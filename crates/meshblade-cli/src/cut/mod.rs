@@ -1,12 +1,16 @@
 //! `meshblade cut`.
 
+mod materials;
 mod report;
 mod setup;
+mod subjects;
 mod write;
 
 use meshblade::{
     Arrays, Changes, CutOptions, Cutter, Exporter, Mass, Mesh, NewPiece, Outcome, Pieces, Scene, Shape, Sides,
 };
+
+use meshblade_io::Part;
 
 use crate::answer::Answer;
 use crate::args::Cut;
@@ -15,9 +19,11 @@ use crate::{preview, progress};
 
 /// A piece, or an object that was not cut.
 pub struct Entry {
-    /// Its place in the model.
-    pub object: usize,
-    pub mesh: Mesh,
+    /// What it comes from: a place among the subjects.
+    subject: usize,
+    mesh: Mesh,
+    /// The same, object by object.
+    pub parts: Vec<Part>,
     pub sides: Sides,
     pub is_cut: bool,
     pub push: [f64; 3],
@@ -26,14 +32,22 @@ pub struct Entry {
 }
 
 pub fn run(workspace: &mut Workspace<'_>, args: &Cut) -> Result<Answer, Failure> {
-    let (shape, options) = (setup::shape(workspace, args)?, setup::options(workspace, args)?);
-    *workspace.scene.limits_mut() = setup::limits(workspace, args)?;
+    let shape = setup::shape(workspace, args)?;
+    let limits = setup::limits(workspace, args)?;
     let viewpoint = args.common.view.preview.as_ref().map(|_| workspace.viewpoint()).transpose()?;
+    materials::choose(&mut workspace.model, args)?;
+    let subjects = subjects::stage(workspace, args)?;
+    *workspace.scene.limits_mut() = limits;
+    let whole = workspace.scene.iter().next().filter(|_| args.whole && materials::names_cap_material(&args.cap));
+    let options = setup::options(args, whole.map(|(_, whole)| whole.mesh().cap_submesh() as u16));
 
     let changes = cut_scene(workspace, &shape, &options)?;
     let mut entries = pieces(&workspace.scene, &changes)?;
-    entries.extend(uncut_objects(workspace, &shape, &options, !args.plane.is_empty())?);
-    entries.sort_by_key(|entry| entry.object);
+    entries.extend(uncut_objects(workspace, &shape, &options)?);
+    entries.sort_by_key(|entry| entry.subject);
+    for entry in &mut entries {
+        entry.parts = subjects[entry.subject].parts(&workspace.model, &entry.mesh)?;
+    }
 
     if args.common.timings {
         timed(&mut workspace.timings.export, || export(&entries));
@@ -41,8 +55,8 @@ pub fn run(workspace: &mut Workspace<'_>, args: &Cut) -> Result<Answer, Failure>
     if let Some(viewpoint) = viewpoint {
         preview::of_pieces(workspace, &entries, shape.as_planes(), &viewpoint)?;
     }
-    write::pieces(workspace, &args.output, &mut entries)?;
-    report::answer(workspace, args, &entries, &changes)
+    write::pieces(workspace, &args.output, &subjects, &mut entries)?;
+    report::answer(workspace, args, &subjects, &entries, &changes)
 }
 
 /// Replaces the scene's objects by their pieces.
@@ -61,7 +75,8 @@ fn pieces(scene: &Scene, changes: &Changes) -> Result<Vec<Entry>, Failure> {
     let entry = |&NewPiece { object, sides, push, mass, .. }: &NewPiece| {
         let piece = scene.get(object)?;
         Ok(Entry {
-            object: piece.tag as usize,
+            subject: piece.tag as usize,
+            parts: Vec::new(),
             mesh: piece.mesh().clone(),
             sides,
             is_cut: true,
@@ -74,24 +89,27 @@ fn pieces(scene: &Scene, changes: &Changes) -> Result<Vec<Entry>, Failure> {
 }
 
 /// The model's objects that are still in the scene, and on the side that is kept.
-fn uncut_objects(
-    workspace: &Workspace<'_>,
-    shape: &Shape,
-    options: &CutOptions,
-    has_sides: bool,
-) -> Result<Vec<Entry>, Failure> {
+fn uncut_objects(workspace: &Workspace<'_>, shape: &Shape, options: &CutOptions) -> Result<Vec<Entry>, Failure> {
     let (mut entries, mut cutter) = (Vec::new(), Cutter::new());
-    for (object, id) in workspace.ids.iter().enumerate() {
+    for (subject, id) in workspace.ids.iter().enumerate() {
         let Ok(whole) = workspace.scene.get(*id) else { continue };
         let (mesh, to_world) = (whole.mesh().clone(), whole.mesh_to_world());
         // An object that a limit left whole may cross the planes, and then has no sides.
-        let sides = match cutter.cut_placed(&mesh, to_world, shape, options, &mut Pieces::new())? {
-            Outcome::Missed(sides) if has_sides => sides,
-            _ => Sides::default(),
-        };
-        if options.keep.is_none_or(|keep| sides.iter().all(|side| side == keep)) {
+        let outcome = cutter.cut_placed(&mesh, to_world, shape, options, &mut Pieces::new())?;
+        if let Some(sides) =
+            if outcome == Outcome::Cut { Some(Sides::default()) } else { outcome.kept_whole(shape, options) }
+        {
             let mass = mesh.mass().transformed(to_world);
-            entries.push(Entry { object, mesh, sides, is_cut: false, push: [0.0; 3], mass, file: None });
+            entries.push(Entry {
+                subject,
+                mesh,
+                parts: Vec::new(),
+                sides,
+                is_cut: false,
+                push: [0.0; 3],
+                mass,
+                file: None,
+            });
         }
     }
     Ok(entries)

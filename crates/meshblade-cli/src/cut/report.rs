@@ -5,6 +5,7 @@ use meshblade_io::Object;
 use serde_json::{Value, json};
 
 use super::Entry;
+use super::subjects::Subject;
 use crate::answer::{Answer, JsonObject};
 use crate::args::Cut;
 use crate::table::{count, number, point, printable, table, yes_no};
@@ -30,23 +31,25 @@ fn is_closed(entry: &Entry) -> bool {
     entry.mesh.is_closed() || entry.mesh.inspect().open_edges == 0
 }
 
-fn describe(entry: &Entry, object: &Object, args: &Cut) -> Result<Value, Failure> {
+fn describe(entry: &Entry, subject: &Subject, objects: &[Object], args: &Cut) -> Result<Value, Failure> {
     let mut json = json!({
-        "object": object.name(), "file": entry.file, "sides": sides(entry, args), "cut": entry.is_cut,
+        "object": subject.name, "file": entry.file, "sides": sides(entry, args), "cut": entry.is_cut,
         "triangles": entry.mesh.triangle_count(), "closed": is_closed(entry), "volume": entry.mass.volume(),
         "centroid": entry.mass.center(), "inertia": entry.mass.inertia(), "push": entry.push,
     });
-    if let shares @ [_, ..] = &entry.mesh.joint_shares()[..] {
+    if subject.is_whole() {
+        json["parts"] = entry.parts.iter().map(|part| objects[part.object()].name()).collect();
+    } else if let shares @ [_, ..] = &entry.mesh.joint_shares()[..] {
         json["joints"] = shares.iter().map(|(joint, share)| json!({"joint": joint, "share": share})).collect();
     }
     if args.output.hulls {
         let hull = entry.mesh.hull(Hull::DEFAULT_LIMIT)?;
-        json["hull"] = hull.points.iter().map(|point| json!(object.transform().point(*point))).collect();
+        json["hull"] = hull.points.iter().map(|point| json!(subject.to_world.point(*point))).collect();
     }
     Ok(json)
 }
 
-fn outlines(changes: &Changes, objects: &[Object]) -> impl Iterator<Item = Value> {
+fn outlines(changes: &Changes, subjects: &[Subject]) -> impl Iterator<Item = Value> {
     changes.cuts().flat_map(move |cut| {
         cut.outlines.iter().map(move |outline| {
             let mut points: Vec<_> = outline.points.iter().map(|point| cut.mesh_to_world.point(*point)).collect();
@@ -59,7 +62,7 @@ fn outlines(changes: &Changes, objects: &[Object]) -> impl Iterator<Item = Value
                 _ => "open",
             };
             json!({
-                "object": objects[cut.tag as usize].name(), "plane": outline.plane, "kind": kind,
+                "object": subjects[cut.tag as usize].name, "plane": outline.plane, "kind": kind,
                 "bridged": outline.bridged, "points": points,
             })
         })
@@ -69,6 +72,7 @@ fn outlines(changes: &Changes, objects: &[Object]) -> impl Iterator<Item = Value
 /// All that there is to say of a cut.
 struct Summary<'a> {
     args: &'a Cut,
+    subjects: &'a [Subject],
     objects: &'a [Object],
     entries: &'a [Entry],
     changes: &'a Changes,
@@ -79,14 +83,20 @@ struct Summary<'a> {
     dropped: Vec<(&'a str, Reason)>,
 }
 
-pub fn answer(workspace: &Workspace<'_>, args: &Cut, entries: &[Entry], changes: &Changes) -> Result<Answer, Failure> {
+pub fn answer(
+    workspace: &Workspace<'_>,
+    args: &Cut,
+    subjects: &[Subject],
+    entries: &[Entry],
+    changes: &Changes,
+) -> Result<Answer, Failure> {
     let objects = workspace.model.objects();
-    let name = |id: &ObjectId| workspace.ids.binary_search(id).map_or("", |at| objects[at].name());
+    let name = |id: &ObjectId| workspace.ids.binary_search(id).map_or("", |at| &subjects[at].name);
     let mut report = Report::default();
     changes.cuts().for_each(|cut| report += cut.report);
     let skipped = changes.skipped().iter().map(|(id, reason)| (name(id), *reason)).collect();
     let dropped = changes.dropped().iter().map(|(parent, _, reason)| (name(parent), *reason)).collect();
-    let summary = Summary { args, objects, entries, changes, report, skipped, dropped };
+    let summary = Summary { args, subjects, objects, entries, changes, report, skipped, dropped };
     Ok(if args.common.json { Answer::Json(summary.json()?) } else { Answer::Text(summary.text()) })
 }
 
@@ -95,7 +105,7 @@ impl Summary<'_> {
         let mut json = JsonObject::default();
         json.try_add_list(
             "pieces",
-            self.entries.iter().map(|entry| describe(entry, &self.objects[entry.object], self.args)),
+            self.entries.iter().map(|entry| describe(entry, &self.subjects[entry.subject], self.objects, self.args)),
         )?;
         for (key, list) in [("skipped", &self.skipped), ("dropped", &self.dropped)] {
             json.add_list(
@@ -106,7 +116,7 @@ impl Summary<'_> {
         let Report { capped, bridged, open, forced_ears, .. } = self.report;
         json.add("report", json!({"capped": capped, "bridged": bridged, "open": open, "forced_ears": forced_ears}));
         if self.args.output.outlines {
-            json.add_list("outlines", outlines(self.changes, self.objects));
+            json.add_list("outlines", outlines(self.changes, self.subjects));
         }
         Ok(json)
     }
@@ -118,7 +128,7 @@ impl Summary<'_> {
     fn table(&self) -> String {
         let row = |entry: &Entry| {
             [
-                self.objects[entry.object].name().into(),
+                self.subjects[entry.subject].name.clone(),
                 entry.mesh.triangle_count().to_string(),
                 yes_no(is_closed(entry)),
                 format!("{}{}", if entry.mass.is_estimate() { "~" } else { "" }, number(entry.mass.volume())),

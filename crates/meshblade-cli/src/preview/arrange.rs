@@ -26,9 +26,11 @@ struct Group<'a> {
 }
 
 fn place(scene: &mut Scene, model: &Model, entry: &Entry, moved: DMat4) -> Result<(), Failure> {
-    let transform =
-        model.objects()[entry.object].transform().then(&Transform::from_columns(moved.to_cols_array_2d())?)?;
-    insert(scene, model, entry.object, &entry.mesh, transform)?;
+    for part in &entry.parts {
+        let transform =
+            model.objects()[part.object()].transform().then(&Transform::from_columns(moved.to_cols_array_2d())?)?;
+        insert(scene, model, part.object(), part.mesh(), transform)?;
+    }
     Ok(())
 }
 

@@ -25,7 +25,7 @@ impl<'a> Palette<'a> {
 
     /// The linear colour and the roughness at a hit.
     pub fn surface(&self, object: &Object, hit: &Hit<'_>) -> (DVec3, f64) {
-        let (given, is_cap) = (self.materials.at(object, hit), hit.triangle().is_none());
+        let (given, is_cap) = (self.materials.at(object, hit), hit.submesh() >= object.mesh().cap_submesh());
         let material = given.unwrap_or(if is_cap { &self.default_cap } else { &self.default_surface });
         let has_colors = object.has(hit.submesh(), Attribute::Color(0)) || object.tint().is_some();
         let base = if given.is_none() && !is_cap && has_colors { Vec4::ONE } else { material.color.into() };

@@ -17,10 +17,12 @@ mod names;
 mod nodes;
 mod primitive;
 mod read;
+mod rig;
 mod schema;
 mod write;
 
 pub use document::Document;
 pub use instances::Instance;
 pub use read::read;
+pub use rig::Rig;
 pub use write::write;

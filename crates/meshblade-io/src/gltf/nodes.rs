@@ -10,12 +10,12 @@ use crate::error::Step;
 use crate::object::Object;
 
 /// Four columns. Unlike a `Transform`, it may flatten space.
-type Matrix = [[f64; 4]; 4];
+pub type Matrix = [[f64; 4]; 4];
 
-const IDENTITY: Matrix = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]];
+pub const IDENTITY: Matrix = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]];
 const MIRROR: Matrix = [[-1.0, 0.0, 0.0, 0.0], IDENTITY[1], IDENTITY[2], IDENTITY[3]];
 
-fn product(outer: &Matrix, inner: &Matrix) -> Matrix {
+pub fn product(outer: &Matrix, inner: &Matrix) -> Matrix {
     inner.map(|column| [0, 1, 2, 3].map(|row| (0..4).map(|k| outer[k][row] * column[k]).sum()))
 }
 
@@ -40,7 +40,7 @@ impl Trs {
         if length > 0.0 { self.rotation.map(|x| x / length) } else { Self::IDENTITY.rotation }
     }
 
-    fn matrix(&self) -> Matrix {
+    pub fn matrix(&self) -> Matrix {
         let mut matrix = Transform::from_parts([0.0; 3], self.rotation, [1.0; 3]).unwrap_or_default().to_columns();
         (0..3).for_each(|k| matrix[k] = matrix[k].map(|x| x * self.scale[k]));
         matrix[3][..3].copy_from_slice(&self.translation);
@@ -114,11 +114,35 @@ struct WorldNode {
     is_selectable: bool,
 }
 
+pub fn local_matrix(node: &schema::Node, trs: &Trs) -> Matrix {
+    node.matrix.as_deref().map_or_else(|| trs.matrix(), columns)
+}
+
+/// Where each node is in the document's present pose.
+pub fn world_matrices(document: &Document) -> Vec<Matrix> {
+    world_nodes(document, &document.states).iter().map(|node| node.matrix).collect()
+}
+
+/// One for each of a skin's joints.
+pub fn inverse_binds(document: &Document, skin: &schema::Skin, budget: &Budget) -> Step<Vec<Matrix>> {
+    let binds =
+        skin.inverse_bind_matrices.map(|accessor| document.floats(accessor, budget)).transpose()?.unwrap_or_default();
+    let bind = |place: usize| {
+        binds.values.as_chunks::<16>().0.get(place).map_or(IDENTITY, |bind| columns(&bind.map(f64::from)))
+    };
+    Ok((0..skin.joints.len()).map(bind).collect())
+}
+
+/// An object's morph weights in a pose of the nodes.
+pub fn morph_weights<'a>(states: &'a [NodeState], object: &'a Object) -> &'a [f32] {
+    states[object.node].weights.as_deref().or(object.geometry.weights.as_deref()).unwrap_or_default()
+}
+
 fn world_nodes(document: &Document, states: &[NodeState]) -> Vec<WorldNode> {
     let mut world = vec![WorldNode { matrix: IDENTITY, is_visible: true, is_selectable: true }; states.len()];
     for &node in &document.hierarchy.order {
         let (state, parent) = (&states[node], document.hierarchy.parents[node].map(|parent| world[parent]));
-        let local = document.nodes[node].matrix.as_deref().map_or_else(|| state.trs.matrix(), columns);
+        let local = local_matrix(&document.nodes[node], &state.trs);
         world[node] = WorldNode {
             matrix: parent.map_or(local, |parent| product(&parent.matrix, &local)),
             is_visible: state.is_visible && parent.is_none_or(|parent| parent.is_visible),
@@ -155,8 +179,8 @@ struct Placer<'a> {
 impl Placer<'_> {
     fn place(&mut self, object: &mut Object) -> Step<()> {
         let (node, geometry) = (self.world[object.node], &object.geometry);
-        let weights = self.states[object.node].weights.as_deref().or(geometry.weights.as_deref());
-        let mut pose = Pose::new().with_morphs(weights.unwrap_or_default()).map_err(|cause| cause.to_string())?;
+        let mut pose =
+            Pose::new().with_morphs(morph_weights(self.states, object)).map_err(|cause| cause.to_string())?;
         let to_world = match skin_of(self.document, object) {
             Some(skin) => {
                 let (space, joints) = self.joints_and_their_space(skin, geometry.first_joint)?;
@@ -165,7 +189,7 @@ impl Placer<'_> {
             }
             None => object.instance.map_or(node.matrix, |instance| product(&node.matrix, &instance.trs.matrix())),
         };
-        object.mesh = geometry.mesh.posed(&pose).map_err(|cause| cause.to_string())?;
+        object.mesh = object.mesh.posed(&pose).map_err(|cause| cause.to_string())?;
         object.transform = invertible(to_world)?;
         (object.is_visible, object.is_selectable) = (node.is_visible, node.is_selectable);
         Ok(())
@@ -184,19 +208,15 @@ impl Placer<'_> {
     }
 
     fn joint_matrices(&self, skin: &schema::Skin) -> Step<Vec<Matrix>> {
-        let binds = skin.inverse_bind_matrices.map(|accessor| self.document.floats(accessor, self.budget));
-        let binds = binds.transpose()?.unwrap_or_default();
-        let matrix = |(place, joint): (usize, &usize)| {
-            let node = self.world.get(*joint).ok_or("its skin names a joint that does not exist")?;
-            let bind = binds.values.as_chunks::<16>().0.get(place);
-            Ok(product(&node.matrix, &bind.map_or(IDENTITY, |bind| columns(&bind.map(f64::from)))))
+        let matrix = |(joint, bind): (&usize, Matrix)| {
+            Ok(product(&self.world.get(*joint).ok_or("its skin names a joint that does not exist")?.matrix, &bind))
         };
-        skin.joints.iter().enumerate().map(matrix).collect()
+        skin.joints.iter().zip(inverse_binds(self.document, skin, self.budget)?).map(matrix).collect()
     }
 }
 
 /// A scale of zero hides an object, and a transform needs an inverse, so such an object is made very thin.
-fn invertible(mut matrix: Matrix) -> Step<Transform> {
+pub fn invertible(mut matrix: Matrix) -> Step<Transform> {
     let size = matrix[..3].as_flattened().iter().fold(1e-6, |size: f64, x| size.max(x.abs()));
     Transform::from_columns(matrix).or_else(|_| {
         (0..3).for_each(|k| matrix[k][k] += size * 1e-9);

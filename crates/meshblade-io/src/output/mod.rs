@@ -27,6 +27,16 @@ impl Part {
     pub fn new(object: usize, mesh: Mesh) -> Self {
         Self { object, mesh }
     }
+
+    /// Its object's place in [`Model::objects`].
+    pub fn object(&self) -> usize {
+        self.object
+    }
+
+    /// In its object's space.
+    pub fn mesh(&self) -> &Mesh {
+        &self.mesh
+    }
 }
 
 /// What a format's writer is asked for.

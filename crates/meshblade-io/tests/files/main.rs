@@ -13,6 +13,7 @@ mod plain;
 mod scenes;
 mod staging;
 mod support;
+mod whole;
 
 use meshblade::{CutOptions, Cutter, Pieces, Plane};
 use meshblade_io::{Format, Model, Part};

@@ -1,5 +1,6 @@
 //! A glTF mesh for each part, with a primitive for each way that it is drawn.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
@@ -25,15 +26,24 @@ pub struct WrittenMesh {
 }
 
 /// The indices of each submesh that has any, with how it is drawn. New caps join those of an earlier cut.
-fn surfaces_with_indices<'a>(arrays: &Arrays, object: &'a Object, cap: &'a Surface) -> Vec<(&'a Surface, Vec<u32>)> {
+fn surfaces_with_indices<'a>(
+    arrays: &Arrays,
+    object: &'a Object,
+    cap: &'a Surface,
+) -> Vec<(Cow<'a, Surface>, Vec<u32>)> {
     let (mut groups, mut cap_group): (Vec<(_, Vec<_>)>, Option<usize>) = (Vec::new(), None);
     for (submesh, range) in arrays.submeshes().iter().enumerate().filter(|(_, range)| !range.is_empty()) {
         let indices = &arrays.indices()[range.clone()];
-        match (object.geometry.surfaces.get(submesh), cap_group) {
+        let inside = || {
+            object
+                .inside_material(submesh)
+                .map(|material| Cow::Owned(Surface { material: Some(material), ..cap.clone() }))
+        };
+        match (object.geometry.surfaces.get(submesh).map(Cow::Borrowed).or_else(inside), cap_group) {
             (None, Some(group)) => groups[group].1.extend(indices),
             (surface, _) => {
-                let surface = surface.unwrap_or(cap);
-                cap_group = cap_group.or((surface == cap).then_some(groups.len()));
+                let surface = surface.unwrap_or(Cow::Borrowed(cap));
+                cap_group = cap_group.or((*surface == *cap).then_some(groups.len()));
                 groups.push((surface, indices.to_vec()));
             }
         }
@@ -69,9 +79,15 @@ impl Writer<'_> {
         let cap = Surface { material: Some(self.cap_material()), attributes, rest: Map::new() };
         let mut primitives = Vec::new();
         for (surface, indices) in surfaces_with_indices(arrays, object, &cap) {
-            let exists = |material: &usize| *material < self.document.materials.len() || std::ptr::eq(surface, &cap);
+            let exists = |material: &usize| *material < self.document.materials.len() || std::ptr::eq(&*surface, &cap);
             let material = surface.material.filter(exists);
-            primitives.push(self.write_primitive(&Primitive::new(arrays, indices), mesh, object, surface, material)?);
+            primitives.push(self.write_primitive(
+                &Primitive::new(arrays, indices),
+                mesh,
+                object,
+                &surface,
+                material,
+            )?);
         }
 
         let mut json = Value::Object(object.geometry.rest.clone());
