@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use meshblade::{Bounds, Camera, Plane, Projection, Ray, Shape};
 use meshblade_testkit::shapes::{bumpy_sphere, cube, torus_knot};
@@ -17,8 +17,8 @@ const TILE_SIDE: u32 = 4;
 pub struct Case {
     pub name: String,
     pub soup: Soup,
-    /// It comes from a file, so it may be open, or have shells that overlap.
-    pub is_model: bool,
+    /// Where it was read from. Such a mesh may be open, or have shells that overlap.
+    pub file: Option<PathBuf>,
 }
 
 impl Case {
@@ -37,7 +37,7 @@ impl Case {
     }
 
     fn named(shape: &str, size: usize, soup: Soup) -> Self {
-        Self { name: format!("{shape} {}", abbreviate(size)), soup, is_model: false }
+        Self { name: format!("{shape} {}", abbreviate(size)), soup, file: None }
     }
 
     /// All of a file's nodes as one mesh, posed and placed in the world.
@@ -53,7 +53,7 @@ impl Case {
         }
         let file = path.file_name().unwrap_or_default().display();
         let name = format!("{file} {}", abbreviate(merged.triangles.len()));
-        Ok(Self { name, soup: welded(&merged), is_model: true })
+        Ok(Self { name, soup: welded(&merged), file: Some(path.into()) })
     }
 
     pub fn size(&self) -> usize {

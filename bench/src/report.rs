@@ -38,7 +38,7 @@ impl<'a> Row<'a> {
     }
 
     pub fn on(self, case: &'a Case) -> Self {
-        Self { case: &case.name, is_model: case.is_model, ..self }
+        Self { case: &case.name, is_model: case.file.is_some(), ..self }
     }
 
     /// For a case that is no single mesh.
@@ -115,7 +115,7 @@ impl Report {
 
     /// Fails the run, unless the fault is a known one, or a peer's on a model file where those are excused.
     pub fn wrong_answer(&mut self, work: &str, case: &Case, contender: &str, why: &str) {
-        let is_excused = if case.is_model {
+        let is_excused = if case.file.is_some() {
             self.excuses_peers && contender != OURS
         } else {
             KNOWN_FAULTS.iter().any(|&(peer, shape)| contender == peer && case.name.starts_with(shape))

@@ -34,6 +34,7 @@ pub fn distance_tracer(mesh: &Mesh) -> Tracer<'_> {
 #[derive(Default)]
 pub struct Workspace {
     cutter: Cutter,
+    pub options: CutOptions,
     pub pieces: Pieces,
     exporter: Exporter,
     arrays: Vec<Arrays>,
@@ -41,7 +42,7 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn cut(&mut self, mesh: &Mesh, shape: impl Into<Shape>) -> &Pieces {
-        self.cutter.cut(mesh, &shape.into(), &CutOptions::default(), &mut self.pieces).unwrap();
+        self.cutter.cut(mesh, &shape.into(), &self.options, &mut self.pieces).unwrap();
         &self.pieces
     }
 

@@ -22,7 +22,7 @@ pub fn measure_prepared(bench: &mut Bench) {
 
 /// From 16 for a small mesh to 1 for a million triangles, where a peer takes seconds. Models are many, so get few.
 pub fn planes_per_round(case: &Case) -> usize {
-    let most = if case.is_model { 2 } else { 16 };
+    let most = if case.file.is_some() { 2 } else { 16 };
     ((1000.0 / (case.size() as f64).sqrt()) as usize).clamp(1, most)
 }
 

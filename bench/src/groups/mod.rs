@@ -3,6 +3,8 @@
 mod build;
 mod cuts;
 mod floor;
+mod growth;
+mod islands;
 mod pieces;
 mod posed;
 mod rays;
@@ -31,7 +33,7 @@ pub struct Group {
     pub measure: fn(&mut Bench),
 }
 
-pub const ALL: [Group; 13] = [
+pub const ALL: [Group; 16] = [
     // These measure each case.
     Group { name: "rays", measure: rays::measure },
     Group { name: "build", measure: build::measure },
@@ -39,6 +41,8 @@ pub const ALL: [Group; 13] = [
     Group { name: "cuts", measure: cuts::measure_prepared },
     Group { name: "floor", measure: floor::measure },
     Group { name: "swipes", measure: swipes::measure },
+    Group { name: "islands", measure: islands::measure },
+    Group { name: "whole", measure: islands::measure_whole_models },
     Group { name: "worst", measure: worst::measure },
     // These have meshes of their own.
     Group { name: "pieces", measure: pieces::measure },
@@ -46,5 +50,6 @@ pub const ALL: [Group; 13] = [
     Group { name: "soak", measure: soak::measure },
     Group { name: "posed", measure: posed::measure },
     Group { name: "scaling", measure: scaling::measure },
+    Group { name: "growth", measure: growth::measure },
     Group { name: "threads", measure: threads::measure },
 ];

@@ -72,7 +72,7 @@ fn skin(arrays: &Arrays, keyframe: &Keyframe, skinned: &mut Vec<[f32; 4]>) {
 fn cut(report: &mut Report, figure: &Mesh, keyframe: &Keyframe) {
     let pose = Pose::new().with_joints(keyframe).unwrap();
     let rigid = figure.posed(&pose).unwrap().baked();
-    let case = Case { name: "figure 20k".into(), soup: Soup::of(&rigid), is_model: false };
+    let case = Case { name: "figure 20k".into(), soup: Soup::of(&rigid), file: None };
     let planes = case.planes(report.inputs_for(PLANES_PER_ROUND));
     let [mut for_posed, mut for_rigid] = [(); 2].map(|()| Workspace::default());
     report.duel(

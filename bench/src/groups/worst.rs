@@ -13,8 +13,8 @@ use crate::timing::{Contender, seconds};
 const TRIES: usize = 30;
 
 pub fn measure(Bench { cases, report, .. }: &mut Bench) {
-    for model in cases.iter().filter(|case| case.is_model) {
-        let knot = Case { name: "knot".into(), soup: torus_knot(model.size().max(100)), is_model: false };
+    for model in cases.iter().filter(|case| case.file.is_some()) {
+        let knot = Case { name: "knot".into(), soup: torus_knot(model.size().max(100)), file: None };
         let subjects = [model, &knot].map(|case| (case.soup.textured_mesh(), case.swipes(TRIES)));
         let cut_along = |workspace: &mut Workspace, mesh: &Mesh, stroke: &Shape| {
             workspace.cut_and_export(mesh, stroke.as_planes()[0])
