@@ -40,7 +40,7 @@ pub struct MeshData {
     pub bounds: Bounds,
     /// From the bounds.
     pub target_box: TargetBox,
-    pub triangle_count: usize,
+    pub stored_count: usize,
     /// Those that are not hidden.
     pub drawn_count: usize,
     pub submesh_count: usize,
@@ -76,7 +76,7 @@ impl MeshData {
             nodes: Vec::new(),
             bounds: Bounds { min: [0.0; 3], max: [0.0; 3] },
             target_box: TargetBox::default(),
-            triangle_count: 0,
+            stored_count: 0,
             drawn_count: 0,
             submesh_count: 0,
             tolerance: 0.0,
@@ -111,7 +111,7 @@ impl MeshData {
     /// Sets the counts of triangles from the clusters. Only a model has hidden ones.
     pub fn set_triangle_count(&mut self, count: usize) {
         let drawn = || self.clusters.ids().map(|id| self.drawn_lanes(id).count_ones() as usize).sum();
-        (self.triangle_count, self.drawn_count) = (count, if self.layout.model.is_some() { drawn() } else { count });
+        (self.stored_count, self.drawn_count) = (count, if self.layout.model.is_some() { drawn() } else { count });
     }
 
     /// A triangle's corners at rest.
@@ -188,7 +188,7 @@ impl MeshData {
         let live_triangles: usize = self.clusters.iter().map(|live| live.lanes.count_ones() as usize).sum();
         item_count == self.clusters.len()
             && item_sum == (0..item_count as u64).sum()
-            && live_triangles == self.triangle_count
+            && live_triangles == self.stored_count
     }
 
     pub fn vertex_end(&self) -> VertexId {

@@ -268,3 +268,19 @@ fn the_tip_of_a_peg_that_sticks_out_between_two_arms_falls() {
     let pieces = cut_with(&mesh, plane(1.0, 0.0, 0.0, 1.1), |options| options.islands = true);
     assert_eq!(pieces.len(), 3);
 }
+
+#[test]
+fn a_blade_in_a_shin_spares_the_hip_although_the_outline_runs_up_the_thigh() {
+    let leg = voxels([6, 1, 1], |_| true);
+    let joints: Vec<_> = leg.positions.iter().map(|[x, ..]| [u16::from(*x > 3.0)]).collect();
+    let leg = Mesh::builder(&leg.positions, &leg.triangles).skin(&joints, &vec![[1.0]; joints.len()]).build().unwrap();
+    let builder = Model::builder().skeleton(&[None, Some(0)]).skinned_part(&leg, Transform::IDENTITY, &[0, 1]);
+    let model = builder.part_on_joint(&cuboid([-2.0, -1.0, -1.0], [0.5, 2.0, 2.0]).mesh(), Transform::IDENTITY, 0);
+    let model = model.build().unwrap();
+    let pieces_with_hip = |x: f64, y: f64| {
+        let pieces = cut(&model, Blade::new(&[[x, y, 0.5], [x + 0.2, y, 0.5], [x, y + 0.2, 0.5]]).unwrap());
+        pieces.iter().filter(|piece| present(&piece.mesh).contains(&1)).count()
+    };
+    assert_eq!([pieces_with_hip(5.2, 0.4), pieces_with_hip(5.2, 0.9)], [1, 1]);
+    assert_eq!([pieces_with_hip(1.2, 0.4), pieces_with_hip(1.2, 0.9)], [2, 2]);
+}

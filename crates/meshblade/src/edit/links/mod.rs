@@ -63,7 +63,7 @@ fn list_triangles(data: &MeshData, links: &mut Links) -> Vec<RestTriangle> {
     links.shells.dedup();
     links.shells.shrink_to_fit();
     links.shell_boxes.resize(links.shells.len(), Aabb::EMPTY);
-    let mut triangles = Vec::with_capacity(data.triangle_count);
+    let mut triangles = Vec::with_capacity(data.stored_count);
     for (id, live) in data.clusters.with_ids() {
         for lane in bits(live.lanes) {
             let (triangle, corners) = (data.triangle(id, lane), data.rest_corners(id, lane));

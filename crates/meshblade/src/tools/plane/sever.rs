@@ -17,7 +17,7 @@ use crate::collections::{IdVec, UnionFind, refill};
 use crate::edit::CutPoints;
 use crate::ids::CutPointId;
 use crate::math::Side;
-use crate::math::vector::{flatten, to_f64};
+use crate::math::vector::{distance_squared, flatten, to_f64};
 use crate::mesh::{ClusterMask, Influences, Mesh};
 use crate::polygon::{Locator, Loops, Region};
 use crate::tools::Blade;
@@ -37,6 +37,9 @@ pub(super) struct Severer {
     is_severed: IdVec<CutPointId, bool>,
     /// Each region's range of loops.
     regions: Vec<Range<usize>>,
+    /// For each region.
+    influences: Vec<Influences>,
+    at_blade: Vec<CutPointId>,
     region_tree: MedianTrees<2>,
     locator: Locator,
 }
@@ -74,7 +77,8 @@ impl Severer {
         let severs_some = self.is_severed.contains(&true);
         let is_spared = |edge: &SectionEdge| !self.is_severed[self.groups.find(edge.ends[0])];
         if severs_some && section.edges.iter().any(is_spared) {
-            self.join_overlapping_regions(mesh, crossings, section);
+            self.find_influences(mesh, &crossings.points, section, blade);
+            self.join_overlapping_regions(section);
             self.merge_coverage();
             self.decide(through_only);
         }
@@ -109,10 +113,33 @@ impl Severer {
         }
     }
 
-    fn join_overlapping_regions(&mut self, mesh: &Mesh, crossings: &Crossings, section: &Section) {
+    /// A region that the blade touches counts as moving as it does at the blade. The outline through a bent shin may run
+    /// on up the thigh, and should not take the hip along.
+    fn find_influences(&mut self, mesh: &Mesh, points: &CutPoints, section: &Section, blade: &Blade) {
+        let (loops, anchor) = (section.loops(Side::Back), flatten(blade.plane.normal(), blade.anchor));
+        let (Self { influences, at_blade, locator, .. }, position) = (self, |point| to_f64(points[point].position));
+        let mut search = locator.search(loops, &section.flat);
+        refill(influences, loops.regions().count(), Influences::default());
+        if mesh.data.layout.influences == 0 {
+            return;
+        }
+        for (region, influences) in loops.regions().zip(influences) {
+            let outline = loops.points_of(&region[0]);
+            let edges = outline.iter().zip(outline.iter().cycle().skip(1));
+            let touched = edges.filter(|(a, b)| blade.clip(position(**a), position(**b), mesh.noise()).is_some());
+            at_blade.clear();
+            at_blade.extend(touched.flat_map(|(a, b)| [*a, *b]));
+            if at_blade.is_empty() && search.has_material(region, anchor) {
+                let distance = |point: &&CutPointId| distance_squared(position(**point), blade.anchor);
+                at_blade.extend(outline.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))));
+            }
+            *influences = influences_of(mesh, points, if at_blade.is_empty() { outline } else { at_blade });
+        }
+    }
+
+    fn join_overlapping_regions(&mut self, section: &Section) {
         let loops = section.loops(Side::Back);
         let mut search = self.locator.search(loops, &section.flat);
-        let influences = |region: &Region| influences_of(mesh, &crossings.points, loops.points_of(&region[0]));
         self.region_tree.clear();
         let tree = self.region_tree.build(loops.regions().zip(0..).map(|(region, at)| (region[0].bounds, at)));
         for (at, region) in loops.regions().enumerate() {
@@ -121,7 +148,7 @@ impl Severer {
                 let (a, b) = (first_point(loops, region), first_point(loops, other));
                 if other_at < at
                     && !self.groups.are_joined(a, b)
-                    && influences(region).moves_with(&influences(other))
+                    && self.influences[at].moves_with(&self.influences[other_at])
                     && search.overlap(region, other)
                 {
                     self.groups.join(a, b);
