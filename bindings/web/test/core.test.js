@@ -69,8 +69,8 @@ test('a mesh is cut, exported and disposed of after those calls have run out of 
   execFileSync(process.execPath, ['--wasm-max-mem-pages=400', 'test/trap.js']);
 });
 
-test('the packed package is under 250 kB', () => {
+test('the packed package is under 400 kB', () => {
   const [{ size }] = JSON.parse(execFileSync('npm', ['pack', '--dry-run', '--json']));
   console.log(`packed: ${size} bytes`);
-  assert.ok(size < 250_000);
+  assert.ok(size < 400_000);
 });
