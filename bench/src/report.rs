@@ -153,7 +153,12 @@ mod tests {
     fn a_wrong_answer_fails_the_run_unless_it_is_an_excused_peers_on_a_model() {
         let fails = |excuses_peers: bool, is_model: bool, contender: &str| {
             let mut report = Report::new(1, false, excuses_peers);
-            report.wrong_answer("cut", &Case { is_model, ..Case::sphere(100) }, contender, "a half is open");
+            report.wrong_answer(
+                "cut",
+                &Case { file: is_model.then(Default::default), ..Case::sphere(100) },
+                contender,
+                "a half is open",
+            );
             report.finish() == ExitCode::FAILURE
         };
         assert!(fails(false, true, "VTK") && fails(true, false, "VTK") && fails(true, true, OURS));
