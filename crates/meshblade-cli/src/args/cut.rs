@@ -1,0 +1,56 @@
+//! The flags that say what a model is cut with.
+
+use clap::{ArgGroup, Args, ValueEnum};
+use meshblade::{Blade, Bridge, Plane};
+
+use super::{Cap, Common, CutOutput, Limits};
+use crate::values;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Side {
+    Front,
+    Back,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("shape").required(true))]
+pub struct Cut {
+    /// The plane whose front is where Ax + By + Cz > D; may be repeated
+    #[arg(long, group = "shape", value_name = "A,B,C,D", value_parser = values::plane, allow_hyphen_values = true)]
+    pub plane: Vec<Plane>,
+    /// A flat convex polygon of 3 or 4 points, which severs only what it touches
+    #[arg(long, group = "shape", value_name = "X,Y,Z,...", value_parser = values::blade, allow_hyphen_values = true)]
+    pub blade: Option<Blade>,
+    /// The blade that a stroke on the screen sweeps, from the eye outward
+    #[arg(long, group = "shape", value_name = "X0,Y0,X1,Y1", value_parser = values::numbers::<4>, allow_hyphen_values = true)]
+    pub swipe: Option<[f64; 4]>,
+    /// How near and far a swipe reaches
+    #[arg(long, requires = "swipe", value_name = "NEAR,FAR", value_parser = values::numbers::<2>, allow_hyphen_values = true)]
+    pub range: Option<[f64; 2]>,
+    /// Cut the model as one thing, as a player sees it; each cap then takes the colour of its own shell
+    #[arg(long)]
+    pub whole: bool,
+    /// Sever only what the blade passes right through
+    #[arg(long)]
+    pub through: bool,
+    /// Make each part that would fall apart a piece; blades and swipes always do
+    #[arg(long)]
+    pub islands: bool,
+    /// Keep only the pieces on this side
+    #[arg(long, value_name = "SIDE")]
+    pub keep: Option<Side>,
+    /// Merge what the cut would leave closer together than this
+    #[arg(long, value_name = "DISTANCE", default_value = "0", value_parser = values::distance, allow_hyphen_values = true)]
+    pub weld: f64,
+    /// Which gaps in an open mesh's outline to close: never, short, always, or up to a length
+    #[arg(long, value_name = "WHICH", default_value = "short", value_parser = values::bridge, allow_hyphen_values = true)]
+    pub bridge: Bridge,
+    #[command(flatten)]
+    pub output: CutOutput,
+    #[command(flatten)]
+    pub cap: Cap,
+    #[command(flatten)]
+    pub limits: Limits,
+    #[command(flatten)]
+    pub common: Common,
+}

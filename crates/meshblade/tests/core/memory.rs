@@ -1,0 +1,1 @@
+//! Memory that comes back, and memory that runs out.
