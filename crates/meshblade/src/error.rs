@@ -2,7 +2,7 @@ use std::fmt;
 
 use crate::attribute::Attribute;
 
-/// Input that meshblade refuses, and why.
+/// Why a call failed.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's text covers its fields")]
@@ -37,6 +37,9 @@ pub enum Error {
     Invalid { what: &'static str, why: &'static str },
     /// The object was removed or cut.
     StaleObject,
+    /// A step could need this many more `bytes`, which the allocator refused. Every mesh is as it was.
+    #[non_exhaustive]
+    OutOfMemory { bytes: usize },
 }
 
 /// The result of a call that checks its input.
@@ -72,6 +75,7 @@ impl fmt::Display for Error {
             Self::BufferTooShort { needed, found } => write!(f, "the buffer has {found} elements and needs {needed}"),
             Self::Invalid { what, why } => write!(f, "invalid {what}: {why}"),
             Self::StaleObject => write!(f, "the object was removed or cut"),
+            Self::OutOfMemory { bytes } => write!(f, "out of memory: {} kB more could not be had", bytes / 1000),
         }
     }
 }

@@ -33,6 +33,7 @@ mod attribute;
 mod collections;
 mod error;
 mod ids;
+mod memory;
 mod simd;
 mod threads;
 

@@ -8,16 +8,19 @@
 
 use std::sync::Arc;
 
-use super::pool::Pool;
 use super::prune::Pruner;
 use super::{Cap, NewVertices, PieceTriangles};
 use crate::bvh::{
     BinaryTree, BranchId, CLUSTER_SIZE, IndexedTriangles, MortonBuilder, Node, PaddedPoint, SahBuilder, pad,
 };
 use crate::collections::{Id, Numbering, bits, refill};
+use crate::error::Result;
 use crate::ids::{PointId, VertexId};
 use crate::math::Aabb;
-use crate::mesh::{Block, ClusterMask, Face, LinkCache, Links, LiveCluster, MOST_BLOCKS, Mesh, MeshData, Topology};
+use crate::memory::{MemoryUse, Stage, bytes};
+use crate::mesh::{
+    Block, ClusterMask, Face, LinkCache, Links, LiveCluster, MOST_BLOCKS, Mesh, MeshData, Pool, Topology,
+};
 
 /// A piece keeps a block while at least one in this many of its triangles is live, so a crumb frees its ancestors.
 const SPARSEST: usize = 12;
@@ -58,6 +61,12 @@ fn blocks_to_keep(parent: &MeshData, triangles: &PieceTriangles<'_>) -> usize {
     (0..parent.blocks.len().min(MOST_BLOCKS - 1)).take_while(is_worth_keeping).count()
 }
 
+/// At most, with the room that growing vectors leave spare.
+fn scratch_bytes(parent: &MeshData, vertices: &NewVertices, loose_triangles: usize) -> u64 {
+    let numbered = vertices.vertex_end().index() + vertices.point_end().index();
+    bytes(loose_triangles, 400) + bytes(numbered, 8) + bytes(parent.clusters.len(), 320)
+}
+
 impl Assembler {
     pub fn assemble(
         &mut self,
@@ -66,25 +75,32 @@ impl Assembler {
         triangles: &PieceTriangles<'_>,
         inheritance: &Inheritance,
         pool: &mut Pool,
-    ) -> Arc<MeshData> {
+        memory: &mut MemoryUse,
+    ) -> Result<Arc<MeshData>> {
         let parent = &*mesh.data;
         let kept_blocks = &parent.blocks[..blocks_to_keep(parent, triangles)];
         let is_in_place = |mask: &ClusterMask| (parent.clusters[mask.cluster].block as usize) < kept_blocks.len();
         let (kept, repacked) = triangles.old.split_at(triangles.old.partition_point(is_in_place));
+        let loose_count = count_triangles(repacked) + triangles.new.len();
+        memory.reuse(Stage::Assembly, scratch_bytes(parent, vertices, loose_count))?;
         self.gather_loose_triangles(parent, repacked, triangles);
+        self.vertex_numbering.reset(vertices.vertex_end());
+        self.vertex_numbering.renumber(self.corners.as_flattened_mut());
 
         let (first_vertex, first_point) =
             kept_blocks.last().map(|last| (last.vertex_end(), last.point_end)).unwrap_or_default();
         // What many cuts have left lies scattered, and only a good tree keeps picks of it fast.
         let (mut new_root, is_merge) = (None, !kept.is_empty() && !repacked.is_empty());
-        let block = (!self.faces.is_empty()).then(|| {
-            pool.block(self.faces.len(), first_vertex, parent.layout.stride, |block| {
+        let copied_count = self.vertex_numbering.keys().iter().filter(|vertex| **vertex >= first_vertex).count();
+        let block = (loose_count > 0).then(|| {
+            pool.block((loose_count, copied_count), first_vertex, parent.layout.stride, memory, |block| {
                 self.copy_vertices(mesh, vertices, block, first_point);
                 new_root = Some(self.pack(block, kept.len() as u32, is_merge));
             })
         });
+        let block = block.transpose()?;
         let cluster_count = kept.len() + block.as_ref().map_or(0, |block| block.clusters.len());
-        pool.mesh(cluster_count, &parent.layout, |data| {
+        pool.mesh(cluster_count, &parent.layout, memory, |data| {
             data.blocks.extend(kept_blocks.iter().chain(&block).cloned());
             data.clusters
                 .extend(kept.iter().map(|mask| LiveCluster { lanes: mask.lanes, ..parent.clusters[mask.cluster] }));
@@ -114,11 +130,9 @@ impl Assembler {
         self.faces.extend(triangles.new.iter().map(|triangle| triangle.face));
     }
 
-    /// Copies into the block each vertex that no kept block has, and renumbers the loose triangles.
+    /// Copies into the block each vertex that no kept block has.
     fn copy_vertices(&mut self, mesh: &Mesh, vertices: &NewVertices, block: &mut Block, first_point: PointId) {
         let first_vertex = block.first_vertex;
-        self.vertex_numbering.reset(vertices.vertex_end());
-        self.vertex_numbering.renumber(self.corners.as_flattened_mut());
         self.point_numbering.reset(PointId(vertices.point_end().raw() - first_point.raw()));
         let used = self.vertex_numbering.keys();
         self.positions.clear();

@@ -11,7 +11,7 @@ mod blend;
 mod caps;
 mod islands;
 mod links;
-mod pool;
+mod needs;
 mod prune;
 mod vertices;
 
@@ -19,6 +19,7 @@ pub(crate) use blend::Blend;
 pub use caps::{Cap, CapUv};
 pub(crate) use caps::{CapPatch, CapTriangle, Caps, ToolFace};
 pub(crate) use links::links_of;
+pub(crate) use needs::ask_for_links;
 pub(crate) use vertices::{CutPoint, CutPoints, NewVertices};
 
 use std::sync::Arc;
@@ -26,12 +27,13 @@ use std::sync::Arc;
 use self::assemble::{Assembler, Inheritance};
 use self::caps::CapWriter;
 use self::islands::Islands;
-use self::pool::Pool;
 use crate::collections::{IdVec, bits};
+use crate::error::Result;
 use crate::ids::{ClusterId, VertexId};
 use crate::math::vector::{Vec3, scale};
 use crate::math::{BySide, Side, Transform};
-use crate::mesh::{ClusterMask, Face, Mesh, add_edge_hashes};
+use crate::memory::{MemoryUse, Stage};
+use crate::mesh::{ClusterMask, Face, Mesh, Pool, add_edge_hashes};
 
 /// For each of a mesh's clusters, the triangles that each side keeps as they are.
 pub(crate) type KeptTriangles = IdVec<ClusterId, BySide<u64>>;
@@ -101,14 +103,32 @@ pub(crate) struct PieceBuilder {
     islands: Islands,
     assembler: Assembler,
     pub pool: Pool,
+    pub memory: MemoryUse,
 }
 
 impl PieceBuilder {
-    /// Gives each piece of an edit to `emit`, those in front first.
-    pub fn build(&mut self, mesh: &Mesh, edit: &mut Edit, options: &PieceOptions, mut emit: impl FnMut(BuiltPiece)) {
-        let (Self { cap_writer, islands, assembler, pool }, parent) = (self, &mesh.data);
+    /// Gives each piece of an edit to `emit`, those in front first. If memory runs out, it has given only some.
+    pub fn build(
+        &mut self,
+        mesh: &Mesh,
+        edit: &mut Edit,
+        options: &PieceOptions,
+        mut emit: impl FnMut(BuiltPiece),
+    ) -> Result<()> {
+        let (Self { cap_writer, islands, assembler, pool, memory }, parent) = (self, &mesh.data);
+        let sides_are_connected = parent.is_connected && edit.leaves_sides_connected;
+        let seeks_islands = options.seeks_islands && !sides_are_connected;
         let mut inheritance =
             Inheritance { cap: options.cap, uncut: parent.uncut.clone(), links: parent.links.inherited.clone() };
+        if seeks_islands {
+            needs::prepare_neighbours(parent)?;
+        }
+        if seeks_islands && !parent.is_one_shell {
+            ask_for_links(parent)?;
+            inheritance.links = Some(links_of(parent, options.contact));
+        }
+        memory
+            .reuse(Stage::CapsAndIslands, needs::caps_and_islands(parent, edit, options.cap.as_ref(), seeks_islands))?;
         if let Some(cap) = &options.cap {
             if matches!(cap.uv, CapUv::Depth(_)) {
                 inheritance.uncut.get_or_insert_with(|| Arc::clone(parent));
@@ -116,28 +136,31 @@ impl PieceBuilder {
             cap_writer.write_caps(mesh, edit, cap, &options.to_world, inheritance.uncut.as_ref().unwrap_or(parent));
             debug_assert!(!mesh.is_closed() || edit.keeps_boundary(mesh), "an edit must leave a closed mesh closed");
         }
-        let sides_are_connected = parent.is_connected && edit.leaves_sides_connected;
-        let seeks_islands = options.seeks_islands && !sides_are_connected;
-        if seeks_islands && !parent.is_one_shell {
-            inheritance.links = Some(links_of(parent, options.contact));
-        }
+        let mut outcome = Ok(());
         let build = |triangles: PieceTriangles<'_>| {
             let is_unwanted = options.keep.is_some_and(|keep| triangles.side == Some(keep.opposite()));
-            if is_unwanted || (triangles.old.is_empty() && triangles.new.is_empty()) {
+            if is_unwanted || outcome.is_err() || (triangles.old.is_empty() && triangles.new.is_empty()) {
                 return;
             }
-            let data = assembler.assemble(mesh, &edit.vertices, &triangles, &inheritance, pool);
-            debug_assert!(data.is_well_formed());
-            if data.drawn_count > 0 {
-                let push = scale(edit.push, triangles.push_sign.into());
-                emit(BuiltPiece { mesh: Mesh::with_pose_of(data, mesh), side: triangles.side, push });
-            }
+            outcome =
+                assembler.assemble(mesh, &edit.vertices, &triangles, &inheritance, pool, memory).and_then(|data| {
+                    debug_assert!(data.is_well_formed());
+                    if mesh.pose().is_some() {
+                        memory.take(data.pose_bytes())?;
+                    }
+                    if data.drawn_count > 0 {
+                        let push = scale(edit.push, triangles.push_sign.into());
+                        emit(BuiltPiece { mesh: Mesh::with_pose_of(data, mesh), side: triangles.side, push });
+                    }
+                    Ok(())
+                });
         };
         if seeks_islands {
             islands.share_by_island(mesh, edit, inheritance.links.as_deref(), build);
         } else {
             islands.share_by_side(edit, sides_are_connected, build);
         }
+        outcome
     }
 }
 

@@ -22,7 +22,7 @@ fn sorting(mesh: &Mesh, side_of: impl Fn([f32; 3]) -> Side) -> Edit {
 
 fn pieces(mesh: &Mesh, edit: &mut Edit, options: PieceOptions) -> Vec<BuiltPiece> {
     let mut pieces = Vec::new();
-    PieceBuilder::default().build(mesh, edit, &options, |piece| pieces.push(piece));
+    PieceBuilder::default().build(mesh, edit, &options, |piece| pieces.push(piece)).unwrap();
     pieces
 }
 

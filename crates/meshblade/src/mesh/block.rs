@@ -8,6 +8,7 @@ use crate::ids::{PointId, VertexId};
 use crate::math::Moments;
 use crate::math::triangle::relative_to;
 use crate::math::vector::Vec3;
+use crate::memory::bytes;
 
 /// Vertices of a cluster whose ids are consecutive and lie in one word of a bit set. An export numbers them at once.
 #[derive(Clone, Copy)]
@@ -87,6 +88,8 @@ pub struct Block {
     pub(super) corners: Vec<[u8; 3]>,
     pub(super) faces: Vec<Face>,
     pub triangle_count: usize,
+    /// The triangles that it has room for, if a pool made it, and otherwise 0.
+    pub(super) pooled_room: usize,
     /// Only a block that is built, and not cut, keeps integrals: about this origin, for each cluster.
     pub origin: Option<[f64; 3]>,
     moments: Cache<Vec<Moments>>,
@@ -111,10 +114,23 @@ impl Block {
     }
 
     /// Makes room for the worst case, so that a pooled block never grows while it holds this many triangles.
-    pub fn reserve(&mut self, triangles: usize, stride: usize) {
-        self.records.reserve(triangles * stride);
-        self.topology.reserve(triangles);
+    pub(super) fn reserve(&mut self, triangles: usize, vertices: usize, stride: usize) {
+        self.pooled_room = triangles;
+        self.records.reserve_exact(vertices * stride);
+        self.topology.reserve_exact(vertices);
+        self.vertices.reserve_exact(3 * triangles);
         self.reserve_clusters(triangles);
+    }
+
+    pub(super) fn has_room_for_vertices(&self, vertices: usize, stride: usize) -> bool {
+        self.topology.capacity() >= vertices && self.records.capacity() >= vertices * stride
+    }
+
+    /// What [`reserve`](Self::reserve) takes for the triangles, and so without the records and topology.
+    pub(super) fn room_bytes(triangles: usize) -> u64 {
+        let leaf = size_of::<Leaf>() + WIDTH * (size_of::<[u8; 3]>() + size_of::<Face>());
+        let tree = bytes(triangles / 36 + 4, size_of::<Cluster>()) + bytes(triangles / 7 + 4, leaf);
+        tree + bytes(triangles, 3 * size_of::<VertexId>()) + size_of::<Self>() as u64
     }
 
     pub fn reserve_clusters(&mut self, triangles: usize) {

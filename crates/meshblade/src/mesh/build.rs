@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::{Block, Face, Layout, Mesh, MeshData, Topology, add_edge_hashes, triple};
 use crate::bvh::{BinaryTree, CLUSTER_SIZE, IndexedTriangles, SahBuilder, pad};
 use crate::collections::{Id, Numbering, OptionalId, UnionFind, prefetch, sort_short};
+use crate::error::Result;
 use crate::ids::{PointId, ShellId, VertexId};
+use crate::memory::{ask_for, bytes};
 
 /// A mesh's tolerance, as a fraction of the largest coordinate: about eight f32 rounding steps.
 pub const RELATIVE_TOLERANCE: f64 = 1e-6;
@@ -19,6 +21,11 @@ pub struct MeshArrays {
     pub corners: Vec<[VertexId; 3]>,
     pub faces: Vec<Face>,
     pub submesh_count: usize,
+}
+
+/// Checks that there is the memory to build a mesh, from its first array to its tree.
+pub fn ask_to_build(vertices: usize, triangles: usize, stride: usize) -> Result<()> {
+    ask_for(bytes(vertices, 4 * stride + 48) + bytes(triangles, 200))
 }
 
 /// Gives vertices with equal point data one point: the number of the first of them.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::build::is_closed;
-use super::{Face, Faces, Layout, Mesh, MeshArrays, store_influences, weld};
+use super::{Face, Faces, Layout, Mesh, MeshArrays, ask_to_build, store_influences, weld};
 use crate::attribute::{Attribute, MOST_INFLUENCES};
 use crate::error::{Error, Result, require};
 use crate::ids::VertexId;
@@ -164,7 +164,7 @@ impl<'a> MeshBuilder<'a> {
 
     /// Checks the arrays, welds vertices with equal positions, and builds the tree.
     pub fn build(self) -> Result<Mesh> {
-        let (corners, faces) = self.triangles()?;
+        let triangle_count = self.count_triangles()?;
         self.arrays.iter().try_for_each(|(attribute, width, values)| self.check(*attribute, *width, values))?;
         let mut layout = Layout::new(self.arrays.iter().map(|array| (array.0, array.1)));
         let width = |attribute| layout.channel(attribute).map(|channel| channel.width);
@@ -173,6 +173,8 @@ impl<'a> MeshBuilder<'a> {
         layout.source_submeshes = self.submeshes.map_or(1, <[usize]>::len);
         layout.faces = self.faces.to_vec();
 
+        ask_to_build(self.vertex_count, triangle_count, layout.stride)?;
+        let (corners, faces) = self.triangles(triangle_count);
         let mut records = vec![0.0; self.vertex_count * layout.stride];
         for (channel, (_, _, values)) in layout.channels.iter().zip(&self.arrays) {
             let (from, to) = (values.chunks_exact(channel.width), records.chunks_exact_mut(layout.stride));
@@ -189,7 +191,8 @@ impl<'a> MeshBuilder<'a> {
         Ok(MeshArrays { layout, records, topology, corners, faces, submesh_count }.into_mesh(None, self.threads))
     }
 
-    fn triangles(&self) -> Result<(Vec<[VertexId; 3]>, Vec<Face>)> {
+    /// Also checks the indices and submeshes.
+    fn count_triangles(&self) -> Result<usize> {
         let (vertices, corners) = (self.vertex_count, self.indices.len(self.vertex_count));
         if corners == 0 {
             return Err(Error::NoTriangles);
@@ -208,15 +211,17 @@ impl<'a> MeshBuilder<'a> {
         } else if counts.len() > MOST_SUBMESHES {
             return Err(Error::TooMany { what: "submeshes", limit: MOST_SUBMESHES });
         }
-        let mut faces = Vec::with_capacity(found);
-        for (count, submesh) in counts.iter().zip(0..) {
+        Ok(found)
+    }
+
+    fn triangles(&self, triangle_count: usize) -> (Vec<[VertexId; 3]>, Vec<Face>) {
+        let mut faces = Vec::with_capacity(triangle_count);
+        for (count, submesh) in self.submeshes.unwrap_or(&[triangle_count]).iter().zip(0..) {
             let sources = faces.len()..faces.len() + count;
             faces.extend(sources.map(|source| Face::of_source(source, submesh)));
         }
-        Ok((
-            (0..found).map(|number| [0, 1, 2].map(|corner| VertexId(self.indices.get(3 * number + corner)))).collect(),
-            faces,
-        ))
+        let corners = |number: usize| [0, 1, 2].map(|corner| VertexId(self.indices.get(3 * number + corner)));
+        ((0..triangle_count).map(corners).collect(), faces)
     }
 
     fn check(&self, attribute: Attribute, width: usize, values: &[f32]) -> Result<()> {

@@ -1,15 +1,17 @@
 //! A mesh's own state: which triangles of which blocks are live, and the tree over them.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, Weak};
 
 use once_cell::race::OnceBool;
 
+use super::pool::Shelves;
 use super::pose::JointBounds;
 use super::{Block, Cluster, Layout, LinkCache, Topology, Triangle};
 use crate::bvh::{Node, TargetBox, WIDTH};
 use crate::collections::{Cache, Id, IdVec, bits};
 use crate::ids::{ClusterId, PointId, VertexId};
 use crate::math::Bounds;
+use crate::memory::bytes;
 
 /// A cut merges blocks so that a mesh never has more.
 pub const MOST_BLOCKS: usize = 8;
@@ -59,6 +61,8 @@ pub struct MeshData {
     pub links: LinkCache,
     pub closed: OnceBool,
     pub joint_bounds: Cache<JointBounds>,
+    /// Where a piece goes when it is dropped.
+    pub(super) pool: Weak<Mutex<Shelves>>,
 }
 
 fn known(value: bool) -> OnceBool {
@@ -89,6 +93,7 @@ impl MeshData {
             links: LinkCache::default(),
             closed: OnceBool::new(),
             joint_bounds: Cache::new(),
+            pool: Weak::new(),
         }
     }
 
@@ -132,6 +137,7 @@ impl MeshData {
             links: LinkCache::inheriting(self.links.inherited.clone()),
             closed: self.closed.get().map_or_else(OnceBool::new, known),
             joint_bounds: Cache::new(),
+            pool: Weak::new(),
             ..*self
         }
     }
@@ -189,6 +195,12 @@ impl MeshData {
         item_count == self.clusters.len()
             && item_sum == (0..item_count as u64).sum()
             && live_triangles == self.stored_count
+    }
+
+    /// What a pose can take for the boxes of the tree and of the joints.
+    pub fn pose_bytes(&self) -> u64 {
+        let stored_clusters = self.blocks.iter().map(|block| block.clusters.len()).sum();
+        bytes(self.nodes.len(), size_of::<Node>()) + bytes(stored_clusters, 256) + bytes(self.layout.joint_count, 256)
     }
 
     pub fn vertex_end(&self) -> VertexId {

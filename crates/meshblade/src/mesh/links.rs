@@ -61,6 +61,10 @@ impl LinkCache {
         Self { inherited, ..Self::default() }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.inherited.is_none() && self.found[0].get().is_none()
+    }
+
     pub fn get_or_find(&self, gap: f64, find: impl Fn() -> Links) -> Arc<Links> {
         let cached = self.found.iter().map(|slot| slot.get_or_init(|| Box::new(Arc::new(find()))));
         self.inherited.iter().chain(cached).find(|links| links.gap == gap).cloned().unwrap_or_else(|| Arc::new(find()))

@@ -12,6 +12,7 @@ mod links;
 mod neighbours;
 mod pack;
 mod parts;
+mod pool;
 mod pose;
 mod seams;
 
@@ -19,7 +20,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use block::{Block, Cluster, moments_of_lanes};
-pub(crate) use build::{MeshArrays, store_influences, weld};
+pub(crate) use build::{MeshArrays, ask_to_build, store_influences, weld};
 pub use builder::{Indices, MeshBuilder};
 pub(crate) use builder::{LARGEST_COORDINATE, MOST_ELEMENTS, MOST_SUBMESHES};
 pub(crate) use data::{ClusterMask, LiveCluster, MOST_BLOCKS, MeshData};
@@ -32,8 +33,9 @@ pub(crate) use layout::{Layout, triple};
 pub(crate) use links::{Link, LinkCache, LinkKind, Links};
 pub(crate) use neighbours::{BunchId, Neighbours};
 pub(crate) use parts::{ModelLayout, PartLayout};
-pub(crate) use pose::Influences;
+pub(crate) use pool::Pool;
 pub use pose::Pose;
+pub(crate) use pose::{Influences, SKINNED_CLUSTER_BYTES};
 pub(crate) use seams::mend_borders;
 
 use self::pose::Posed;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Model;
 use super::merge::merge;
-use crate::edit::links_of;
+use crate::edit::{ask_for_links, links_of};
 use crate::error::{Error, Result, require};
 use crate::math::Transform;
 use crate::mesh::{Layout, LinkCache, Mesh};
@@ -66,6 +66,7 @@ impl ModelBuilder {
     pub fn build(self) -> Result<Model> {
         self.check()?;
         let mesh = merge(&self.parts, self.joint_parents)?.into_mesh(None, self.threads);
+        ask_for_links(&mesh.data)?;
         let mut data = mesh.data.with_layout(Layout::clone(&mesh.data.layout));
         data.links = LinkCache::inheriting((!data.is_one_shell).then(|| links_of(&mesh.data, 0.0)));
         Ok(Model(Mesh { data: Arc::new(data), posed: None }))

@@ -17,7 +17,7 @@ use crate::ids::{PointId, VertexId};
 use crate::math::vector::{add, area_vector, to_f32, to_f64, unit};
 use crate::mesh::{
     Face, Faces, LARGEST_COORDINATE, Layout, MOST_ELEMENTS, MOST_SUBMESHES, MeshArrays, ModelLayout, PartLayout,
-    Topology, mend_borders, store_influences, triple,
+    Topology, ask_to_build, mend_borders, store_influences, triple,
 };
 
 /// Every vertex has every part's morph targets, so many parts with many targets would take quadratic memory.
@@ -30,6 +30,7 @@ pub(super) fn merge(parts: &[Part], joint_parents: Vec<Option<usize>>) -> Result
     if vertex_count.saturating_mul(layout.stride) > MOST_FLOATS {
         return Err(Error::TooMany { what: "numbers in a model's vertices", limit: MOST_FLOATS });
     }
+    ask_to_build(2 * vertex_count, model.parts.last().map_or(0, |last| last.triangles.end), layout.stride)?;
     let (submesh_count, records) = (layout.source_submeshes, Vec::with_capacity(vertex_count * layout.stride));
     let mut merged =
         MeshArrays { layout, records, topology: Vec::new(), corners: Vec::new(), faces: Vec::new(), submesh_count };

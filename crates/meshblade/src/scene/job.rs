@@ -1,8 +1,10 @@
 //! The middle step of a scene's cut, which needs no scene, and so can run on any thread.
 
 use super::{ObjectId, Reason};
+use crate::error::Result;
 use crate::math::Transform;
-use crate::mesh::Mesh;
+use crate::memory::{ask_for, bytes, reserve};
+use crate::mesh::{Mesh, SKINNED_CLUSTER_BYTES};
 use crate::physics::Mass;
 use crate::threads::share_out;
 use crate::tools::{CutOptions, Cutter, Outcome, Piece, Pieces, Shape};
@@ -43,16 +45,37 @@ pub struct FinishedJob(pub(super) Job);
 
 impl Task {
     fn cut(&mut self, options: &CutOptions, max_vertices: Option<usize>, cutter: &mut Cutter, output: &mut Output) {
-        if self.refusal.is_none() && max_vertices.is_some_and(|most| cutter.count_vertices(&self.mesh) > most) {
+        // The plan has checked the options, so the only error is a lack of memory.
+        if self.refusal.is_none() && self.try_cut(options, max_vertices, cutter, output).is_err() {
+            output.pieces.clear();
+            self.refusal = Some(Reason::Memory);
+        }
+    }
+
+    fn try_cut(
+        &mut self,
+        options: &CutOptions,
+        max_vertices: Option<usize>,
+        cutter: &mut Cutter,
+        output: &mut Output,
+    ) -> Result<()> {
+        if let Some(most) = max_vertices
+            && cutter.count_vertices(&self.mesh)? > most
+        {
             self.refusal = Some(Reason::Vertices);
+            return Ok(());
         }
-        if self.refusal.is_none() {
-            // The plan has checked the options, so there is no error.
-            self.is_cut = cutter.cut_placed(&self.mesh, &self.to_world, &self.shape, options, &mut output.pieces)
-                == Ok(Outcome::Cut);
-            output.masses.clear();
-            output.masses.extend(output.pieces.iter().map(|piece| piece.mesh.mass()));
+        let outcome = cutter.cut_placed(&self.mesh, &self.to_world, &self.shape, options, &mut output.pieces)?;
+        output.masses.clear();
+        reserve(&mut output.masses, output.pieces.len())?;
+        for Piece { mesh, .. } in &output.pieces {
+            if mesh.pose().is_some() {
+                ask_for(mesh.data.pose_bytes() + bytes(mesh.data.clusters.len(), SKINNED_CLUSTER_BYTES))?;
+            }
+            output.masses.push(mesh.mass());
         }
+        self.is_cut = outcome == Outcome::Cut;
+        Ok(())
     }
 }
 

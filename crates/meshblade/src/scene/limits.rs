@@ -42,6 +42,8 @@ pub enum Reason {
     TriangleBudget,
     /// The object was removed, cut or given another mesh while the job ran.
     Stale,
+    /// Memory ran out, and the object is as it was.
+    Memory,
 }
 
 impl fmt::Display for Reason {
@@ -54,6 +56,7 @@ impl fmt::Display for Reason {
             Self::PieceBudget => "there are too many pieces",
             Self::TriangleBudget => "the pieces have too many triangles",
             Self::Stale => "it changed while it was being cut",
+            Self::Memory => "memory ran out",
         })
     }
 }

@@ -2,15 +2,22 @@
 
 use super::plane::{PlaneCut, PlaneTool};
 use super::{CutOptions, Outcome, Outlines, Piece, Pieces, Report, Shape, Sides};
+use crate::bvh::{Child, for_each_item};
+use crate::collections::Id;
 use crate::edit::{Edit, PieceBuilder, PieceOptions};
 use crate::error::Result;
-use crate::math::Transform;
+use crate::ids::ClusterId;
 use crate::math::vector::add;
-use crate::mesh::{Exporter, Mesh};
+use crate::math::{Aabb, Plane, Transform};
+use crate::memory::{Age, Stage, ask_for, bytes};
+use crate::mesh::{Exporter, Mesh, SKINNED_CLUSTER_BYTES};
 
 /// Cuts meshes. Keep one for each thread: it holds scratch memory, and recycles that of the pieces that you drop,
 /// so a warm cut of a rigid mesh allocates nothing. In a pose, each piece allocates its posed boxes. Results do not
-/// depend on what it did before. Drop it to free its memory.
+/// depend on what it did before.
+///
+/// It keeps at most 16 MB of dropped pieces, and twice the pieces of its largest recent cut. What it has not needed
+/// for 512 cuts is freed, but for a few megabytes. [`release_memory`](Self::release_memory) frees all at once.
 ///
 /// ```
 /// use meshblade::{CutOptions, Cutter, Outcome, Pieces, Plane};
@@ -39,8 +46,8 @@ impl std::fmt::Debug for Cutter {
 }
 
 /// Replaced positions say nothing of new vertices, so such a mesh is cut as a rigid one.
-fn cuttable(mesh: &Mesh) -> Mesh {
-    if mesh.pose().is_some_and(|pose| pose.replaces_positions()) { mesh.baked() } else { mesh.clone() }
+fn cuttable(mesh: &Mesh) -> Result<Mesh> {
+    if mesh.pose().is_some_and(|pose| pose.replaces_positions()) { mesh.try_baked() } else { Ok(mesh.clone()) }
 }
 
 fn piece_options(options: &CutOptions, shape: &Shape, to_world: &Transform) -> PieceOptions {
@@ -59,8 +66,22 @@ impl Cutter {
         Self::default()
     }
 
+    /// Frees its scratch memory, and what it has kept of dropped pieces. Pieces that you hold are not affected.
+    pub fn release_memory(&mut self) {
+        *self = Self::default();
+    }
+
+    /// Lets go of the memory that recent cuts have not needed.
+    fn begin_cut(&mut self) {
+        match self.builder.memory.begin_cut() {
+            Age::Oversized => self.release_memory(),
+            age => self.builder.pool.begin_cut(age == Age::PeriodEnded),
+        }
+    }
+
     /// Cuts a mesh with a shape in the mesh's own space, and replaces the contents of `pieces`.
-    /// Only the options can cause an error: any mesh can be cut.
+    /// Any mesh can be cut: an error is a bad option, or [`Error::OutOfMemory`](crate::Error::OutOfMemory), after which
+    /// there are no pieces.
     pub fn cut(&mut self, mesh: &Mesh, shape: &Shape, options: &CutOptions, pieces: &mut Pieces) -> Result<Outcome> {
         self.cut_placed(mesh, &Transform::IDENTITY, shape, options, pieces)
     }
@@ -77,13 +98,28 @@ impl Cutter {
     ) -> Result<Outcome> {
         options.check()?;
         pieces.clear();
-        self.builder.pool.collect();
-        pieces.pieces.push(Piece { mesh: cuttable(mesh), sides: Sides::default(), push: [0.0; 3] });
+        self.begin_cut();
+        self.cut_by_planes(mesh, to_world, shape, options, pieces).inspect_err(|_| {
+            pieces.clear();
+            self.release_memory();
+        })
+    }
+
+    fn cut_by_planes(
+        &mut self,
+        mesh: &Mesh,
+        to_world: &Transform,
+        shape: &Shape,
+        options: &CutOptions,
+        pieces: &mut Pieces,
+    ) -> Result<Outcome> {
+        pieces.pieces.push(Piece { mesh: cuttable(mesh)?, sides: Sides::default(), push: [0.0; 3] });
         let mut is_cut = false;
         for (number, plane) in shape.as_planes().iter().enumerate() {
             let mut waiting = std::mem::take(&mut self.waiting);
             waiting.append(&mut pieces.pieces);
             for piece in waiting.drain(..) {
+                self.make_room_for_plane(&piece.mesh, to_world, plane, options)?;
                 let cut = PlaneCut::new(&piece.mesh, to_world, plane, shape.blade(), options);
                 if let Err(miss) = self.plane_tool.find_section(&piece.mesh, &cut) {
                     pieces.pieces.push(Piece { sides: piece.sides.with(miss.side), ..piece });
@@ -91,7 +127,7 @@ impl Cutter {
                 }
                 self.plane_tool.publish_outlines(number, &mut pieces.outlines, &mut pieces.report);
                 pieces.report.forced_ears += self.plane_tool.write_edit(&piece.mesh, &cut, &mut self.edit);
-                self.build_pieces(&piece, &piece_options(options, shape, to_world), pieces);
+                self.build_pieces(&piece, &piece_options(options, shape, to_world), pieces)?;
                 is_cut = true;
             }
             self.waiting = waiting;
@@ -106,15 +142,47 @@ impl Cutter {
         })
     }
 
-    pub(crate) fn count_vertices(&mut self, mesh: &Mesh) -> usize {
-        self.exporter.prepare(mesh).vertex_count()
+    pub(crate) fn count_vertices(&mut self, mesh: &Mesh) -> Result<usize> {
+        Ok(self.exporter.try_prepare(mesh)?.vertex_count())
     }
 
-    fn build_pieces(&mut self, parent: &Piece, options: &PieceOptions, pieces: &mut Pieces) {
+    fn build_pieces(&mut self, parent: &Piece, options: &PieceOptions, pieces: &mut Pieces) -> Result<()> {
         self.builder.build(&parent.mesh, &mut self.edit, options, |built| {
             let (sides, push) = (parent.sides.with(built.side), add(parent.push, built.push));
             pieces.pieces.push(Piece { mesh: built.mesh, sides, push });
+        })
+    }
+
+    /// Asks for the plane tool's scratch memory, which follows the clusters that the plane meets.
+    fn make_room_for_plane(
+        &mut self,
+        mesh: &Mesh,
+        to_world: &Transform,
+        plane: &Plane,
+        options: &CutOptions,
+    ) -> Result<()> {
+        let (data, memory) = (&mesh.data, &mut self.builder.memory);
+        if mesh.pose().is_some() {
+            ask_for(data.pose_bytes())?;
+        }
+        let (plane, stretch) = plane.pulled_back(to_world);
+        let half_width = mesh.tolerance().max(options.weld / stretch);
+        let is_met = |bounds: &Aabb| {
+            let (low, high) = plane.span(&bounds.to_bounds());
+            (low <= half_width && high >= -half_width).then_some(0.0)
+        };
+        let (mut clusters, mut triangles) = (0, 0);
+        for_each_item(mesh.nodes(), Child::last_of(mesh.nodes()), &is_met, 0.0, |cluster| {
+            clusters += 1;
+            triangles += data.clusters[ClusterId::new(cluster)].lanes.count_ones() as usize;
+            0.0
         });
+        let scratch = bytes(triangles, 1700 + 24 * data.layout.stride) + bytes(data.clusters.len(), 64);
+        // A pose skins those clusters afresh.
+        if mesh.pose().is_some() {
+            ask_for(scratch + bytes(clusters, SKINNED_CLUSTER_BYTES))?;
+        }
+        memory.reuse(Stage::Tool, scratch)
     }
 
     /// Replaces `outlines` with where the shape would cut the mesh, and builds no pieces.
@@ -129,8 +197,10 @@ impl Cutter {
     ) -> Result<Report> {
         options.check()?;
         outlines.clear();
-        let (mesh, mut report) = (cuttable(mesh), Report::default());
+        self.begin_cut();
+        let (mesh, mut report) = (cuttable(mesh)?, Report::default());
         for (number, plane) in shape.as_planes().iter().enumerate() {
+            self.make_room_for_plane(&mesh, to_world, plane, options)?;
             let cut = PlaneCut::new(&mesh, to_world, plane, shape.blade(), options);
             if self.plane_tool.find_section(&mesh, &cut).is_ok() {
                 self.plane_tool.publish_outlines(number, outlines, &mut report);

@@ -2,6 +2,7 @@ use std::ops::Range;
 
 use super::Exporter;
 use crate::attribute::Attribute;
+use crate::error::Result;
 use crate::mesh::Mesh;
 use crate::mesh::layout::Channel;
 
@@ -60,5 +61,12 @@ impl Mesh {
         let mut arrays = Arrays::default();
         Exporter::new().prepare(self).fill(&mut arrays);
         arrays
+    }
+
+    /// As [`to_arrays`](Self::to_arrays), but running out of memory is an error.
+    pub fn try_to_arrays(&self) -> Result<Arrays> {
+        let mut arrays = Arrays::default();
+        Exporter::new().try_prepare(self)?.try_fill(&mut arrays)?;
+        Ok(arrays)
     }
 }

@@ -16,6 +16,7 @@ use super::{Mesh, MeshData};
 use crate::attribute::Attribute;
 use crate::collections::{bits, refill};
 use crate::error::{Error, Result, require};
+use crate::memory::reserve;
 
 /// Scratch memory for exports. Keep one, and a warm export allocates nothing.
 ///
@@ -53,6 +54,14 @@ impl Exporter {
     /// An exporter that holds no memory yet.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// As [`prepare`](Self::prepare), but running out of memory is an error.
+    pub fn try_prepare<'a>(&'a mut self, mesh: &'a Mesh) -> Result<Export<'a>> {
+        self.used_vertices.reserve(&mesh.data)?;
+        reserve(&mut self.cursors, mesh.submesh_count())?;
+        reserve(&mut self.submeshes, mesh.submesh_count())?;
+        Ok(self.prepare(mesh))
     }
 
     /// Numbers the vertices that the mesh uses. They keep their order, and none is doubled.
@@ -153,6 +162,16 @@ impl Export<'_> {
             self.data.triangles().map(|triangle| triangle.face).filter(|face| !face.is_hidden()).collect();
         faces.sort_by_key(|face| face.submesh);
         faces.iter().map(|face| face.source_triangle()).collect()
+    }
+
+    /// As [`fill`](Self::fill), but running out of memory is an error, which leaves `arrays` as they were.
+    pub fn try_fill(&mut self, arrays: &mut Arrays) -> Result<()> {
+        reserve(&mut arrays.values, self.vertex_count * self.data.layout.stride)?;
+        reserve(&mut arrays.indices, self.index_count())?;
+        reserve(&mut arrays.submeshes, self.submeshes().len())?;
+        reserve(&mut arrays.channels, self.data.layout.channels.len())?;
+        self.fill(arrays);
+        Ok(())
     }
 
     /// Writes everything, reusing the memory of `arrays`.

@@ -2,7 +2,9 @@
 
 use super::spread::RecordRange;
 use crate::collections::{Id, bits, refill};
+use crate::error::Result;
 use crate::ids::VertexId;
+use crate::memory::reserve;
 use crate::mesh::MeshData;
 use crate::mesh::block::Span;
 
@@ -19,6 +21,11 @@ pub(super) struct UsedVertices {
 }
 
 impl UsedVertices {
+    pub fn reserve(&mut self, data: &MeshData) -> Result<()> {
+        let words = data.vertex_end().index().div_ceil(WORD);
+        reserve(&mut self.live, words).and_then(|()| reserve(&mut self.before, words))
+    }
+
     /// Returns how many vertices are live.
     pub fn mark(&mut self, data: &MeshData) -> usize {
         refill(&mut self.live, data.vertex_end().index().div_ceil(WORD), 0);

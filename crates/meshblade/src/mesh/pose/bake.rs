@@ -1,11 +1,21 @@
 //! A posed mesh made rigid.
 
 use crate::attribute::Attribute;
-use crate::collections::Numbering;
+use crate::collections::{Id, Numbering};
+use crate::error::Result;
 use crate::math::vector::{to_f32, unit};
-use crate::mesh::{Mesh, MeshArrays, Topology, weld};
+use crate::mesh::{Mesh, MeshArrays, Topology, ask_to_build, weld};
 
 impl Mesh {
+    /// As [`baked`](Self::baked), but running out of memory is an error.
+    pub fn try_baked(&self) -> Result<Mesh> {
+        let data = &self.data;
+        let vertices = data.vertex_end().index().min(3 * data.stored_count);
+        // Its vectors grow as they are filled, and so may be twice as large.
+        ask_to_build(2 * vertices + data.vertex_end().index() / 3, data.stored_count, data.layout.stride)?;
+        Ok(self.baked())
+    }
+
     /// A rigid mesh in the shape of this one's pose, with no skin and no morph targets. It builds a new tree.
     pub fn baked(&self) -> Mesh {
         let (data, old) = (&*self.data, &*self.data.layout);

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub(crate) use influences::Influences;
 pub(crate) use joint_bounds::JointBounds;
-pub(crate) use posed::Posed;
+pub(crate) use posed::{Posed, SKINNED_CLUSTER_BYTES};
 
 use super::{Layout, Mesh, MeshData, triple};
 use crate::collections::Id;

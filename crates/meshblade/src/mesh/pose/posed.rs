@@ -14,6 +14,9 @@ struct Skinned {
     leaves: [Leaf; WIDTH],
 }
 
+/// What a pose takes for each cluster that a query reaches.
+pub const SKINNED_CLUSTER_BYTES: usize = size_of::<Skinned>();
+
 struct Tree {
     nodes: Vec<Node>,
     clusters: IdVec<ClusterId, Cache<Skinned>>,
