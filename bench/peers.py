@@ -1,4 +1,4 @@
-"""Times one of the cutters that are used from Python: `peers.py NAME`. `src/contenders/python.rs` has the protocol.
+"""Times one of the peers that are used from Python: `peers.py NAME`. `src/contenders/python.rs` has the protocol.
 
 Python's own work stays off the clock: arrays come in the library's types, and planes are made beforehand.
 """
@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import faulthandler
 import gc
+import importlib
 import json
 import os
 import sys
@@ -250,6 +251,36 @@ class Subject:
         return {"seconds": [seconds for seconds, _ in cuts]}, [half for _, halves in cuts for half in halves]
 
 
+class Decomposer:
+    """One mesh in the hands of a library that makes convex hulls of it."""
+
+    def __init__(self, name: str, arrays: Arrays) -> None:
+        self.library = importlib.import_module(DECOMPOSERS[name])
+        self.decompose = self.by_vhacd if name == "V-HACD" else self.by_coacd
+        self.points, self.faces = arrays.points.astype(np.float64), arrays.faces
+        self.counted_faces = np.insert(arrays.faces, 0, 3, axis=1).ravel()
+
+    def by_vhacd(self, limit: int) -> Any:
+        """Coarse: its default of 400,000 voxels takes many times as long."""
+        return self.library.compute_vhacd(
+            self.points, self.counted_faces, maxConvexHulls=limit, resolution=10_000, asyncACD=False
+        )
+
+    def by_coacd(self, limit: int) -> Any:
+        """With its default search. The mesh is closed, and needs no remeshing."""
+        self.library.set_log_level("error")
+        mesh = self.library.Mesh(self.points, self.faces)
+        return self.library.run_coacd(mesh, max_convex_hull=limit, preprocess_mode="off")
+
+    def answer(self, request: dict[str, Any]) -> tuple[dict[str, Any], list[Arrays]]:
+        start = time.process_time()
+        hulls = self.decompose(request["hulls"])
+        return {"seconds": time.process_time() - start}, [for_sending(Arrays(*hull)) for hull in hulls]
+
+
+DECOMPOSERS = {"V-HACD": "vhacdx", "CoACD": "coacd"}
+
+
 def for_sending(arrays: Arrays) -> Arrays:
     """A copy in the protocol's types, which outlives the library's mesh."""
     return Arrays(np.array(arrays.points, np.float32), np.array(arrays.faces, np.uint32))
@@ -272,11 +303,13 @@ def main() -> None:
     # What a library prints goes to the standard error, and not among the answers.
     source, sink = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    peer = PEERS[sys.argv[1]]()
+    name = sys.argv[1]
+    peer = None if name in DECOMPOSERS else PEERS[name]()
     gc.disable()
     for request in map(json.loads, source):
         for points, faces in request["meshes"]:
-            subject = Subject(peer, Arrays(read_rows(source, points, np.float32), read_rows(source, faces, np.uint32)))
+            arrays = Arrays(read_rows(source, points, np.float32), read_rows(source, faces, np.uint32))
+            subject = Subject(peer, arrays) if peer else Decomposer(name, arrays)
         faulthandler.dump_traceback_later(PATIENCE_SECONDS, exit=True)
         try:
             send(sink, *subject.answer(request))

@@ -60,6 +60,7 @@ impl<'a> Row<'a> {
             "s" if value < 1e-6 => format!("{:.0} ns", value * 1e9),
             "s" if value < 1e-3 => format!("{:.1} µs", value * 1e6),
             "s" => format!("{:.2} ms", value * 1e3),
+            "×" => format!("{value:.3}×"),
             unit => format!("{value:.0} {unit}"),
         }
     }

@@ -1,4 +1,4 @@
-//! The cutters that are used from Python. Each runs `peers.py` in a process of its own, and times itself there.
+//! The peers that are used from Python. Each runs `peers.py` in a process of its own, and times itself there.
 //!
 //! A message either way is a line of JSON. Its `meshes` field counts the vertices and triangles of each mesh whose
 //! raw arrays follow it.
@@ -16,6 +16,8 @@ use serde_json::{Value, json};
 use super::{PlaneCutter, Start, TimedCut};
 
 const NAMES: [&str; 4] = ["VTK", "MeshLib", "Manifold", "trueform"];
+/// These make colliders, and do not cut.
+const DECOMPOSERS: [&str; 2] = ["V-HACD", "CoACD"];
 
 pub struct PythonPeer {
     pub name: &'static str,
@@ -25,13 +27,22 @@ pub struct PythonPeer {
 }
 
 impl PythonPeer {
-    /// In the Python that `MESHBLADE_PYTHON` names.
+    /// Those that cut.
     pub fn all() -> Vec<Self> {
+        Self::named(&NAMES)
+    }
+
+    pub fn decomposers() -> Vec<Self> {
+        Self::named(&DECOMPOSERS)
+    }
+
+    /// In the Python that `MESHBLADE_PYTHON` names.
+    fn named(names: &[&'static str]) -> Vec<Self> {
         let Some(python) = std::env::var_os("MESHBLADE_PYTHON") else {
-            eprintln!("skipped: {}, which have no Python", NAMES.join(", "));
+            eprintln!("skipped: {}, which have no Python", names.join(", "));
             return Vec::new();
         };
-        NAMES.map(|name| Self { name, python: python.clone(), process: None }).into()
+        names.iter().map(|&name| Self { name, python: python.clone(), process: None }).collect()
     }
 
     pub fn plane_cutter<'a>(&'a mut self, soup: &'a Soup, start: Start) -> PlaneCutter<'a> {
@@ -52,6 +63,12 @@ impl PythonPeer {
         let cuts: Vec<_> = cuts.iter().map(|(place, plane)| json!([place, plane_to_json(plane)])).collect();
         let (answer, _) = self.ask(json!({"cuts_in_a_row": cuts}), Some(soup))?;
         answer["triangles"].as_f64().ok_or("it gave no count".into())
+    }
+
+    /// The seconds that it took to make at most so many hulls, and those. Only a decomposer answers this.
+    pub fn colliders(&mut self, soup: &Soup, limit: usize) -> Result<(f64, Vec<Soup>), String> {
+        let (answer, hulls) = self.ask(json!({"hulls": limit}), Some(soup))?;
+        Ok((answer["seconds"].as_f64().ok_or("it gave no time")?, hulls))
     }
 
     /// A mesh that is sent stays for later requests.

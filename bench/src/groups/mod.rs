@@ -1,9 +1,11 @@
 //! The groups of rows. To add one, write a file with a `measure` function, and list it in [`ALL`].
 
 mod build;
+mod colliders;
 mod cuts;
 mod floor;
 mod growth;
+mod hulls;
 mod islands;
 mod pieces;
 mod posed;
@@ -33,7 +35,7 @@ pub struct Group {
     pub measure: fn(&mut Bench),
 }
 
-pub const ALL: [Group; 16] = [
+pub const ALL: [Group; 18] = [
     // These measure each case.
     Group { name: "rays", measure: rays::measure },
     Group { name: "build", measure: build::measure },
@@ -46,6 +48,8 @@ pub const ALL: [Group; 16] = [
     Group { name: "worst", measure: worst::measure },
     // These have meshes of their own.
     Group { name: "pieces", measure: pieces::measure },
+    Group { name: "hulls", measure: hulls::measure },
+    Group { name: "colliders", measure: colliders::measure },
     Group { name: "scenes", measure: scenes::measure },
     Group { name: "soak", measure: soak::measure },
     Group { name: "posed", measure: posed::measure },

@@ -1,6 +1,7 @@
 //! Generated meshes and plain, slow checkers. All of it gives the same bits on every platform.
 
 pub mod check;
+pub mod concave;
 pub mod hostile;
 pub mod pinned;
 pub mod portable;

@@ -25,6 +25,9 @@ pub struct CutOutput {
     /// Add each piece's convex hull to the JSON, with at most 129 points
     #[arg(long)]
     pub hulls: bool,
+    /// Add at most this many convex hulls that cover each piece to the JSON, each with at most 64 points
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub colliders: Option<u16>,
     /// Add the outlines of the cut to the JSON
     #[arg(long)]
     pub outlines: bool,

@@ -42,9 +42,13 @@ fn describe(entry: &Entry, subject: &Subject, objects: &[Object], args: &Cut) ->
     } else if let shares @ [_, ..] = &entry.mesh.joint_shares()[..] {
         json["joints"] = shares.iter().map(|(joint, share)| json!({"joint": joint, "share": share})).collect();
     }
+    let in_world =
+        |hull: &Hull| hull.points.iter().map(|point| json!(subject.to_world.point(*point))).collect::<Value>();
     if args.output.hulls {
-        let hull = entry.mesh.hull(Hull::DEFAULT_LIMIT)?;
-        json["hull"] = hull.points.iter().map(|point| json!(subject.to_world.point(*point))).collect();
+        json["hull"] = in_world(&entry.mesh.hull(Hull::DEFAULT_LIMIT)?);
+    }
+    if let Some(limit) = args.output.colliders {
+        json["colliders"] = entry.mesh.colliders(limit.into())?.iter().map(in_world).collect();
     }
     Ok(json)
 }

@@ -92,3 +92,36 @@ fn a_flat_shard_a_line_and_a_point_get_hulls_with_volume() {
         );
     }
 }
+
+#[test]
+fn a_large_mesh_keeps_its_tips_and_its_volume_in_a_limited_hull() {
+    for_seeds(6, |random| {
+        let (stretch, [x, y, z]) = ([(); 3].map(|()| random.choose(&[0.1, 1.0, 5.0])), random.point(1.0));
+        let placement = Transform::from_parts(random.point(10.0), [x, y, z, 0.5], stretch).unwrap();
+        let mut ball = bumpy_sphere(8000, 0.05);
+        let tip = random.below(ball.positions.len());
+        ball.positions[tip] = ball.positions[tip].map(|x| 1.5 * x);
+        let soup = ball.and(cuboid([-0.4, -0.4, 0.0], [0.4, 0.4, random.choose(&[0.5, 9.0])])).transformed(&placement);
+        let [limited, whole] = [Hull::DEFAULT_LIMIT, 4096].map(|limit| solid(soup.mesh().hull(limit).unwrap()));
+        assert!(limited.positions.contains(&soup.positions[tip]) || !whole.positions.contains(&soup.positions[tip]));
+        assert!(check::volume(&limited) > 0.96 * check::volume(&whole));
+    });
+}
+
+#[test]
+fn a_large_mesh_with_few_corners_gets_them_all() {
+    let prism = meshblade_testkit::shapes::tube(60, 48).mesh();
+    assert_eq!(prism.hull(Hull::DEFAULT_LIMIT).unwrap(), prism.hull(4096).unwrap());
+}
+
+#[test]
+fn a_hull_loses_no_corner_of_a_slanting_cap() {
+    let ring = meshblade_testkit::concave::torus().mesh();
+    for_seeds(100, |random| {
+        let plane = meshblade::Plane::new(random.direction(), 0.9).unwrap();
+        let piece = &cut(&ring, plane)[0].mesh;
+        let (hull, soup) = ([solid(piece.hull(256).unwrap())], Soup::of(piece));
+        let height = |point: &[f32; 3]| meshblade_testkit::concave::height_above(&hull, wide(*point));
+        assert!(hull[0].positions.len() == 256 || soup.positions.iter().all(|point| height(point) < 1e-3));
+    });
+}
