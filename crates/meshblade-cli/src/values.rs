@@ -46,6 +46,17 @@ pub fn blade(text: &str) -> Parsed<Blade> {
     Blade::new(found.as_chunks().0).map_err(|cause| cause.to_string())
 }
 
+#[derive(Clone)]
+pub struct ScreenPath(pub Vec<[f64; 2]>);
+
+pub fn path(text: &str) -> Parsed<ScreenPath> {
+    let found = text.split(',').map(number).collect::<Parsed<Vec<_>>>()?;
+    match found.as_chunks() {
+        (pixels @ [_, _, ..], []) => Ok(ScreenPath(pixels.to_vec())),
+        _ => Err(format!("it needs an x and a y for each of two or more pixels, and has {} numbers", found.len())),
+    }
+}
+
 pub fn bridge(text: &str) -> Parsed<Bridge> {
     match text {
         "never" => Ok(Bridge::Never),

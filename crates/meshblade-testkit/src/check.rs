@@ -120,11 +120,18 @@ pub fn cut(cutter: &mut Cutter, mesh: &Mesh, shape: &Shape, options: &CutOptions
             whole.corners().map(|[a, b, c]| length(sub(a, b)) + length(sub(b, c))).sum::<f64>(),
         );
         assert!(
-            (skins - skin).abs() <= slack * edges * shape.as_planes().len() as f64,
+            (skins - skin).abs() <= slack * edges * shape.as_planes().len().max(1) as f64,
             "areas add to {skins}, and not {skin}"
         );
     }
     pieces
+}
+
+/// As [`cut`], for a shape that takes some of the mesh away, so that volumes need not add up.
+pub fn stroke(cutter: &mut Cutter, mesh: &Mesh, shape: &Shape, options: &CutOptions) -> Pieces {
+    let mut options = *options;
+    options.keep = Some(Side::Front);
+    cut(cutter, mesh, shape, &options)
 }
 
 /// The share of the caps' area that faces the wrong way.

@@ -1,9 +1,9 @@
-//! The worst meshes and planes that we can think of, for property tests and the fuzzer alike.
+//! The worst meshes and shapes that we can think of, for property tests and the fuzzer alike.
 
-use meshblade::{Blade, Bridge, CutOptions, Cutter, Mesh, Plane, Shape, Transform};
+use meshblade::{Blade, Bridge, CutOptions, Cutter, Mesh, Pieces, Plane, Shape, Tool, Transform};
 
 use crate::shapes::{bumpy_sphere, cuboid, torus_knot, voxels};
-use crate::vector::{cross, length, mix, sub, wide};
+use crate::vector::{V3, cross, length, mix, sub, wide};
 use crate::{Random, Soup, check, rig};
 
 /// Closed, manifold or not, and never crossing itself.
@@ -103,6 +103,49 @@ pub fn shape(random: &mut Random, mesh: &Mesh) -> Shape {
     }
 }
 
+/// Ready-made, or two shells that may overlap and cross themselves, or the mesh itself. It is placed at random, or so that its
+/// corners and faces meet the mesh's.
+pub fn tool(random: &mut Random, mesh: &Mesh) -> Shape {
+    let (soup, size) = (Soup::of(mesh), length(mesh.bounds().size()) * random.choose(&[0.02, 0.1, 0.3, 0.3, 2.0]));
+    let tool = match random.below(8) {
+        0 => return Tool::new(mesh).map_or(Shape::planes(&[]).unwrap(), |tool| tool.placed(&Transform::IDENTITY)),
+        1 => Tool::ball(1.0),
+        2 => Tool::cylinder(0.3, 4.0),
+        3 => Tool::cone(1.0, 2.0),
+        4 => Tool::new(&shell(random).and(shell(random)).mesh()),
+        _ => Tool::new(&cuboid([0.0; 3], [1.0; 3]).mesh()),
+    };
+    let [a, b, c] = random.choose(&soup.triangles).map(|at| wide(soup.positions[at as usize]));
+    let (normal, column) = (cross(sub(b, a), sub(c, a)), |[x, y, z]: V3, w: f64| [x, y, z, w]);
+    let height = mix(normal, size * random.choose(&[1.0, -1.0]) / length(normal), normal, 0.0);
+    let on_face = [column(sub(b, a), 0.0), column(sub(c, a), 0.0), column(height, 0.0), column(a, 1.0)];
+    let [x, y, z] = random.direction();
+    let placement = match random.below(4) {
+        0 => Transform::from_columns(on_face),
+        1 => Transform::from_parts(a, [0.0, 0.0, 0.0, 1.0], [(); 3].map(|()| size * random.choose(&[1.0, -1.0]))),
+        2 => Transform::from_parts(a, [x, y, z, 1.0], [size; 3]),
+        _ => Transform::from_parts(random.within(&mesh.bounds(), 1.0), [x, y, z, 1.0], [size; 3]),
+    };
+    tool.unwrap_or_else(|_| Tool::capsule(0.5, 1.0).unwrap()).placed(&placement.unwrap_or_default())
+}
+
+/// A blade that is waved about, or that is drawn straight through the mesh's vertices.
+pub fn stroke(random: &mut Random, mesh: &Mesh) -> Shape {
+    let (soup, size, is_waved) = (Soup::of(mesh), length(mesh.bounds().size()), random.below(3) == 0);
+    let along = if random.below(2) == 0 { [0.0, 0.0, 1.0] } else { random.direction() };
+    let edge = |_| {
+        let middle = if random.below(2) == 0 {
+            wide(random.choose(&soup.positions))
+        } else {
+            random.within(&mesh.bounds(), 2.0)
+        };
+        let along = if is_waved { random.direction() } else { along };
+        [-size, size].map(|reach| mix(middle, 1.0, along, reach))
+    };
+    let edges: Vec<_> = (0..2 + soup.triangles.len() % 4).map(edge).collect();
+    Shape::stroke(&edges, size * random.choose(&[0.0, 0.0, 0.03])).unwrap()
+}
+
 /// Any options that keep every piece, and cap it.
 pub fn options(random: &mut Random, mesh: &Mesh) -> CutOptions {
     let mut options = CutOptions::default();
@@ -114,6 +157,19 @@ pub fn options(random: &mut Random, mesh: &Mesh) -> CutOptions {
 
 /// Makes a mesh, cuts it and its pieces a few times with any options, and checks each step.
 pub fn exercise(random: &mut Random, cutter: &mut Cutter) {
+    exercise_with(random, |random, mesh, options| check::cut(cutter, mesh, &shape(random, mesh), options));
+}
+
+/// The same with tools and strokes, and now and then a plane.
+pub fn exercise_solids(random: &mut Random, cutter: &mut Cutter) {
+    exercise_with(random, |random, mesh, options| match random.below(5) {
+        0 => check::cut(cutter, mesh, &shape(random, mesh), options),
+        1 => check::stroke(cutter, mesh, &stroke(random, mesh), options),
+        _ => check::cut(cutter, mesh, &tool(random, mesh), options),
+    });
+}
+
+fn exercise_with(random: &mut Random, mut cut: impl FnMut(&mut Random, &Mesh, &CutOptions) -> Pieces) {
     let soup = dirty_mesh(random);
     let mut mesh = match random.below(6) {
         0 => rig::chain(&soup, 3, [0.0, 3.0]).posed(&rig::bend(3, random.between(-1.5, 1.5), 1.0)).unwrap(),
@@ -121,7 +177,7 @@ pub fn exercise(random: &mut Random, cutter: &mut Cutter) {
     };
     for _ in 0..1 + random.below(5) {
         let options = options(random, &mesh);
-        let pieces = check::cut(cutter, &mesh, &shape(random, &mesh), &options);
+        let pieces = cut(random, &mesh, &options);
         mesh = pieces.get(random.below(pieces.len())).map_or(mesh, |piece| piece.mesh.clone());
         let (mass, hull) = (mesh.mass(), mesh.hull(16).unwrap());
         assert!(mass.center().iter().chain(mass.inertia().as_flattened()).all(|x| x.is_finite()), "{mass:?}");

@@ -35,6 +35,9 @@ pub enum Error {
     /// A ray, plane, blade, camera, transform, pose or option makes no sense.
     #[non_exhaustive]
     Invalid { what: &'static str, why: &'static str },
+    /// A tool's mesh is not closed. This edge, given by its two ends, has no triangle to match it on its other side.
+    #[non_exhaustive]
+    OpenTool { edge: [[f64; 3]; 2] },
     /// The object was removed or cut.
     StaleObject,
     /// A step could need this many more `bytes`, which the allocator refused. Every mesh is as it was.
@@ -74,6 +77,10 @@ impl fmt::Display for Error {
             Self::MissingAttribute(attribute) => write!(f, "the mesh has no {attribute}"),
             Self::BufferTooShort { needed, found } => write!(f, "the buffer has {found} elements and needs {needed}"),
             Self::Invalid { what, why } => write!(f, "invalid {what}: {why}"),
+            Self::OpenTool { edge } => {
+                let [from, to] = edge.map(|end| end.map(|x| x as f32));
+                write!(f, "a tool must be closed, and this is open or flipped at the edge from {from:?} to {to:?}")
+            }
             Self::StaleObject => write!(f, "the object was removed or cut"),
             Self::OutOfMemory { bytes } => write!(f, "out of memory: {} kB more could not be had", bytes / 1000),
         }

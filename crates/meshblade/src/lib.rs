@@ -21,6 +21,7 @@
 //! - A [`Mesh`] is built from arrays, picked with a [`Ray`] or a [`Query`], posed with a [`Pose`], and written out
 //!   by an [`Exporter`].
 //! - A [`Cutter`] cuts it with a [`Shape`] into [`Pieces`], each of which is a `Mesh` with a [`Mass`] and a [`Hull`].
+//!   The shape is a plane, a [`Blade`], a solid [`Tool`] or a [stroke](Shape::stroke).
 //! - A [`Model`] is many parts that are cut as one, such as a character with its props. It is used as a `Mesh`.
 //! - A [`Scene`] holds many, with [`Limits`]. A [`Camera`] makes its rays and swipes, and a [`Tracker`] follows a
 //!   sword or a finger.
@@ -74,5 +75,5 @@ pub use scene::{
     PolledTracker, Projection, Reason, Scene, SceneHit, Strike, Tracker,
 };
 pub use tools::{
-    Blade, CutOptions, Cutter, Outcome, Outline, OutlineKind, Outlines, Piece, Pieces, Report, Shape, Sides,
+    Blade, CutOptions, Cutter, Outcome, Outline, OutlineKind, Outlines, Piece, Pieces, Report, Shape, Sides, Tool,
 };

@@ -1,5 +1,7 @@
 //! The flags that say what a model is cut with.
 
+use std::path::PathBuf;
+
 use clap::{ArgGroup, Args, ValueEnum};
 use meshblade::{Blade, Bridge, Plane};
 
@@ -22,10 +24,22 @@ pub struct Cut {
     #[arg(long, group = "shape", value_name = "X,Y,Z,...", value_parser = values::blade, allow_hyphen_values = true)]
     pub blade: Option<Blade>,
     /// The blade that a stroke on the screen sweeps, from the eye outward
-    #[arg(long, group = "shape", value_name = "X0,Y0,X1,Y1", value_parser = values::numbers::<4>, allow_hyphen_values = true)]
+    #[arg(long, groups = ["shape", "on_screen"], value_name = "X0,Y0,X1,Y1", value_parser = values::numbers::<4>, allow_hyphen_values = true)]
     pub swipe: Option<[f64; 4]>,
-    /// How near and far a swipe reaches
-    #[arg(long, requires = "swipe", value_name = "NEAR,FAR", value_parser = values::numbers::<2>, allow_hyphen_values = true)]
+    /// A closed mesh in the world, whose outside is the front; --keep front carves
+    #[arg(long, group = "shape", value_name = "FILE")]
+    pub tool: Option<PathBuf>,
+    /// A ball as the tool
+    #[arg(long, group = "shape", value_name = "X,Y,Z,R", value_parser = values::numbers::<4>, allow_hyphen_values = true)]
+    pub sphere: Option<[f64; 4]>,
+    /// A path on the screen, which cuts just where it passes, from the eye outward
+    #[arg(long, groups = ["shape", "on_screen"], value_name = "X0,Y0,X1,Y1,...", value_parser = values::path, allow_hyphen_values = true)]
+    pub stroke: Option<values::ScreenPath>,
+    /// The width that a stroke takes away
+    #[arg(long, requires = "stroke", conflicts_with_all = ["plane", "blade", "swipe", "tool", "sphere"], value_name = "WIDTH", value_parser = values::distance, allow_hyphen_values = true)]
+    pub kerf: Option<f64>,
+    /// How near and far a swipe or stroke reaches
+    #[arg(long, requires = "on_screen", value_name = "NEAR,FAR", value_parser = values::numbers::<2>, allow_hyphen_values = true)]
     pub range: Option<[f64; 2]>,
     /// Cut the model as one thing, as a player sees it; each cap then takes the colour of its own shell
     #[arg(long)]
@@ -33,7 +47,7 @@ pub struct Cut {
     /// Sever only what the blade passes right through
     #[arg(long)]
     pub through: bool,
-    /// Make each part that would fall apart a piece; blades and swipes always do
+    /// Make each part that would fall apart a piece; blades, swipes and strokes always do
     #[arg(long)]
     pub islands: bool,
     /// Keep only the pieces on this side

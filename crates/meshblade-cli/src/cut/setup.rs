@@ -1,19 +1,55 @@
 //! From flags to the library's shape, options and limits.
 
-use meshblade::{CapUv, CutOptions, Limits, Shape, Side};
+use std::fmt::Display;
+use std::path::Path;
+
+use meshblade::{CapUv, CutOptions, Error, Limits, Shape, Side, Tool};
+use meshblade_io::{Model, ReadOptions};
 
 use crate::args::{self, Cut};
-use crate::workspace::{Failure, Workspace};
+use crate::values::ScreenPath;
+use crate::workspace::{Failure, Workspace, warn};
 
 pub fn shape(workspace: &Workspace<'_>, args: &Cut) -> Result<Shape, Failure> {
-    Ok(match (args.blade, args.swipe) {
-        (Some(blade), _) => blade.into(),
-        (None, Some([x0, y0, x1, y1])) => {
-            let [near, far] = args.range.unwrap_or([0.0, f64::INFINITY]);
-            workspace.camera()?.with_range(near, far)?.swipe([x0, y0], [x1, y1])
-        }
-        (None, None) => Shape::planes(&args.plane)?,
+    let camera = || {
+        let [near, far] = args.range.unwrap_or([0.0, f64::INFINITY]);
+        Ok::<_, Failure>(workspace.camera()?.with_range(near, far)?)
+    };
+    Ok(if let Some(blade) = args.blade {
+        blade.into()
+    } else if let Some([x0, y0, x1, y1]) = args.swipe {
+        camera()?.swipe([x0, y0], [x1, y1])
+    } else if let Some(ScreenPath(pixels)) = &args.stroke {
+        camera()?.stroke(pixels, args.kerf.unwrap_or(0.0))?
+    } else if let Some([x, y, z, radius]) = args.sphere {
+        Tool::ball(radius)?.at([x, y, z])?
+    } else if let Some(path) = &args.tool {
+        read_tool(path, args.common.confine)?
+    } else {
+        Shape::planes(&args.plane)?
     })
+}
+
+/// All of a file's objects together, where they stand.
+fn read_tool(path: &Path, confine: bool) -> Result<Shape, Failure> {
+    let mut options = ReadOptions::default();
+    options.confine = confine;
+    let model = Model::read_with(path, &options)?;
+    model.warnings().iter().for_each(|warning| warn(path, warning));
+    let fault = |cause: &dyn Display| Failure::File(format!("{}: {cause}", path.display()));
+    if model.objects().is_empty() {
+        return Err(fault(&"it has no triangles"));
+    }
+    let (whole, to_world) = model.whole()?;
+    match Tool::new(&whole) {
+        Ok(tool) => Ok(tool.placed(&to_world)),
+        Err(mut cause) => {
+            if let Error::OpenTool { edge, .. } = &mut cause {
+                *edge = edge.map(|end| to_world.point(end));
+            }
+            Err(fault(&cause))
+        }
+    }
 }
 
 pub fn options(args: &Cut, cap_submesh: Option<u16>) -> CutOptions {

@@ -47,12 +47,11 @@ impl<'a> Group<'a> {
         let points = extremes(&scene);
         let center = span(points.iter().copied(), DVec3::AXES).iter().sum::<DVec3>() / 2.0;
         let signs = entries[0].sides.iter().map(|side| if side == Side::Front { 1.0 } else { -1.0 });
-        let push = planes
-            .iter()
-            .zip(signs.clone())
-            .map(|(plane, sign)| DVec3::from(plane.normal()) * sign)
-            .sum::<DVec3>()
-            .normalize_or_zero();
+        let normals = planes.iter().zip(signs.clone()).map(|(plane, sign)| DVec3::from(plane.normal()) * sign);
+        let pushes = entries.iter().map(|entry| DVec3::from(entry.push));
+        let push = if planes.is_empty() { pushes.sum::<DVec3>() } else { normals.sum() }.normalize_or_zero();
+        // What is carved stays as it was seen, and only what the tool took out turns.
+        let turns = turns && (!planes.is_empty() || entries[0].sides.get(0) == Some(Side::Back));
         // A cut that faces the viewer opens to the sides.
         let sideways = push.reject_from(axes[2]);
         let drift =
@@ -69,11 +68,12 @@ impl<'a> Group<'a> {
     }
 }
 
-/// In the order of their first entries.
-fn by_sides(entries: &[Entry]) -> Vec<Vec<&Entry>> {
+/// In the order of their first entries. A stroke's pieces have no sides, and each moves by itself.
+fn by_sides<'a>(entries: &'a [Entry], planes: &[Plane]) -> Vec<Vec<&'a Entry>> {
     let (mut groups, mut places) = (Vec::new(), HashMap::new());
-    for entry in entries {
-        let place = *places.entry(entry.sides).or_insert(groups.len());
+    for (number, entry) in entries.iter().enumerate() {
+        let is_alone = planes.is_empty() && entry.sides.get(0).is_none() && entry.push != [0.0; 3];
+        let place = *places.entry((entry.sides, is_alone.then_some(number))).or_insert(groups.len());
         groups.resize_with(groups.len().max(place + 1), Vec::new);
         groups[place].push(entry);
     }
@@ -98,7 +98,7 @@ pub fn apart(
     planes: &[Plane],
     Viewpoint { axes, .. }: &Viewpoint,
 ) -> Result<Scene, Failure> {
-    let sides = by_sides(entries);
+    let sides = by_sides(entries, planes);
     let turns = sides.len() <= MOST_TURNED && entries.iter().any(|entry| entry.is_cut);
     let group = |entries| Group::new(model, entries, planes, *axes, turns);
     let mut groups = sides.into_iter().map(group).collect::<Result<Vec<_>, _>>()?;

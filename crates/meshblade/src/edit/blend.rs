@@ -11,9 +11,15 @@ pub(crate) struct Blend {
     pub vertices: [VertexId; 3],
     u: f64,
     v: f64,
+    is_moved: bool,
 }
 
 impl Blend {
+    #[inline(always)]
+    pub fn at_vertex(vertex: VertexId) -> Self {
+        Self::on_edge([vertex; 2], 0.0)
+    }
+
     #[inline(always)]
     pub fn on_edge([a, b]: [VertexId; 2], u: f64) -> Self {
         Self::in_triangle([a, b, a], u, 0.0)
@@ -21,14 +27,19 @@ impl Blend {
 
     #[inline(always)]
     pub fn in_triangle(vertices: [VertexId; 3], u: f64, v: f64) -> Self {
-        Self { vertices, u, v }
+        Self { vertices, u, v, is_moved: false }
+    }
+
+    /// The same blend for a point that is somewhere else, and so is none of the vertices.
+    pub fn moved(self) -> Self {
+        Self { is_moved: true, ..self }
     }
 
     /// The vertex that it is at, if it blends no others in.
     #[inline(always)]
     pub fn as_vertex(&self) -> Option<VertexId> {
         let [a, b, c] = self.vertices;
-        (a == b && a == c).then_some(a)
+        (a == b && a == c && !self.is_moved).then_some(a)
     }
 
     /// Looks up the records of its vertices.

@@ -13,11 +13,12 @@ mod islands;
 mod links;
 mod needs;
 mod prune;
+mod push;
 mod vertices;
 
 pub(crate) use blend::Blend;
 pub use caps::{Cap, CapUv};
-pub(crate) use caps::{CapPatch, CapTriangle, Caps, ToolFace};
+pub(crate) use caps::{CapPatch, CapTriangle, Caps, Curvature, ToolFace};
 pub(crate) use links::links_of;
 pub(crate) use needs::ask_for_links;
 pub(crate) use vertices::{CutPoint, CutPoints, NewVertices};
@@ -51,16 +52,27 @@ pub(crate) struct Edit {
     pub parts_sides: bool,
     /// The tool knows that each side of a connected mesh is connected too, which spares the search for islands.
     pub leaves_sides_connected: bool,
-    /// The way in which the front should move off, in the world. The back moves the other way.
-    pub push: Vec3,
+    /// The tool has a thickness, so that both faces of a cut may be on the front.
+    pub leaves_a_gap: bool,
+    /// The way in which the front should move off, in the world. The back moves the other way. With none, each piece
+    /// moves away from its own caps.
+    pub push: Option<Vec3>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct NewTriangle {
     pub vertices: [VertexId; 3],
     pub face: Face,
-    /// It lies in the tool's surface, as a cap does. What has no other triangles has no thickness.
-    pub is_flush: bool,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    /// What is left of one of the mesh's triangles.
+    Surface,
+    /// It lies in a flat tool, as that one's caps do. What has no other triangles has no thickness.
+    Flush,
+    CurvedCap,
 }
 
 /// How an edit's triangles become pieces. Distances are in the mesh's units.
@@ -149,7 +161,10 @@ impl PieceBuilder {
                         memory.take(data.pose_bytes())?;
                     }
                     if data.drawn_count > 0 {
-                        let push = scale(edit.push, triangles.push_sign.into());
+                        let push = match edit.push {
+                            Some(push) => scale(push, triangles.push_sign.into()),
+                            None => push::away_from_caps(mesh, &edit.vertices, triangles.new, &options.to_world),
+                        };
                         emit(BuiltPiece { mesh: Mesh::with_pose_of(data, mesh), side: triangles.side, push });
                     }
                     Ok(())
@@ -166,7 +181,7 @@ impl PieceBuilder {
 
 impl Edit {
     /// The new triangles of both sides.
-    fn all_triangles(&self) -> impl Iterator<Item = &NewTriangle> {
+    pub fn all_triangles(&self) -> impl Iterator<Item = &NewTriangle> {
         self.triangles.front().iter().chain(self.triangles.back())
     }
 

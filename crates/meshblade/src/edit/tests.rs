@@ -10,7 +10,7 @@ use crate::testing::mesh_of;
 
 /// Keeps every triangle, on the side that its first corner gives it.
 fn sorting(mesh: &Mesh, side_of: impl Fn([f32; 3]) -> Side) -> Edit {
-    let mut edit = Edit { parts_sides: true, push: [1.0, 0.0, 0.0], ..Edit::default() };
+    let mut edit = Edit { parts_sides: true, push: Some([1.0, 0.0, 0.0]), ..Edit::default() };
     for (id, live) in mesh.data.clusters.with_ids() {
         let mut kept = BySide::new(0, 0);
         bits(live.lanes).for_each(|lane| kept[side_of(mesh.corners(id, lane)[0])] |= 1 << lane);
@@ -61,7 +61,13 @@ fn a_vertex_blends_three_others_and_lands_on_its_point_in_the_pose() {
     let mesh = rest.build().unwrap().posed(&Pose::new().with_joints(&[0.0, 2.0, 8.0].map(raised)).unwrap()).unwrap();
 
     let (blend, mut vertices) = (Blend::in_triangle([0, 1, 2].map(VertexId), 0.5, 0.125), NewVertices::default());
-    let point = CutPoint { position: [2.0, 0.5, 2.0], blend, shell: ShellId(0), triangle: (ClusterId(0), 0) };
+    let point = CutPoint {
+        position: [2.0, 0.5, 2.0],
+        blend,
+        shell: ShellId(0),
+        triangle: (ClusterId(0), 0),
+        heir: Side::Front,
+    };
     vertices.reset(&mesh, &mut [point].into_iter().collect(), true);
     let [front, back] = Side::BOTH.map(|side| vertices.add_on_surface(&mesh, CutPointId(0), &blend, side));
     assert_eq!(vertices.record(&mesh, front), [2.0, 0.5, 0.0, 1.0, 0.0, 2.0, 0.5, 0.375, 0.125, 0.5, 0.125]);
@@ -78,12 +84,21 @@ fn a_cap_takes_its_normal_and_uvs_from_the_face_of_the_tool() {
         blend: Blend::on_edge([0, 1].map(VertexId), 0.5),
         shell: ShellId(0),
         triangle: (ClusterId(0), 0),
+        heir: Side::Front,
     };
     edit.vertices.reset(&mesh, &mut [point].into_iter().collect(), true);
     let (vertex, normal) = (edit.vertices.vertex_end(), [0.0, 0.0, 1.0]);
     let (sides, face) = (BySide::new(true, false), ToolFace { normal, axes: basis(normal) });
     edit.caps.points.push(CutPointId(0));
-    edit.caps.list.push(CapPatch { sides, outline: 0..1, points: 0..1, triangles: 0..0, face, is_inside_out: false });
+    edit.caps.list.push(CapPatch {
+        sides,
+        outline: 0..1,
+        points: 0..1,
+        triangles: 0..0,
+        face,
+        is_inside_out: false,
+        curvature: None,
+    });
     let cap = Cap { uv: CapUv::Scale(2.0), ..Cap::default() };
     CapWriter::default().write_caps(&mesh, &mut edit, &cap, &Transform::IDENTITY, &mesh.data);
     assert_eq!(edit.vertices.record(&mesh, vertex)[3..], [0.0, 0.0, -1.0, 0.5, 1.0]);

@@ -19,6 +19,8 @@ pub(crate) struct CutPoint {
     pub shell: ShellId,
     /// The cluster and lane of a triangle that it is on.
     pub triangle: (ClusterId, u8),
+    /// If it is at one of the mesh's own points, the side that keeps that point when the two are severed.
+    pub heir: Side,
 }
 
 pub(crate) type CutPoints = IdVec<CutPointId, CutPoint>;
@@ -64,6 +66,11 @@ impl NewVertices {
         if self.severs_sides { side } else { Side::Front }
     }
 
+    #[inline(always)]
+    fn is_severed(&self, point: CutPointId, side: Side) -> bool {
+        self.severs_sides && side != self.points[point].heir
+    }
+
     /// Its place among the new vertices, if it is new.
     #[inline(always)]
     fn place(&self, vertex: VertexId) -> Option<usize> {
@@ -100,7 +107,7 @@ impl NewVertices {
     /// A vertex at a point, which looks like a blend of old ones. It may be one of those itself.
     #[inline(always)]
     pub fn add_on_surface(&mut self, mesh: &Mesh, point: CutPointId, looks: &Blend, side: Side) -> VertexId {
-        if let Some(old) = looks.as_vertex().filter(|_| self.owner(side) == Side::Front) {
+        if let Some(old) = looks.as_vertex().filter(|_| !self.is_severed(point, side)) {
             return old;
         }
         let vertex = self.add(mesh, point, side);
@@ -112,7 +119,7 @@ impl NewVertices {
     #[inline(always)]
     pub fn add(&mut self, mesh: &Mesh, point: CutPointId, side: Side) -> VertexId {
         let (vertex, start, cut_point) = (self.vertex_end(), self.ids.len() * self.stride, &self.points[point]);
-        let is_severed = self.owner(side) == Side::Back;
+        let is_severed = self.is_severed(point, side);
         let id = match cut_point.blend.as_vertex() {
             Some(old) if !is_severed && old < self.first_vertex => mesh.data.topology(old).point,
             _ => self.first_point.plus(2 * point.raw() + u32::from(is_severed)),
@@ -146,8 +153,11 @@ impl NewVertices {
         like: CutPointId,
     ) -> CutPointId {
         let blend = Blend::in_triangle(among.map(|point| self.any_vertex_at(mesh, point)), u, v);
+        self.add_point(CutPoint { position, blend, ..self.points[like] })
+    }
+
+    pub fn add_point(&mut self, point: CutPoint) -> CutPointId {
         self.first_at_point.push(OptionalId::NONE);
-        let point = CutPoint { position, blend, ..self.points[like] };
         self.points.add(point)
     }
 

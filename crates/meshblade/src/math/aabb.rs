@@ -96,6 +96,10 @@ impl Aabb {
         Self::at(a).with_point(b).with_point(c)
     }
 
+    pub fn corners(&self) -> [[f32; 3]; 8] {
+        std::array::from_fn(|corner| [0, 1, 2].map(|k| if corner >> k & 1 == 0 { self.min[k] } else { self.max[k] }))
+    }
+
     /// Rounds outward.
     pub fn enclosing(bounds: &Bounds) -> Self {
         Self { min: bounds.min.map(|x| (x as f32).next_down()), max: bounds.max.map(|x| (x as f32).next_up()) }

@@ -43,6 +43,10 @@ impl Bounds {
         Self { min: end(f64::min), max: end(f64::max) }
     }
 
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        (0..3).all(|k| self.min[k] <= other.max[k] && other.min[k] <= self.max[k])
+    }
+
     pub(crate) fn grown(&self, margin: f64) -> Self {
         Self { min: self.min.map(|x| x - margin), max: self.max.map(|x| x + margin) }
     }

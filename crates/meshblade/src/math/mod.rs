@@ -2,6 +2,7 @@
 
 mod aabb;
 mod bounds;
+pub(crate) mod crossing;
 mod moments;
 mod plane;
 mod ray;

@@ -2,7 +2,8 @@
 
 use super::Aabb;
 use super::vector::{
-    Vec3, add, area_vector, cross, distance_squared, dot, length, nearest_along, orient2d, scale, sub, to_f64,
+    Vec3, add, area_vector, cross, distance_squared, dot, length, nearest_along, orient2d, place_of_greatest, scale,
+    sub, to_f64,
 };
 
 #[inline(always)]
@@ -41,6 +42,19 @@ pub fn nearest_point(corners: &[Vec3; 3], point: Vec3) -> Vec3 {
     let nearer = |a: Vec3, b: Vec3| if distance_squared(a, point) <= distance_squared(b, point) { a } else { b };
     let on_face = || sub(point, scale(normal, dot(sub(point, corners[0]), normal) / squared_area));
     (0..3).filter(is_beyond).map(on_edge).reduce(nearer).unwrap_or_else(on_face)
+}
+
+/// The shares of a triangle's corners in a point of its plane. One with no area counts as its longest edge.
+pub fn barycentric(corners: &[Vec3; 3], point: Vec3) -> [f64; 3] {
+    let (normal, edges) = (area_vector(*corners), edges(corners));
+    let (squared_area, squared_lengths) = (dot(normal, normal), edges.map(|edge| dot(edge, edge)));
+    let longest = place_of_greatest(squared_lengths);
+    if squared_area > 1e-24 * squared_lengths[longest] * squared_lengths[longest] {
+        return [1, 2, 0].map(|k| dot(cross(edges[k], sub(point, corners[k])), normal) / squared_area);
+    }
+    let (mut shares, along) = ([0.0; 3], nearest_along(corners[longest], corners[(longest + 1) % 3], point));
+    (shares[longest], shares[(longest + 1) % 3]) = (1.0 - along, along);
+    shares
 }
 
 /// Finds whether a surface surrounds a point, from its winding numbers along four rays: both ways on x, and on y.

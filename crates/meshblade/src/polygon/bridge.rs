@@ -14,8 +14,8 @@ use super::{FlatPoints, Loop, Loops};
 use crate::bvh::{MedianTree, MedianTrees};
 use crate::collections::{Id, IdVec, id_type, refill};
 use crate::ids::CutPointId;
-use crate::math::Aabb;
 use crate::math::vector::{Vec2, distance_squared_2d};
+use crate::math::{Aabb, Transform};
 
 /// Which gaps in an open outline are closed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +35,23 @@ pub enum Bridge {
 const SHORT: f64 = 0.37;
 /// Searches for one end, which bounds the work when many ends crowd round the same starts.
 const MOST_SEARCHES: u8 = 12;
+
+impl Bridge {
+    /// From a rule in the world to the same for an object that is placed there.
+    pub(crate) fn in_space_of(self, to_world: &Transform) -> Self {
+        if let Self::UpTo(gap) = self { Self::UpTo(to_world.local_length(gap)) } else { self }
+    }
+
+    /// Whether chains of this length may be closed across gaps of this total and this greatest length.
+    pub(crate) fn allows(self, length: f64, gaps: f64, longest_gap: f64) -> bool {
+        match self {
+            Self::Never => false,
+            Self::Short => gaps <= SHORT * length,
+            Self::UpTo(longest) => longest_gap <= longest,
+            Self::Always => true,
+        }
+    }
+}
 
 id_type! {
     /// An open chain.
@@ -100,17 +117,13 @@ impl Chains<'_> {
 
     /// Joins chains into one loop, if the rule allows its gaps and it encloses something.
     fn try_to_close(&self, sequence: &[ChainId], loops: &mut Loops) -> bool {
-        let mut gaps = (0..sequence.len()).map(|at| {
+        let gaps = (0..sequence.len()).map(|at| {
             let gap = [self.end(sequence[at]), self.start(sequence[(at + 1) % sequence.len()])];
             distance_squared_2d(gap[0], gap[1]).sqrt() * self.solids.map_or(1.0, |solids| solids.exposed_share(gap))
         });
         let length: f64 = sequence.iter().map(|chain| self.length(*chain)).sum();
-        let is_allowed = match self.rule {
-            Bridge::Never => false,
-            Bridge::Short => gaps.sum::<f64>() <= SHORT * length,
-            Bridge::UpTo(longest) => gaps.all(|gap| gap <= longest),
-            Bridge::Always => true,
-        };
+        let (total, longest) = gaps.fold((0.0, 0.0), |(total, longest), gap| (total + gap, gap.max(longest)));
+        let is_allowed = self.rule.allows(length, total, longest);
         let start = loops.points.len();
         sequence.iter().for_each(|chain| loops.points.extend(self.points(*chain)));
         let joined = Loop { is_bridged: true, ..loops.measure(start, self.flat) };

@@ -88,7 +88,7 @@ pub struct CoverFinder {
     /// For each region that takes part, its place among them, smallest first.
     ranks: Vec<Option<usize>>,
     is_covered: Vec<bool>,
-    by_area: Vec<(f64, usize)>,
+    by_size: Vec<(f64, usize)>,
     /// In the order of their starts.
     runs: Vec<Run>,
     /// By start, with room for the growth.
@@ -100,13 +100,13 @@ pub struct CoverFinder {
 }
 
 impl CoverFinder {
-    /// Regions that are inside out take no part.
-    pub fn divide(&mut self, loops: &Loops, flat: &FlatPoints, noise: f64) {
+    /// Regions that are inside out take no part. `size_of` ranks the others, by their places and doubled areas.
+    pub fn divide(&mut self, loops: &Loops, flat: &FlatPoints, noise: f64, size_of: &dyn Fn(usize, f64) -> f64) {
         self.stretches.clear();
         self.joints.clear();
-        self.rank_regions(loops);
+        self.rank_regions(loops, size_of);
         refill(&mut self.is_covered, self.ranks.len(), false);
-        if self.by_area.is_empty() {
+        if self.by_size.is_empty() {
             return;
         }
         self.grow_regions(loops, flat, noise);
@@ -141,14 +141,16 @@ impl CoverFinder {
         later.iter().take_while(move |joint| joint.0 == region).map(|joint| joint.1)
     }
 
-    fn rank_regions(&mut self, loops: &Loops) {
-        let Self { by_area, ranks, .. } = self;
+    fn rank_regions(&mut self, loops: &Loops, size_of: &dyn Fn(usize, f64) -> f64) {
+        let Self { by_size, ranks, .. } = self;
         let areas = loops.regions().map(|rings| rings.iter().map(|ring| ring.doubled_area).sum());
-        by_area.clear();
-        by_area.extend(areas.zip(0..).filter(|(area, _)| *area > 0.0));
-        sort_short(by_area, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        by_size.clear();
+        by_size.extend(
+            areas.zip(0..).filter(|(area, _)| *area > 0.0).map(|(area, region)| (size_of(region, area), region)),
+        );
+        sort_short(by_size, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         refill(ranks, loops.regions().count(), None);
-        by_area.iter().enumerate().for_each(|(rank, (_, region))| ranks[*region] = Some(rank));
+        by_size.iter().enumerate().for_each(|(rank, (_, region))| ranks[*region] = Some(rank));
     }
 
     fn grow_regions(&mut self, loops: &Loops, flat: &FlatPoints, noise: f64) {
@@ -159,7 +161,7 @@ impl CoverFinder {
         self.runs.clear();
         for (region, rings) in loops.regions().enumerate() {
             let Some(rank) = self.ranks[region] else { continue };
-            let growth = noise * (3.0 - 2.5 * rank as f64 / self.by_area.len() as f64);
+            let growth = noise * (3.0 - 2.5 * rank as f64 / self.by_size.len() as f64);
             for ring in rings {
                 let (points, start) = (loops.points_of(ring), ring.range.start);
                 let at = |place: usize| flat[points[if place < points.len() { place } else { place - points.len() }]];
@@ -333,7 +335,7 @@ mod tests {
     /// The area that each region draws and hides, or `None` if nothing covers it.
     fn areas(drawing: Drawing) -> Vec<Option<[f64; 2]>> {
         let (loops, mut finder) = (drawing.loops(Bridge::Never), CoverFinder::default());
-        finder.divide(&loops, &drawing.flat, NOISE);
+        finder.divide(&loops, &drawing.flat, NOISE, &|_, area| area);
         let wedge = |stretch: &Stretch| {
             orient2d([0.0; 2], finder.nodes[stretch.ends[0]].at, finder.nodes[stretch.ends[1]].at) / 2.0
         };

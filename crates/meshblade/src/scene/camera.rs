@@ -4,7 +4,7 @@ use crate::error::{Error, Result, require};
 use crate::math::vector::{Vec3, add, cross, dot, is_finite, length, scale, sub, to_f64, unit};
 use crate::math::{Bounds, Plane, Ray, Transform};
 use crate::query::Query;
-use crate::tools::{Blade, Shape};
+use crate::tools::{Blade, Reach, Shape};
 
 /// How a camera made by [`Camera::look_at`] flattens the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -175,6 +175,17 @@ impl Camera {
     /// right-handed camera's screen. A stroke of no length, or one that is not finite, cuts nothing.
     pub fn swipe<T: Into<f64>>(&self, from: [T; 2], to: [T; 2]) -> Shape {
         self.blade(from.map(Into::into), to.map(Into::into)).map_or(Shape::nothing(), Shape::from)
+    }
+
+    /// What a path on the screen sweeps through the camera's range. It may bend, close or cross itself, and cuts just
+    /// where it passes, as [`Shape::stroke`] does. `kerf` is its width in the world, or 0.
+    pub fn stroke<T: Into<f64> + Copy>(&self, pixels: &[[T; 2]], kerf: f64) -> Result<Shape> {
+        self.stroke_through(pixels.iter().map(|pixel| pixel.map(Into::into)), kerf)
+    }
+
+    pub(super) fn stroke_through(&self, pixels: impl ExactSizeIterator<Item = [f64; 2]>, kerf: f64) -> Result<Shape> {
+        let lines = pixels.map(|pixel| self.line(pixel)).map(|(origin, direction)| [origin, add(origin, direction)]);
+        Shape::swept(lines, Some(Reach { forward: self.forward, near: self.near, far: self.far }), kerf)
     }
 
     pub(crate) fn blade(&self, from: [f64; 2], to: [f64; 2]) -> Option<Blade> {

@@ -37,6 +37,11 @@ impl PolledTracker {
         Ok(Self { tracker: Tracker::new(min_speed)?, seen: Seen::Nothing, silence: 0.0 })
     }
 
+    /// The same tracker, but it gives strokes, as [`Tracker::with_strokes`] does.
+    pub fn with_strokes(self, kerf: f64) -> Result<Self> {
+        Ok(Self { tracker: self.tracker.with_strokes(kerf)?, ..self })
+    }
+
     /// Whether a pointer that was pressed on one pixel, and is now on another, has gone too far to be a click: 8 pixels.
     pub fn is_stroke<T: Into<f64>>(pressed: [T; 2], now: [T; 2]) -> bool {
         let ([x0, y0], [x1, y1]) = (pressed.map(Into::into), now.map(Into::into));

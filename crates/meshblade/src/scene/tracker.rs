@@ -4,7 +4,7 @@ use super::{Camera, Object, ObjectId, Scene};
 use crate::error::{Result, require};
 use crate::math::vector::{Vec3, add, area_vector, cross, dot, is_finite, length, scale, sub, to_f64, unit};
 use crate::math::{Plane, Ray};
-use crate::tools::{Blade, Shape};
+use crate::tools::{Blade, Shape, check_kerf};
 
 /// A cut that a swing has earned.
 #[derive(Clone, Debug)]
@@ -12,7 +12,7 @@ use crate::tools::{Blade, Shape};
 pub struct Strike {
     /// What to cut.
     pub object: ObjectId,
-    /// The blade that the swing swept while it was at the object.
+    /// The blade or stroke that the swing swept while it was at the object.
     pub shape: Shape,
 }
 
@@ -22,6 +22,8 @@ pub struct Strike {
 #[derive(Clone, Debug)]
 pub struct Tracker {
     min_speed: f64,
+    /// Set if it gives strokes, and not flat blades.
+    kerf: Option<f64>,
     /// The two ends of the edge in each frame of this swing. A finger's are both its pixel.
     trail: Vec<[Vec3; 2]>,
     /// The camera, if the trail is a finger's.
@@ -42,7 +44,14 @@ impl Tracker {
     pub fn new(min_speed: f64) -> Result<Self> {
         require(min_speed >= 0.0 && min_speed.is_finite(), "tracker", "its least speed is negative, or not finite")?;
         let (trail, entered, struck, strikes) = Default::default();
-        Ok(Self { min_speed, trail, camera: None, births: 0, entered, struck, strikes })
+        Ok(Self { min_speed, kerf: None, trail, camera: None, births: 0, entered, struck, strikes })
+    }
+
+    /// The same tracker, but it gives the [stroke](Shape::stroke) that was really drawn, with this kerf, and not the flat
+    /// blade that fits it. A swing may then turn back, and strikes an object each time that it passes through.
+    pub fn with_strokes(self, kerf: f64) -> Result<Self> {
+        check_kerf(kerf)?;
+        Ok(Self { kerf: Some(kerf), ..self })
     }
 
     /// The sword's edge is now from `base` to `tip`, this many `seconds` after the last call.
@@ -87,7 +96,7 @@ impl Tracker {
         let too_slow = distance == 0.0 || distance < self.min_speed * seconds;
         let turns_back =
             matches!(&self.trail[..], [.., a, b] if (0..2).map(|k| dot(step(a, b)[k], moved[k])).sum::<f64>() < 0.0);
-        if too_slow || turns_back || self.trail.len() >= LONGEST_SWING {
+        if too_slow || (turns_back && self.kerf.is_none()) || self.trail.len() >= LONGEST_SWING {
             self.end_swing(scene);
         }
         if too_slow {
@@ -104,10 +113,10 @@ impl Tracker {
 
     fn sweep(&mut self, scene: &Scene) {
         let before = self.trail.len() - 2;
-        if let Some(swept) = self.blade(before) {
-            scene.for_each_near(&swept.into(), |id, object| {
-                let known = self.struck.contains(&id) || self.entered.iter().any(|entry| entry.0 == id);
-                if !(known || (object.is_piece() && object.birth > self.births)) {
+        if let Some(swept) = self.stroke(before).or_else(|| self.blade(before).map(Shape::from)) {
+            scene.for_each_near(&swept, |id, object| {
+                let is_spent = self.struck.contains(&id) || (object.is_piece() && object.birth > self.births);
+                if !((is_spent && self.kerf.is_none()) || self.entered.iter().any(|entry| entry.0 == id)) {
                     self.entered.push((id, before));
                 }
             });
@@ -135,15 +144,24 @@ impl Tracker {
                 return true;
             }
             // A box is met sooner than its mesh, so a blade that reaches nothing leaves the object open to the swing.
-            if let Some(blade) =
-                self.blade(since).filter(|blade| blade.pulled_back(&object.to_world).may_reach(&object.mesh.bounds()))
-            {
-                self.strikes.push(Strike { object: id, shape: blade.into() });
+            let reaches = |blade: &Blade| blade.pulled_back(&object.to_world).may_reach(&object.mesh.bounds());
+            if let Some(shape) = self.stroke(since).or_else(|| self.blade(since).filter(reaches).map(Shape::from)) {
+                self.strikes.push(Strike { object: id, shape });
                 self.struck.push(id);
             }
             false
         });
         self.entered = entered;
+    }
+
+    /// The trail from a frame to now, if the tracker gives strokes.
+    fn stroke(&self, since: usize) -> Option<Shape> {
+        let (trail, kerf) = (&self.trail[since..], self.kerf?);
+        let stroke = match &self.camera {
+            Some(camera) => camera.stroke_through(trail.iter().map(|[[x, y, _], _]| [*x, *y]), kerf),
+            None => Shape::stroke(trail, kerf),
+        };
+        Some(stroke.unwrap_or(Shape::nothing()))
     }
 
     /// The flat blade that best fits the trail from a frame to now, and holds all of it.

@@ -2,12 +2,19 @@
 //! them.
 
 mod blade;
+mod carving;
+mod covered;
 mod cutter;
+mod filler;
 mod options;
 mod outlines;
 mod pieces;
 mod plane;
+mod rigid;
 mod shape;
+mod slicing;
+mod solid;
+mod stroke;
 
 pub use blade::Blade;
 pub use cutter::Cutter;
@@ -15,3 +22,5 @@ pub use options::CutOptions;
 pub use outlines::{Outline, OutlineKind, Outlines, Report};
 pub use pieces::{Outcome, Piece, Pieces, Sides};
 pub use shape::Shape;
+pub use solid::Tool;
+pub(crate) use stroke::{Reach, check_kerf};

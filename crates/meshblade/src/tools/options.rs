@@ -1,8 +1,8 @@
 //! The choices that a user has in a cut.
 
-use crate::edit::Cap;
+use crate::edit::{Cap, PieceOptions};
 use crate::error::{Result, require};
-use crate::math::Side;
+use crate::math::{Side, Transform};
 use crate::polygon::Bridge;
 
 /// How to cut. Start from the default, and set fields. Distances are in the shape's space: the world's, for a scene.
@@ -13,13 +13,13 @@ pub struct CutOptions {
     pub cap: Option<Cap>,
     /// Which gaps in the outline of an open mesh are closed, so that it gets a cap.
     pub bridge: Bridge,
-    /// Makes each part that would fall apart a piece of its own. Blades and swipes always do.
+    /// Makes each part that would fall apart a piece of its own. Blades, swipes and strokes always do.
     pub islands: bool,
     /// Separate shells that come this near stay in one island. The least is four times the mesh's tolerance.
     pub contact: f64,
     /// A blade severs only the regions that it passed right through.
     pub through_only: bool,
-    /// Builds only the pieces on this side of every plane. A piece that reaches round a blade is always built.
+    /// Builds only the pieces on this side of every plane, or of a tool. A piece that is on no side is always built.
     pub keep: Option<Side>,
     /// Merges what the cut would leave closer together than this. Closed pieces stay closed.
     pub weld: f64,
@@ -46,6 +46,12 @@ impl Default for CutOptions {
 }
 
 impl CutOptions {
+    /// What the stages after the seam need of them, for a mesh that `to_world` places.
+    pub(super) fn for_pieces(&self, to_world: &Transform) -> PieceOptions {
+        let Self { cap, islands, contact, keep, .. } = *self;
+        PieceOptions { cap, to_world: *to_world, seeks_islands: islands, contact: to_world.local_length(contact), keep }
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         let gap = if let Bridge::UpTo(gap) = self.bridge { gap } else { 0.0 };
         let distances = [self.contact, self.weld, gap].iter().all(|x| (0.0..1e30).contains(x));

@@ -37,17 +37,17 @@ pub enum OutlineKind {
     Open,
 }
 
-/// One curve where a plane meets the surface.
+/// One curve where a plane or a tool meets the surface. A tool's closed curves are all [`OutlineKind::Outer`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outline<'a> {
-    /// In the mesh's space, with material on the left when seen from the plane's front. The first is not repeated.
+    /// In the mesh's space, with material on the left when seen from the front. The first is not repeated.
     pub points: &'a [[f32; 3]],
     /// What it bounds.
     pub kind: OutlineKind,
     /// Whether it was closed across a gap.
     pub bridged: bool,
-    /// The place of its plane in the shape.
+    /// The place of its plane in the shape, or of its solid in a tool or stroke that has several.
     pub plane: usize,
 }
 

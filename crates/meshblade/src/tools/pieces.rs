@@ -7,7 +7,8 @@ use crate::math::Side;
 use crate::math::vector::{Vec3, unit};
 use crate::mesh::Mesh;
 
-/// The side of each of a shape's planes that something is on. Empty for what reaches round a blade.
+/// The side of each of a shape's planes that something is on, or its one side of a [`Tool`](super::Tool). Empty for
+/// what reaches round a blade, and for the pieces of a stroke.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sides {
     fronts: u128,

@@ -2,19 +2,23 @@
 
 use std::sync::Arc;
 
-use super::{Blade, Sides};
+use super::stroke::Stroke;
+use super::{Blade, Sides, Tool};
 use crate::error::{Error, Result};
-use crate::math::{Bounds, Plane};
+use crate::math::{Bounds, Plane, Transform};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Kind {
     Plane(Plane),
     Planes(Arc<[Plane]>),
     Blade(Blade),
+    Solid(Tool, Transform),
+    Stroke(Arc<Stroke>),
     Nothing,
 }
 
-/// A plane, several planes, a [`Blade`] or a [swipe](crate::Camera::swipe). A clone allocates nothing.
+/// A plane, several planes, a [`Blade`], a [swipe](crate::Camera::swipe), a placed [`Tool`] or a [stroke](Self::stroke).
+/// A clone allocates nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape(pub(super) Kind);
 
@@ -39,33 +43,43 @@ impl Shape {
         Ok(Self(Kind::Planes(planes.into())))
     }
 
+    pub(super) fn solid(tool: Tool, to_world: Transform) -> Self {
+        Self(Kind::Solid(tool, to_world))
+    }
+
+    pub(super) fn of_stroke(stroke: Stroke) -> Self {
+        Self(Kind::Stroke(Arc::new(stroke)))
+    }
+
     pub(crate) fn nothing() -> Self {
         Self(Kind::Nothing)
     }
 
-    /// Whether it is all of its planes, as a blade is not.
+    /// Whether it divides all of space into sides, as a blade does not.
     pub(crate) fn is_endless(&self) -> bool {
-        matches!(self.0, Kind::Plane(_) | Kind::Planes(_))
+        matches!(self.0, Kind::Plane(_) | Kind::Planes(_) | Kind::Solid(..))
     }
 
     pub(super) fn blade(&self) -> Option<&Blade> {
         if let Kind::Blade(blade) = &self.0 { Some(blade) } else { None }
     }
 
-    /// The planes that it cuts along, in order. None for a swipe of no length.
+    /// The planes that it cuts along, in order. None for a tool, a stroke, or a swipe of no length.
     pub fn as_planes(&self) -> &[Plane] {
         match &self.0 {
             Kind::Plane(plane) | Kind::Blade(Blade { plane, .. }) => std::slice::from_ref(plane),
             Kind::Planes(planes) => planes,
-            Kind::Nothing => &[],
+            Kind::Solid(..) | Kind::Stroke(_) | Kind::Nothing => &[],
         }
     }
 
     /// False only if it cannot cut anything in the box.
     pub fn may_reach(&self, bounds: &Bounds) -> bool {
-        match self.blade() {
-            Some(blade) => blade.may_reach(bounds),
-            None => self.as_planes().iter().any(|plane| plane.crosses(bounds)),
+        match &self.0 {
+            Kind::Blade(blade) => blade.may_reach(bounds),
+            Kind::Solid(tool, to_world) => tool.bounds().transformed(to_world).overlaps(bounds),
+            Kind::Stroke(stroke) => stroke.may_reach(bounds),
+            _ => self.as_planes().iter().any(|plane| plane.crosses(bounds)),
         }
     }
 }

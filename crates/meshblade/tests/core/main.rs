@@ -4,6 +4,7 @@ mod art;
 mod attributes;
 mod blades;
 mod camera;
+mod carves;
 mod colliders;
 mod cuts;
 mod heirs;
@@ -17,6 +18,7 @@ mod polled;
 mod poses;
 mod properties;
 mod scenes;
+mod strokes;
 mod swings;
 
 use meshblade::{CutOptions, Cutter, Mesh, Pieces, Plane, Shape};

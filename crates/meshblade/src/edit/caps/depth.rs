@@ -6,7 +6,7 @@
 //! as joints turn, and fits across later cuts. A grid of distances would spare pieces the uncut mesh, but one that is
 //! fine enough for a thin rind is larger than most meshes.
 
-use super::{CapPatch, CapTriangle};
+use super::{CapPatch, CapTriangle, PatchShape};
 use crate::edit::NewVertices;
 use crate::ids::CutPointId;
 use crate::math::Transform;
@@ -23,10 +23,11 @@ const POINTS_FOR_AREA: f64 = 70.0;
 const MOST_POINTS_FOR_AREA: usize = 50_000;
 
 #[derive(Default)]
-pub(super) struct MappedCap {
-    pub points: Vec<CutPointId>,
-    pub triangles: Vec<CapTriangle>,
-    pub depths: Vec<f32>,
+struct MappedCap {
+    points: Vec<CutPointId>,
+    normals: Vec<Vec3>,
+    triangles: Vec<CapTriangle>,
+    depths: Vec<f32>,
 }
 
 #[derive(Default)]
@@ -47,6 +48,8 @@ struct DepthField<'a> {
     unit: f64,
     vertices: &'a mut NewVertices,
     points: &'a mut Vec<CutPointId>,
+    /// Empty for a flat cap.
+    normals: &'a mut Vec<Vec3>,
     rest_positions: &'a mut Vec<Vec3>,
 }
 
@@ -72,6 +75,10 @@ impl Field for DepthField<'_> {
         let position = to_f32(mix(among.map(|point| to_f64(self.vertices.points[point].position)), shares));
         self.points.push(self.vertices.add_point_among(self.mesh, among, [shares[1], shares[2]], position, among[0]));
         self.rest_positions.push(self.rest_position(corners, shares));
+        if !self.normals.is_empty() {
+            let normals = corners.map(|place| self.normals[place as usize]);
+            self.normals.push(unit(mix(normals, shares)).unwrap_or(normals[0]));
+        }
     }
 }
 
@@ -92,9 +99,9 @@ impl DepthMapper {
         mesh: &Mesh,
         vertices: &mut NewVertices,
         patch: &CapPatch,
-        (points, triangles): (&[CutPointId], &[CapTriangle]),
+        PatchShape { points, normals, triangles, .. }: PatchShape<'_>,
         (uncut, to_world, unit): (&MeshData, &Transform, f64),
-    ) -> &MappedCap {
+    ) -> PatchShape<'_> {
         let Self { result, rest_positions, refiner, points_spent } = self;
         let (axes, origin) = (world_axes(patch, to_world), to_f64(vertices.points[points[0]].position));
         let flatten = |point: &CutPointId| -> Vec2 {
@@ -108,6 +115,8 @@ impl DepthMapper {
             .extend(triangles.iter().filter(|triangle| !triangle.is_hidden).map(|triangle| triangle.corners));
         result.points.clear();
         result.points.extend(points);
+        result.normals.clear();
+        result.normals.extend(normals);
         rest_positions.clear();
         rest_positions.extend(points.iter().map(|point| {
             let vertex = vertices.any_vertex_at(mesh, *point);
@@ -118,7 +127,16 @@ impl DepthMapper {
         let skinning =
             mesh.pose().and_then(|pose| pose.strongest_matrix(&mesh.data.layout, vertices.record(mesh, first)));
         let metric = skinning.and_then(|matrix| matrix.then(to_world).ok()).unwrap_or(*to_world);
-        let mut field = DepthField { mesh, uncut, metric, unit, vertices, points: &mut result.points, rest_positions };
+        let mut field = DepthField {
+            mesh,
+            uncut,
+            metric,
+            unit,
+            vertices,
+            points: &mut result.points,
+            normals: &mut result.normals,
+            rest_positions,
+        };
         refiner.depths.clear();
         refiner.depths.extend(field.rest_positions.iter().map(|position| field.depth_of(*position, 1e9)));
         let for_area = points_for_area(refiner).min(MOST_POINTS_FOR_AREA - *points_spent);
@@ -135,7 +153,12 @@ impl DepthMapper {
             is_bent: true,
         }));
         result.triangles.extend(triangles.iter().filter(|triangle| triangle.is_hidden));
-        result
+        PatchShape {
+            points: &result.points,
+            normals: &result.normals,
+            depths: &result.depths,
+            triangles: &result.triangles,
+        }
     }
 }
 

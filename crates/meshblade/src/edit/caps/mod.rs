@@ -18,14 +18,14 @@ pub use options::{Cap, CapUv};
 
 use self::depth::DepthMapper;
 use self::paint::{CapAttributes, Paint};
-use super::{Edit, NewTriangle, NewVertices};
+use super::{Edit, NewTriangle, NewVertices, Role};
 use crate::collections::Id;
-use crate::ids::CutPointId;
+use crate::ids::{CutPointId, VertexId};
 use crate::math::vector::Vec3;
-use crate::math::{BySide, Side, Transform};
+use crate::math::{Aabb, BySide, Side, Transform};
 use crate::mesh::{Face, Mesh, MeshData, Triangle};
 
-/// A flat face of a tool.
+/// A flat face of a tool, or the plane that a curved part of it is seen against.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ToolFace {
     /// A unit vector from the back to the front.
@@ -45,23 +45,34 @@ pub(crate) struct CapTriangle {
     pub is_bent: bool,
 }
 
-/// The cap of one region. Its ranges are in the lists of [`Caps`].
+/// What a patch has beside its face, if it is part of a cap that is not flat.
+#[derive(Clone, Debug)]
+pub(crate) struct Curvature {
+    /// One for each of its points, from the back to the front.
+    pub normals: Range<usize>,
+    /// The box round the whole cap, which a fitted texture spans.
+    pub extent: Aabb,
+}
+
+/// The cap of one region, or a part of a curved one. Its ranges are in the lists of [`Caps`].
 #[derive(Clone, Debug)]
 pub(crate) struct CapPatch {
     pub sides: BySide<bool>,
-    /// The points round it in order, which are on its shell.
+    /// The points round the whole cap in order, which are on its shell.
     pub outline: Range<usize>,
     pub points: Range<usize>,
     pub triangles: Range<usize>,
     pub face: ToolFace,
     /// It closes a shell that is inside out, and so faces into its piece.
     pub is_inside_out: bool,
+    pub curvature: Option<Curvature>,
 }
 
 #[derive(Default)]
 pub(crate) struct Caps {
     pub list: Vec<CapPatch>,
     pub points: Vec<CutPointId>,
+    pub normals: Vec<Vec3>,
     pub triangles: Vec<CapTriangle>,
 }
 
@@ -69,7 +80,17 @@ impl Caps {
     pub fn clear(&mut self) {
         self.list.clear();
         self.points.clear();
+        self.normals.clear();
         self.triangles.clear();
+    }
+
+    fn shape_of(&self, patch: &CapPatch) -> PatchShape<'_> {
+        PatchShape {
+            points: &self.points[patch.points.clone()],
+            normals: patch.curvature.as_ref().map_or(&[], |curvature| &self.normals[curvature.normals.clone()]),
+            depths: &[],
+            triangles: &self.triangles[patch.triangles.clone()],
+        }
     }
 }
 
@@ -115,30 +136,59 @@ impl CapWriter {
     pub fn write_caps(&mut self, mesh: &Mesh, edit: &mut Edit, cap: &Cap, to_world: &Transform, uncut: &MeshData) {
         let Edit { caps, vertices, triangles: out, .. } = edit;
         self.depth_mapper.begin_cut();
-        for patch in &caps.list {
-            let material = Material::choose(mesh, vertices, &caps.points[patch.outline.clone()], cap);
-            let (mut points, mut triangles) =
-                (&caps.points[patch.points.clone()], &caps.triangles[patch.triangles.clone()]);
-            let mut depths = &[][..];
-            if let CapUv::Depth(unit) = cap.uv {
-                let mapped =
-                    self.depth_mapper.map_depth(mesh, vertices, patch, (points, triangles), (uncut, to_world, unit));
-                (points, triangles, depths) = (&mapped.points, &mapped.triangles, &mapped.depths);
-            }
-            let paint = Paint::new(mesh, vertices, points, &patch.face, cap, material.surface);
-            for side in Side::BOTH.into_iter().filter(|side| patch.sides[*side]) {
-                let (mut attributes, first) = (CapAttributes::new(&paint, patch, side), vertices.vertex_end());
-                for (place, &point) in points.iter().enumerate() {
-                    let (vertex, position) = (vertices.add(mesh, point, side), vertices.points[point].position);
-                    attributes.write(mesh, position, depths.get(place).copied(), vertices.record_mut(vertex));
+        for patches in caps.list.chunk_by(|a, b| a.outline == b.outline) {
+            let material = Material::choose(mesh, vertices, &caps.points[patches[0].outline.clone()], cap);
+            for patch in patches {
+                let mut shape = caps.shape_of(patch);
+                if let CapUv::Depth(unit) = cap.uv {
+                    shape = self.depth_mapper.map_depth(mesh, vertices, patch, shape, (uncut, to_world, unit));
                 }
-                out[side].extend(triangles.iter().map(|&CapTriangle { corners: [a, b, c], is_hidden, is_bent }| {
-                    let mut face = if is_hidden { material.face.hidden() } else { material.face };
-                    face.is_bent = is_bent;
-                    let corners = if side == Side::Back { [a, b, c] } else { [a, c, b] };
-                    NewTriangle { vertices: corners.map(|place| first.plus(place)), face, is_flush: true }
-                }));
+                let paint = Paint::new(mesh, vertices, shape.points, patch, cap, material.surface);
+                for side in Side::BOTH.into_iter().filter(|side| patch.sides[*side]) {
+                    let first = shape.add_vertices(mesh, CapAttributes::new(&paint, patch, side), side, vertices);
+                    let role = if patch.curvature.is_some() { Role::CurvedCap } else { Role::Flush };
+                    shape.add_triangles(first, material.face, role, side, &mut out[side]);
+                }
             }
         }
+    }
+}
+
+/// A patch's lists. Those of normals and depths are empty, or have one for each point.
+#[derive(Clone, Copy)]
+struct PatchShape<'a> {
+    points: &'a [CutPointId],
+    normals: &'a [Vec3],
+    depths: &'a [f32],
+    triangles: &'a [CapTriangle],
+}
+
+impl PatchShape<'_> {
+    /// Returns the first.
+    fn add_vertices(
+        &self,
+        mesh: &Mesh,
+        mut attributes: CapAttributes<'_>,
+        side: Side,
+        vertices: &mut NewVertices,
+    ) -> VertexId {
+        let first = vertices.vertex_end();
+        for (place, &point) in self.points.iter().enumerate() {
+            let (vertex, position) = (vertices.add(mesh, point, side), vertices.points[point].position);
+            if let Some(normal) = self.normals.get(place) {
+                attributes.turn_to(*normal);
+            }
+            attributes.write(mesh, position, self.depths.get(place).copied(), vertices.record_mut(vertex));
+        }
+        first
+    }
+
+    fn add_triangles(&self, first: VertexId, face: Face, role: Role, side: Side, out: &mut Vec<NewTriangle>) {
+        out.extend(self.triangles.iter().map(|&CapTriangle { corners: [a, b, c], is_hidden, is_bent }| {
+            let mut face = if is_hidden { face.hidden() } else { face };
+            face.is_bent = is_bent;
+            let corners = if side == Side::Back { [a, b, c] } else { [a, c, b] };
+            NewTriangle { vertices: corners.map(|place| first.plus(place)), face, role }
+        }));
     }
 }

@@ -6,11 +6,11 @@
 //! Texture coordinates are a flat projection along the face's axes, so the two caps of one region get the same.
 
 use super::surface::middle;
-use super::{Cap, CapPatch, CapUv, ToolFace};
+use super::{Cap, CapPatch, CapUv};
 use crate::attribute::{Attribute, MOST_INFLUENCES};
 use crate::edit::NewVertices;
 use crate::ids::CutPointId;
-use crate::math::vector::{Vec2, Vec3, dot, scale, to_f32, to_f64, unit};
+use crate::math::vector::{Vec2, Vec3, cross, dot, scale, to_f32, to_f64, unit};
 use crate::math::{Aabb, Side};
 use crate::mesh::{Layout, Mesh, Pose, Triangle};
 
@@ -37,7 +37,7 @@ impl<'a> Paint<'a> {
         mesh: &'a Mesh,
         vertices: &NewVertices,
         points: &[CutPointId],
-        face: &ToolFace,
+        CapPatch { face, curvature, .. }: &CapPatch,
         cap: &Cap,
         surface: Option<Triangle>,
     ) -> Self {
@@ -45,9 +45,12 @@ impl<'a> Paint<'a> {
             CapUv::Scale(repeats) => ([repeats; 2], [0.0; 2]),
             CapUv::Depth(_) => ([1.0; 2], [0.0; 2]),
             CapUv::Fit { min, max } => {
-                let project =
-                    |point: &CutPointId| face.axes.map(|axis| dot(axis, to_f64(vertices.points[*point].position)));
-                fit(Aabb::around(points.iter().map(project)).grown(mesh.noise()), min, max)
+                let project = |position: [f32; 3]| face.axes.map(|axis| dot(axis, to_f64(position)));
+                let bounds = match curvature {
+                    Some(curvature) => Aabb::around(curvature.extent.corners().map(project)),
+                    None => Aabb::around(points.iter().map(|point| project(vertices.points[*point].position))),
+                };
+                fit(bounds.grown(mesh.noise()), min, max)
             }
         };
         let surface = surface.map(|triangle| triangle.vertices.map(|vertex| mesh.data.record(vertex)));
@@ -58,6 +61,8 @@ impl<'a> Paint<'a> {
 /// How the cap of one side is painted. Its directions are as posed.
 pub(super) struct CapAttributes<'a> {
     paint: &'a Paint<'a>,
+    /// 1 if it faces as the tool does, and else -1.
+    facing: f64,
     normal: Vec3,
     tangent: Vec3,
     bitangent_sign: f32,
@@ -71,7 +76,15 @@ impl<'a> CapAttributes<'a> {
         let facing = if (side == Side::Back) != patch.is_inside_out { 1.0 } else { -1.0 };
         let [u_sign, v_sign] = paint.uv_scale.map(f64::signum);
         let (normal, tangent) = (scale(patch.face.normal, facing), scale(paint.axes[0], u_sign));
-        Self { paint, normal, tangent, bitangent_sign: (facing * u_sign * v_sign) as f32, last: None }
+        Self { paint, facing, normal, tangent, bitangent_sign: (facing * u_sign * v_sign) as f32, last: None }
+    }
+
+    /// Takes the tool's normal at the next point of a curved cap. Its tangent is the way in which v stays the same.
+    pub fn turn_to(&mut self, normal: Vec3) {
+        let Paint { axes: [u, v], uv_scale, .. } = *self.paint;
+        let tangent = unit(cross(v, normal)).unwrap_or(u);
+        (self.normal, self.tangent) = (scale(normal, self.facing), scale(tangent, uv_scale[0].signum()));
+        self.last = None;
     }
 
     /// The normal and tangent that a record's skin turns into the face's own.

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::connectivity::{Connectivity, MemberId, Owners};
 use crate::collections::{Id, IdVec, Numbering, OptionalId, id_type, refill};
-use crate::edit::Edit;
+use crate::edit::{Edit, Role};
 use crate::ids::{ShellId, VertexId};
 use crate::math::{BySide, Side};
 use crate::mesh::{ClusterMask, Face, Mesh};
@@ -136,7 +136,7 @@ impl Components {
                     component.has_cap |= patch.shell.is_none();
                     component.triangle_count += range.len();
                     component.has_thickness |=
-                        edit.triangles[*side][range.clone()].iter().any(|triangle| !triangle.is_flush);
+                        edit.triangles[*side][range.clone()].iter().any(|triangle| triangle.role != Role::Flush);
                 }
             }
         }

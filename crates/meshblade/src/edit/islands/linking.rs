@@ -41,6 +41,9 @@ impl Linker {
         self.shells.reset(&parted, links);
         let mut linking =
             Linking { parted, links, islands, shells: &mut self.shells, across_the_cut: &mut self.across_the_cut };
+        if parted.edit.leaves_a_gap {
+            linking.mark_severed_shells();
+        }
         for equally_firm in links.list.chunk_by(|a, b| a.looseness == b.looseness) {
             equally_firm.iter().for_each(|link| linking.follow(link));
             // The touches have joined most components by now, which leaves few to be tested for this.
@@ -57,6 +60,15 @@ fn share_a_side(a: BySide<bool>, b: BySide<bool>) -> bool {
 }
 
 impl Linking<'_> {
+    fn mark_severed_shells(&mut self) {
+        let Self { parted, links, islands, shells, .. } = self;
+        let in_front =
+            |shell| shells.components_of(shell).iter().filter(|part| parted.component(**part).sides[Side::Front]);
+        for (number, shell) in links.shells.ids().filter(|shell| in_front(*shell).count() > 1).enumerate() {
+            in_front(shell).for_each(|part| islands.mark_severed(*part, number));
+        }
+    }
+
     fn follow(&mut self, link: &Link) {
         match link.shells.map(|shell| self.shells.components_of(shell)) {
             [[], _] | [_, []] => return,

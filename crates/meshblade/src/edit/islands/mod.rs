@@ -62,6 +62,7 @@ impl Islands {
             self.linker.join_linked_shells(parted, links, &mut self.islands);
         }
         strays::attach_slivers(&parted, &mut self.islands);
+        strays::attach_carved_voids(&parted, &mut self.islands);
         if !mesh.data.may_have_cracks {
             strays::attach_voids(&parted, &mut self.islands);
         }

@@ -55,9 +55,15 @@ impl PartedMesh<'_> {
         }
     }
 
-    /// A point of a component's own surface, away from its caps.
+    /// Whether a component has any of the mesh's own surface, and not only caps.
+    pub fn has_surface(&self, id: ComponentId) -> bool {
+        self.components.patches_of(id).any(|patch| patch.shell.is_some())
+    }
+
+    /// A point of a component's own surface, away from its caps if it has any other.
     pub fn sample(&self, id: ComponentId) -> Option<Vec3> {
-        let corners = match &self.components.patches_of(id).find(|patch| patch.shell.is_some())?.triangles {
+        let of_surface = self.components.patches_of(id).find(|patch| patch.shell.is_some());
+        let corners = match &of_surface.or(self.components.patches_of(id).next())?.triangles {
             PatchTriangles::Old(mask) => {
                 self.mesh.data.rest_corners(mask.cluster, mask.lanes.trailing_zeros() as usize)
             }

@@ -44,6 +44,18 @@ pub(super) fn attach_voids(parted: &PartedMesh<'_>, islands: &mut IslandSets) {
     }
 }
 
+/// A tool that is wholly inside leaves a void of caps alone, which no link knows of.
+pub(super) fn attach_carved_voids(parted: &PartedMesh<'_>, islands: &mut IslandSets) {
+    let all = parted.components.list.with_ids().filter(|(_, component)| component.has_thickness).map(|(id, _)| id);
+    for void in all.clone().filter(|id| !parted.has_surface(*id)) {
+        let Some(point) = parted.sample(void) else { continue };
+        let mut others = all.clone().filter(|other| *other != void && !parted.are_parted(void, *other));
+        if let Some(holder) = others.find(|other| parted.surrounds(*other, point)) {
+            islands.join(void, holder);
+        }
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 struct Island {
     bounds: Aabb,

@@ -4,39 +4,14 @@
 //!
 //! A region is triangulated once for both sides, unless their outlines differ.
 
-use super::covered::CoveredCaps;
 use super::outline::Section;
 use crate::edit::{CapPatch, CapTriangle, Caps, Edit, ToolFace};
 use crate::math::vector::{Vec3, basis};
 use crate::math::{BySide, Side};
 use crate::mesh::Mesh;
-use crate::polygon::{FlatPoints, Loops, Region, RegionTriangulator};
-
-/// Triangulates regions into the lists of [`Caps`].
-#[derive(Default)]
-pub(super) struct Filler {
-    triangulator: RegionTriangulator,
-    /// Places among a region's points.
-    triangles: Vec<[u32; 3]>,
-    /// Drawn triangles that fold or overlap, so far.
-    folded: usize,
-}
-
-impl Filler {
-    /// The region's triangles, whose corners are places among its points.
-    pub fn fill(
-        &mut self,
-        loops: &Loops,
-        region: &Region,
-        flat: &FlatPoints,
-        noise: f64,
-        is_hidden: bool,
-    ) -> impl Iterator<Item = CapTriangle> {
-        let folded = self.triangulator.triangulate(loops, region, flat, noise, &mut self.triangles);
-        self.folded += if is_hidden { 0 } else { folded };
-        self.triangles.iter().map(move |&corners| CapTriangle { corners, is_hidden, is_bent: false })
-    }
-}
+use crate::polygon::{Loops, Region};
+use crate::tools::covered::CoveredCaps;
+use crate::tools::filler::Filler;
 
 #[derive(Default)]
 pub(super) struct Capper {
@@ -49,7 +24,15 @@ fn start_patch(caps: &mut Caps, loops: &Loops, region: &Region, sides: BySide<bo
     let (first, first_triangle) = (caps.points.len(), caps.triangles.len());
     region.iter().for_each(|ring| caps.points.extend(loops.points_of(ring)));
     let (outline, is_inside_out) = (first..first + region[0].range.len(), region[0].doubled_area < 0.0);
-    CapPatch { sides, outline, points: first..first, triangles: first_triangle..first_triangle, face, is_inside_out }
+    CapPatch {
+        sides,
+        outline,
+        points: first..first,
+        triangles: first_triangle..first_triangle,
+        face,
+        is_inside_out,
+        curvature: None,
+    }
 }
 
 /// Ends a cap with all the points and triangles that were added since.
@@ -75,12 +58,20 @@ impl Capper {
         for &sides in if section.sides_differ { &each[..] } else { std::slice::from_ref(&both) } {
             let loops = section.loops(sides.only().unwrap_or(Side::Back));
             if is_model {
-                self.covered.find_covers(mesh, loops, &section.flat, &edit.vertices);
+                self.covered.find_covers(mesh, loops, &section.flat, &edit.vertices, |_, area| area);
             }
             for (place, region) in loops.regions().enumerate() {
                 let mut patch = start_patch(&mut edit.caps, loops, region, sides, face);
-                let after_outline = edit.caps.points.len();
-                if is_model && self.covered.fill_if_covered(mesh, place, &patch, &mut self.filler, edit) {
+                let (outline, after_outline) = (loops.points_of(&region[0]), edit.caps.points.len());
+                if is_model
+                    && self.covered.fill_if_covered(
+                        mesh,
+                        (place, outline),
+                        &mut self.filler,
+                        &mut edit.vertices,
+                        &mut edit.caps,
+                    )
+                {
                     patch.points.start = after_outline;
                 } else {
                     edit.caps.triangles.extend(self.filler.fill(loops, region, &section.flat, mesh.noise(), false));

@@ -21,6 +21,7 @@ use crate::ids::{ClusterId, CutPointId, VertexId};
 use crate::math::Side;
 use crate::math::vector::{Vec3, area_vector, dot, lerp, to_f32, to_f64};
 use crate::mesh::{ClusterMask, Mesh, Triangle};
+use crate::tools::rigid::move_as_one;
 
 id_type! {
     /// An [`EdgeCrossing`].
@@ -117,9 +118,7 @@ fn passage(from: usize, to: usize) -> [usize; 2] {
 /// Whether an earlier cut made a triangle, and every pose moves its corners alike.
 #[inline(always)]
 fn is_in_flat_polygon(mesh: &Mesh, Triangle { vertices, face }: Triangle) -> bool {
-    let width = mesh.data.layout.point_width;
-    let rigging = |k: usize| &mesh.data.record(vertices[k])[3..width];
-    face.is_made_by_cut && !face.is_bent && (width == 3 || (rigging(0) == rigging(1) && rigging(0) == rigging(2)))
+    face.is_made_by_cut && !face.is_bent && move_as_one(mesh, vertices)
 }
 
 impl Crossings {
@@ -203,6 +202,7 @@ impl Crossings {
                     blend: Blend::on_edge(ends, t),
                     shell: from.shell,
                     triangle: front.triangle,
+                    heir: Side::Front,
                 });
                 self.uses.push(0);
             }

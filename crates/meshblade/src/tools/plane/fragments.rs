@@ -8,7 +8,7 @@
 use super::crossings::{Contact, CrossingId, Crossings};
 use super::strips::Strips;
 use crate::collections::{IdVec, OptionalId, prefetch, refill};
-use crate::edit::{Blend, Edit, NewTriangle, NewVertices};
+use crate::edit::{Blend, Edit, NewTriangle, NewVertices, Role};
 use crate::ids::VertexId;
 use crate::math::vector::{Vec3, add, area_vector, distance_squared, dot, sub, to_f64};
 use crate::math::{BySide, Side};
@@ -45,8 +45,8 @@ impl Fragmenter {
                 Some(crossing) => self.vertex_at(mesh, crossings, crossing, side, &mut edit.vertices),
                 None => met.triangle.vertices[k],
             });
-            let is_flush = !corners.contains(&OptionalId::NONE);
-            edit.triangles[side].push(NewTriangle { vertices, face: met.triangle.face, is_flush });
+            let role = if corners.contains(&OptionalId::NONE) { Role::Surface } else { Role::Flush };
+            edit.triangles[side].push(NewTriangle { vertices, face: met.triangle.face, role });
         }
     }
 
@@ -102,7 +102,7 @@ impl Fragmenter {
         out: &mut Vec<NewTriangle>,
     ) {
         let position = |vertex: VertexId| to_f64(vertices.rest_position(mesh, vertex));
-        let fragment = |vertices| NewTriangle { vertices, face, is_flush: false };
+        let fragment = |vertices| NewTriangle { vertices, face, role: Role::Surface };
         match self.polygon[..] {
             [a, b, c] => out.push(fragment([a, b, c])),
             [a, b, c, d] if is_convex => {

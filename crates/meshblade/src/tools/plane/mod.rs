@@ -10,11 +10,10 @@
 //! | `weld` | Points merged, if the options ask |
 //! | `outline` | The section, as loops in regions. `seams` finds where it runs along a crack. |
 //! | `sever` | For a blade, which of it is cut. The stages from `crossings` on then run again, on that alone. |
-//! | `fragments`, `caps` | The new triangles. In a model, `covered` divides caps that overlap. |
+//! | `fragments`, `caps` | The new triangles. In a model, `tools/covered.rs` divides caps that overlap. |
 
 mod caps;
 mod classify;
-mod covered;
 mod crossings;
 mod fragments;
 mod outline;
@@ -68,10 +67,7 @@ impl PlaneCut {
             blade: blade.map(|blade| blade.pulled_back(to_world)),
             world_normal: plane.normal(),
             weld: to_world.local_length(options.weld),
-            bridge: match options.bridge {
-                Bridge::UpTo(gap) => Bridge::UpTo(to_world.local_length(gap)),
-                other => other,
-            },
+            bridge: options.bridge.in_space_of(to_world),
             through_only: options.through_only,
             severs_sides: options.islands || blade.is_some(),
             has_caps: options.cap.is_some(),
@@ -170,7 +166,7 @@ impl PlaneTool {
     pub fn write_edit(&mut self, mesh: &Mesh, cut: &PlaneCut, edit: &mut Edit) -> usize {
         edit.parts_sides = cut.blade.is_none();
         edit.leaves_sides_connected = cut.has_caps && self.is_one_clean_region();
-        edit.push = cut.world_normal;
+        (edit.leaves_a_gap, edit.push) = (false, Some(cut.world_normal));
         std::mem::swap(&mut edit.kept, &mut self.classifier.result.kept);
         edit.vertices.reset(mesh, &mut self.crossings.points, cut.severs_sides);
         edit.caps.clear();

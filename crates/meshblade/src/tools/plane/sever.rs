@@ -21,6 +21,7 @@ use crate::math::vector::{distance_squared, flatten, to_f64};
 use crate::mesh::{ClusterMask, Influences, Mesh};
 use crate::polygon::{Locator, Loops, Region};
 use crate::tools::Blade;
+use crate::tools::rigid::influences_of;
 
 /// How a blade lies against a group.
 #[derive(Clone, Copy, Default)]
@@ -46,14 +47,6 @@ pub(super) struct Severer {
 
 fn first_point(loops: &Loops, region: &Region) -> CutPointId {
     loops.points_of(&region[0])[0]
-}
-
-/// The joints that move an outline, from a few of its points.
-pub(super) fn influences_of(mesh: &Mesh, points: &CutPoints, outline: &[CutPointId]) -> Influences {
-    Influences::of(
-        &mesh.data,
-        outline.iter().step_by(outline.len().div_ceil(8)).map(|point| points[*point].blend.vertices[0]),
-    )
 }
 
 impl Severer {

@@ -5,10 +5,10 @@
 //! Two caps in one place would fight for its pixels. Leaving one out would leave its shell open, so the covered part
 //! stays, hidden. The two parts share their points, and together have just the region's own outline.
 
-use super::caps::Filler;
-use super::sever::influences_of;
+use super::filler::Filler;
+use super::rigid::influences_of;
 use crate::collections::{Id, Numbering};
-use crate::edit::{CapPatch, CapTriangle, Edit, NewVertices};
+use crate::edit::{CapTriangle, Caps, NewVertices};
 use crate::ids::{CutPointId, ShellId};
 use crate::math::vector::{distance_squared, lerp, to_f32, to_f64};
 use crate::mesh::{Influences, Mesh};
@@ -32,21 +32,29 @@ pub(super) struct CoveredCaps {
 }
 
 impl CoveredCaps {
-    pub fn find_covers(&mut self, mesh: &Mesh, loops: &Loops, flat: &FlatPoints, vertices: &NewVertices) {
-        self.finder.divide(loops, flat, mesh.noise());
+    /// `size_of` ranks a region by its place and its doubled area. The smaller is drawn.
+    pub fn find_covers(
+        &mut self,
+        mesh: &Mesh,
+        loops: &Loops,
+        flat: &FlatPoints,
+        vertices: &NewVertices,
+        size_of: impl Fn(usize, f64) -> f64,
+    ) {
+        self.finder.divide(loops, flat, mesh.noise(), &size_of);
         self.influences.clear();
         self.influences
             .extend(loops.regions().map(|region| influences_of(mesh, &vertices.points, loops.points_of(&region[0]))));
     }
 
-    /// Adds the points and triangles of the region with this place. Adds nothing, and returns false, if it is uncovered.
+    /// Adds the points and triangles of the region with this place and outer loop. Adds nothing, and returns false, if it is uncovered.
     pub fn fill_if_covered(
         &mut self,
         mesh: &Mesh,
-        region: usize,
-        patch: &CapPatch,
+        (region, outline): (usize, &[CutPointId]),
         filler: &mut Filler,
-        edit: &mut Edit,
+        vertices: &mut NewVertices,
+        caps: &mut Caps,
     ) -> bool {
         if self.finder.stretches_of(region).is_empty() || !self.chain_parts(region, mesh.noise()) {
             return false;
@@ -62,17 +70,15 @@ impl CoveredCaps {
                     corners: triangle.corners.map(|place| self.places[place as usize].raw()),
                     ..triangle
                 };
-                edit.caps.triangles.extend(triangles.map(in_cap));
+                caps.triangles.extend(triangles.map(in_cap));
             }
         }
         for joint in self.finder.joints_of(region) {
             let corners = joint.map(|node| self.nodes.number(node).raw());
-            edit.caps.triangles.push(CapTriangle { corners, is_hidden: true, is_bent: false });
+            caps.triangles.push(CapTriangle { corners, is_hidden: true, is_bent: false });
         }
         for &node in self.nodes.keys() {
-            let point =
-                self.cut_point(mesh, region, node, &edit.caps.points[patch.outline.clone()], &mut edit.vertices);
-            edit.caps.points.push(point);
+            caps.points.push(self.cut_point(mesh, region, node, outline, vertices));
         }
         true
     }
