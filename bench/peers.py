@@ -56,6 +56,14 @@ class Peer:
         """The front and the back, in the library's types."""
         raise NotImplementedError
 
+    def load_for_carving(self, arrays: Arrays) -> Any:
+        """Makes a mesh or a tool, with all that a boolean can use again. It is never on the clock."""
+        return self.load(arrays)
+
+    def carve(self, mesh: Any, tool: Any) -> Any:
+        """The mesh less the tool."""
+        raise NotImplementedError
+
     def export(self, half: Any) -> Arrays:
         raise NotImplementedError
 
@@ -148,6 +156,17 @@ class MeshLib(Peer):
         except RuntimeError:
             self.mr.fillHoles(half, holes)
 
+    def load_for_carving(self, arrays: Arrays) -> Any:
+        mesh = self.load(arrays)
+        mesh.getAABBTree()
+        return mesh
+
+    def carve(self, mesh: Any, tool: Any) -> Any:
+        self.result = self.mr.boolean(mesh, tool, self.mr.BooleanOperation.DifferenceAB)
+        if not self.result.valid():
+            raise ValueError(self.result.errorString)
+        return self.result.mesh
+
     def export(self, half: Any) -> Arrays:
         """Faces that were trimmed away stay as rows with no area. Packing them away would cost it more."""
         return Arrays(self.convert.getNumpyVerts(half), self.convert.getNumpyFaces(half.topology))
@@ -172,6 +191,9 @@ class Manifold(Peer):
         for half in halves:
             half.num_tri()  # Manifold may put work off until something is asked of the result.
         return halves
+
+    def carve(self, mesh: Any, tool: Any) -> Any:
+        return mesh - tool
 
     def export(self, half: Any) -> Arrays:
         mesh = half.to_mesh()
@@ -204,6 +226,16 @@ class Trueform(Peer):
         """The mesh keeps the tree and the topology that its first cut builds."""
         graph = self.tf.CsgGraph([mesh, tool], sheets=[1])
         return [graph.mesh(side) for side in self.sides]
+
+    def load_for_carving(self, arrays: Arrays) -> Any:
+        mesh = self.load(arrays)
+        mesh.build_tree()
+        mesh.build_face_membership()
+        mesh.build_manifold_edge_link()
+        return mesh
+
+    def carve(self, mesh: Any, tool: Any) -> Any:
+        return self.tf.boolean_difference(mesh, tool)[0]
 
     def export(self, half: Any) -> Arrays:
         faces, points = half
@@ -243,7 +275,26 @@ class Subject:
             pieces.append(back)
         return sum(len(self.peer.export(piece).faces) for piece in pieces)
 
+    def carve(self, ball: Arrays, places: list[list[float]], in_a_row: bool) -> tuple[list[float], list[Arrays]]:
+        if self.loaded is None:
+            self.loaded = self.peer.load_for_carving(self.arrays)
+        mesh, times = self.loaded, []
+        results: list[Arrays] = []
+        for place in places:
+            points, faces = (ball.points + place).astype(np.float32), ball.faces.astype(self.peer.index_type)
+            tool = self.peer.load_for_carving(Arrays(points, faces))
+            start = time.process_time()
+            carved = self.peer.carve(mesh, tool)
+            exported = self.peer.export(carved)
+            times.append(time.process_time() - start)
+            mesh, results = (carved, []) if in_a_row else (mesh, results)
+            results.append(for_sending(exported))
+        return times, results
+
     def answer(self, request: dict[str, Any]) -> tuple[dict[str, Any], list[Arrays]]:
+        if "tool" in request:
+            seconds, carved = self.carve(Arrays(*map(np.array, request["tool"])), request["places"], request["in_a_row"])
+            return {"seconds": seconds}, carved
         if "cuts_in_a_row" in request:
             return {"triangles": self.triangles_after(request["cuts_in_a_row"])}, []
         cut = self.first_cut if request["from_arrays"] else self.prepared_cut

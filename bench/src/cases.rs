@@ -100,7 +100,7 @@ impl Case {
 }
 
 /// With equal positions as one vertex, which is how the peers know that triangles are neighbours.
-fn welded(soup: &Soup) -> Soup {
+pub fn welded(soup: &Soup) -> Soup {
     let (mut positions, mut numbers) = (Vec::new(), HashMap::new());
     let mut number_of = |vertex: u32| {
         let position = soup.positions[vertex as usize];

@@ -72,6 +72,18 @@ pub fn check_pieces(whole: &Soup, plane: &Plane, pieces: impl Iterator<Item = So
     expected.check(&[all, Soup::default()])
 }
 
+/// Checks what a peer left after carving against what we did: it is closed, and has the same volume.
+pub fn check_carved(theirs: &Soup, ours: &Soup, tool: &Soup) -> Verdict {
+    let [found, expected, of_tool] = [theirs, ours, tool].map(check::volume);
+    let opening = length(theirs.corners().fold([0.0; 3], |sum, corners| mix(sum, 1.0, area(corners), 1.0)));
+    if !is_near(opening, 0.0, CUT_TOLERANCE * check::surface(tool)) {
+        return Err(format!("it left an opening of area {opening:.3e}"));
+    } else if !is_near(found, expected, 10.0 * CUT_TOLERANCE * of_tool) {
+        return Err(format!("it left a volume of {found:.8e}, and meshblade {expected:.8e}"));
+    }
+    Ok(())
+}
+
 /// False for NaN.
 fn is_near(value: f64, expected: f64, slack: f64) -> bool {
     (value - expected).abs() <= slack

@@ -1,8 +1,10 @@
 #![no_main]
 
+use meshblade::Cutter;
 use meshblade_testkit::{Random, hostile};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| hostile::exercise(
-    &mut Random::scripted(bytes),
-    &mut meshblade::Cutter::new()
-));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut random = Random::scripted(bytes);
+    let exercise = random.choose(&[hostile::exercise, hostile::exercise_solids]);
+    exercise(&mut random, &mut Cutter::new());
+});

@@ -65,6 +65,25 @@ impl PythonPeer {
         answer["triangles"].as_f64().ok_or("it gave no count".into())
     }
 
+    /// VTK has no fast way to subtract a solid.
+    pub fn carves(&self) -> bool {
+        self.name != "VTK"
+    }
+
+    /// The seconds that it took to carve a tool away at each place and export the rest, and those meshes. `in_a_row` carves
+    /// what the last left, and gives only the last mesh.
+    pub fn carve(
+        &mut self,
+        mesh: Option<&Soup>,
+        tool: &Soup,
+        places: &[[f64; 3]],
+        in_a_row: bool,
+    ) -> Result<(Vec<f64>, Vec<Soup>), String> {
+        let request = json!({"tool": [tool.positions, tool.triangles], "places": places, "in_a_row": in_a_row});
+        let (answer, carved) = self.ask(request, mesh)?;
+        Ok((answer["seconds"].as_array().into_iter().flatten().filter_map(Value::as_f64).collect(), carved))
+    }
+
     /// The seconds that it took to make at most so many hulls, and those. Only a decomposer answers this.
     pub fn colliders(&mut self, soup: &Soup, limit: usize) -> Result<(f64, Vec<Soup>), String> {
         let (answer, hulls) = self.ask(json!({"hulls": limit}), Some(soup))?;

@@ -26,20 +26,20 @@ pub fn planes_per_round(case: &Case) -> usize {
     ((1000.0 / (case.size() as f64).sqrt()) as usize).clamp(1, most)
 }
 
-struct Entry<'a> {
+/// One contender's times.
+pub struct Entry {
     name: &'static str,
-    cutter: PlaneCutter<'a>,
     /// The mean time of a cut in each round so far.
-    times: Vec<f64>,
+    pub times: Vec<f64>,
 }
 
-impl<'a> Entry<'a> {
-    fn new(name: &'static str, cutter: PlaneCutter<'a>) -> Self {
-        Self { name, cutter, times: Vec::new() }
+impl Entry {
+    pub fn new(name: &'static str) -> Self {
+        Self { name, times: Vec::new() }
     }
 
-    fn play_round(&mut self, planes: &[Plane], expected: &[ExpectedHalves]) -> Verdict {
-        let cuts = (self.cutter)(planes)?;
+    fn play_round(&mut self, cutter: &mut PlaneCutter<'_>, planes: &[Plane], expected: &[ExpectedHalves]) -> Verdict {
+        let cuts = cutter(planes)?;
         assert_eq!(cuts.len(), planes.len());
         cuts.iter().zip(expected).try_for_each(|(cut, expected)| expected.check(&cut.halves))?;
         self.times.push(mean(cuts.iter().map(|cut| cut.seconds)));
@@ -55,29 +55,29 @@ impl<'a> Entry<'a> {
 fn measure(Bench { cases, peers, report }: &mut Bench, work: &str, start: Start) {
     for case in cases.iter() {
         let soup = &case.soup;
-        let mut entries = vec![Entry::new(OURS, ours::plane_cutter(soup, start))];
-        entries.extend(peers.python().iter_mut().map(|peer| Entry::new(peer.name, peer.plane_cutter(soup, start))));
-        entries.push(Entry::new("parry", parry::plane_cutter(soup, start)));
+        let mut entries = vec![(Entry::new(OURS), ours::plane_cutter(soup, start))];
+        entries.extend(peers.python().iter_mut().map(|peer| (Entry::new(peer.name), peer.plane_cutter(soup, start))));
+        entries.push((Entry::new("parry"), parry::plane_cutter(soup, start)));
 
         let (per_round, is_closed) = (planes_per_round(case), check::open_edges(soup) == 0);
         for planes in case.planes(report.inputs_for(per_round)).chunks(per_round) {
             let expected: Vec<_> = planes.iter().map(|plane| ExpectedHalves::new(soup, is_closed, plane)).collect();
-            entries.retain_mut(|entry| {
-                let verdict = entry.play_round(planes, &expected);
+            entries.retain_mut(|(entry, cutter)| {
+                let verdict = entry.play_round(cutter, planes, &expected);
                 verdict.inspect_err(|why| report.wrong_answer(work, case, entry.name, why)).is_ok()
             });
         }
-        add_rows(report, work, case, &entries);
+        add_rows(report, work, case, &entries.into_iter().map(|(entry, _)| entry).collect::<Vec<_>>());
     }
 }
 
 /// `entries` are those that were right every time.
-fn add_rows(report: &mut Report, work: &str, case: &Case, entries: &[Entry<'_>]) {
+pub fn add_rows(report: &mut Report, work: &str, case: &Case, entries: &[Entry]) {
     let Some((us, peers)) = entries.split_first().filter(|(first, _)| first.name == OURS) else { return };
     for peer in peers {
         report.add(Row::speed(work, peer.name).on(case), us.timed_rounds(), peer.timed_rounds());
     }
-    let our_lead = |peer: &Entry<'_>| {
+    let our_lead = |peer: &Entry| {
         let ratios: Vec<_> =
             peer.timed_rounds().iter().zip(us.timed_rounds()).map(|(theirs, ours)| theirs / ours).collect();
         median(&ratios)

@@ -1,6 +1,7 @@
 //! The groups of rows. To add one, write a file with a `measure` function, and list it in [`ALL`].
 
 mod build;
+mod carves;
 mod colliders;
 mod cuts;
 mod floor;
@@ -35,7 +36,7 @@ pub struct Group {
     pub measure: fn(&mut Bench),
 }
 
-pub const ALL: [Group; 18] = [
+pub const ALL: [Group; 22] = [
     // These measure each case.
     Group { name: "rays", measure: rays::measure },
     Group { name: "build", measure: build::measure },
@@ -46,10 +47,14 @@ pub const ALL: [Group; 18] = [
     Group { name: "islands", measure: islands::measure },
     Group { name: "whole", measure: islands::measure_whole_models },
     Group { name: "worst", measure: worst::measure },
+    Group { name: "carves", measure: carves::measure_beside_peers },
+    Group { name: "worst-carves", measure: carves::measure_worst },
     // These have meshes of their own.
     Group { name: "pieces", measure: pieces::measure },
     Group { name: "hulls", measure: hulls::measure },
     Group { name: "colliders", measure: colliders::measure },
+    Group { name: "carve-chain", measure: carves::measure_chain },
+    Group { name: "carve-scaling", measure: carves::measure_scaling },
     Group { name: "scenes", measure: scenes::measure },
     Group { name: "soak", measure: soak::measure },
     Group { name: "posed", measure: posed::measure },

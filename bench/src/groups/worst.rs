@@ -10,7 +10,7 @@ use crate::contenders::ours::Workspace;
 use crate::report::Row;
 use crate::timing::{Contender, seconds};
 
-const TRIES: usize = 30;
+pub const TRIES: usize = 30;
 
 pub fn measure(Bench { cases, report, .. }: &mut Bench) {
     for model in cases.iter().filter(|case| case.file.is_some()) {
@@ -19,18 +19,20 @@ pub fn measure(Bench { cases, report, .. }: &mut Bench) {
         let cut_along = |workspace: &mut Workspace, mesh: &Mesh, stroke: &Shape| {
             workspace.cut_and_export(mesh, stroke.as_planes()[0])
         };
-        let [ours, theirs] = subjects.each_ref().map(|(mesh, strokes)| slowest(mesh, strokes, cut_along));
+        let [ours, theirs] =
+            subjects.each_ref().map(|(mesh, strokes)| slowest(mesh, strokes, Workspace::default(), cut_along));
         report.duel(Row::cost("slowest cut", "a knot of its size").on(model), ours, theirs);
-        let [ours, theirs] = subjects.each_ref().map(|(mesh, strokes)| slowest(mesh, strokes, swipe));
+        let [ours, theirs] =
+            subjects.each_ref().map(|(mesh, strokes)| slowest(mesh, strokes, Workspace::default(), swipe));
         report.duel(Row::cost("slowest swipe", "a knot of its size").on(model), ours, theirs);
     }
 }
 
-fn slowest<'a, T: 'a>(
+pub fn slowest<'a, T: 'a>(
     mesh: &'a Mesh,
     strokes: &'a [Shape],
+    mut workspace: Workspace,
     work: fn(&mut Workspace, &Mesh, &Shape) -> T,
 ) -> Contender<'a> {
-    let mut workspace = Workspace::default();
     Box::new(move |_| strokes.iter().map(|stroke| seconds(|| work(&mut workspace, mesh, stroke))).fold(0.0, f64::max))
 }

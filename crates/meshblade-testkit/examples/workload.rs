@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use meshblade::{Arrays, CutOptions, Cutter, Exporter, Pieces};
+use meshblade::{Arrays, CutOptions, Cutter, Exporter, Pieces, Side, Tool};
 use meshblade_testkit::Random;
 use meshblade_testkit::shapes::torus_knot;
 
@@ -17,6 +17,13 @@ fn main() {
         "pick" => _ = black_box(rays.iter().filter_map(|ray| mesh.pick(*ray)).count()),
         "cut" | "islands" => (0..20)
             .for_each(|_| _ = cutter.cut(&mesh, &random.plane_near(&mesh.bounds(), 0.5).into(), &options, &mut pieces)),
+        "carve" => {
+            let ball = Tool::ball(0.35).unwrap();
+            options.keep = Some(Side::Front);
+            for _ in 0..20 {
+                cutter.cut(&mesh, &ball.at(random.choose(&soup.positions)).unwrap(), &options, &mut pieces).unwrap();
+            }
+        }
         "export" => {
             let (mut exporter, mut arrays) = (Exporter::new(), Arrays::default());
             (0..20).for_each(|_| exporter.prepare(&mesh).fill(black_box(&mut arrays)));

@@ -62,9 +62,26 @@ pub fn hits(soup: &Soup, ray: &Ray, margin: f64) -> Vec<(f64, usize)> {
 
 /// Cuts, and asserts what must hold for any mesh and shape. A miss gives no pieces.
 pub fn cut(cutter: &mut Cutter, mesh: &Mesh, shape: &Shape, options: &CutOptions) -> Pieces {
+    let pieces = cut_by_tangle(cutter, mesh, shape, options);
+    if options.keep.is_none() && !pieces.is_empty() {
+        let skin_of = |mesh: &Mesh| surface(&skin_and_caps(mesh)[0]);
+        let (skin, skins) = (skin_of(mesh), pieces.iter().map(|piece| skin_of(&piece.mesh)).sum::<f64>());
+        let edges: f64 = Soup::of(mesh).corners().map(|[a, b, c]| length(sub(a, b)) + length(sub(b, c))).sum();
+        let allowed = slack_of(mesh, options) * edges * shape.as_planes().len().max(1) as f64;
+        assert!((skins - skin).abs() <= allowed, "areas add to {skins}, and not {skin}");
+    }
+    pieces
+}
+
+fn slack_of(mesh: &Mesh, options: &CutOptions) -> f64 {
+    4.0 * mesh.tolerance() + 2.0 * options.weld
+}
+
+/// As [`cut`], for a tool that may cross itself. What it winds round twice is doubled, so areas need not add up.
+pub fn cut_by_tangle(cutter: &mut Cutter, mesh: &Mesh, shape: &Shape, options: &CutOptions) -> Pieces {
     let mut pieces = Pieces::new();
     let outcome = cutter.cut(mesh, shape, options, &mut pieces).unwrap();
-    let (whole, slack) = (Soup::of(mesh), 4.0 * mesh.tolerance() + 2.0 * options.weld);
+    let (whole, slack) = (Soup::of(mesh), slack_of(mesh, options));
     // The lips of a hairline crack count as on a plane that runs along it.
     let is_lip = |point: &[f32; 3], plane: &Plane| {
         let hairline = 1e-4 * mesh.bounds().size().into_iter().fold(0.0, f64::max);
@@ -85,7 +102,7 @@ pub fn cut(cutter: &mut Cutter, mesh: &Mesh, shape: &Shape, options: &CutOptions
         return pieces;
     }
     let is_closed = mesh.is_closed() && options.cap.is_some();
-    let (mut volumes, mut skins, mut areas) = (0.0, 0.0, surface(&whole));
+    let (mut volumes, mut areas) = (0.0, surface(&whole));
     for piece in &pieces {
         let exported = Soup::of(&piece.mesh);
         assert_eq!(exported.triangles.len(), piece.mesh.triangle_count());
@@ -106,22 +123,14 @@ pub fn cut(cutter: &mut Cutter, mesh: &Mesh, shape: &Shape, options: &CutOptions
                 .iter()
                 .all(|point| (0..3).all(|k| (bounds.min[k]..=bounds.max[k]).contains(&point[k].into())))
         );
-        (volumes, skins, areas) =
-            (volumes + volume(&exported), skins + surface(&skin_and_caps(&piece.mesh)[0]), areas + surface(&exported));
+        (volumes, areas) = (volumes + volume(&exported), areas + surface(&exported));
     }
     if options.keep.is_none() {
+        assert!(!pieces.is_empty(), "a cut left nothing");
         assert!(
             !is_closed || (volumes - volume(&whole)).abs() <= slack * areas,
             "volumes add to {volumes}, and not {}",
             volume(&whole)
-        );
-        let (skin, edges) = (
-            surface(&skin_and_caps(mesh)[0]),
-            whole.corners().map(|[a, b, c]| length(sub(a, b)) + length(sub(b, c))).sum::<f64>(),
-        );
-        assert!(
-            (skins - skin).abs() <= slack * edges * shape.as_planes().len().max(1) as f64,
-            "areas add to {skins}, and not {skin}"
         );
     }
     pieces

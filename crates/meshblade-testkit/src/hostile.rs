@@ -103,18 +103,30 @@ pub fn shape(random: &mut Random, mesh: &Mesh) -> Shape {
     }
 }
 
-/// Ready-made, or two shells that may overlap and cross themselves, or the mesh itself. It is placed at random, or so that its
-/// corners and faces meet the mesh's.
+/// Ready-made, or a concave solid.
 pub fn tool(random: &mut Random, mesh: &Mesh) -> Shape {
-    let (soup, size) = (Soup::of(mesh), length(mesh.bounds().size()) * random.choose(&[0.02, 0.1, 0.3, 0.3, 2.0]));
-    let tool = match random.below(8) {
-        0 => return Tool::new(mesh).map_or(Shape::planes(&[]).unwrap(), |tool| tool.placed(&Transform::IDENTITY)),
-        1 => Tool::ball(1.0),
-        2 => Tool::cylinder(0.3, 4.0),
-        3 => Tool::cone(1.0, 2.0),
-        4 => Tool::new(&shell(random).and(shell(random)).mesh()),
+    let tool = match random.below(6) {
+        0 => Tool::ball(1.0),
+        1 => Tool::cylinder(0.3, 4.0),
+        2 => Tool::cone(1.0, 2.0),
+        3 => Tool::new(&clean_solid(random).mesh()),
         _ => Tool::new(&cuboid([0.0; 3], [1.0; 3]).mesh()),
     };
+    placed(random, mesh, &tool.unwrap())
+}
+
+/// Two shells that may overlap and cross themselves, or the mesh itself.
+pub fn tangle(random: &mut Random, mesh: &Mesh) -> Shape {
+    let shape = match random.below(2) {
+        0 if mesh.triangle_count() < 300 => Tool::new(mesh).map(|tool| tool.placed(&Transform::IDENTITY)),
+        _ => Tool::new(&shell(random).and(shell(random)).mesh()).map(|tool| placed(random, mesh, &tool)),
+    };
+    shape.unwrap_or_else(|_| placed(random, mesh, &Tool::capsule(0.5, 1.0).unwrap()))
+}
+
+/// At random, or so that its corners and faces meet the mesh's.
+fn placed(random: &mut Random, mesh: &Mesh, tool: &Tool) -> Shape {
+    let (soup, size) = (Soup::of(mesh), length(mesh.bounds().size()) * random.choose(&[0.02, 0.1, 0.3, 0.3, 2.0]));
     let [a, b, c] = random.choose(&soup.triangles).map(|at| wide(soup.positions[at as usize]));
     let (normal, column) = (cross(sub(b, a), sub(c, a)), |[x, y, z]: V3, w: f64| [x, y, z, w]);
     let height = mix(normal, size * random.choose(&[1.0, -1.0]) / length(normal), normal, 0.0);
@@ -126,7 +138,7 @@ pub fn tool(random: &mut Random, mesh: &Mesh) -> Shape {
         2 => Transform::from_parts(a, [x, y, z, 1.0], [size; 3]),
         _ => Transform::from_parts(random.within(&mesh.bounds(), 1.0), [x, y, z, 1.0], [size; 3]),
     };
-    tool.unwrap_or_else(|_| Tool::capsule(0.5, 1.0).unwrap()).placed(&placement.unwrap_or_default())
+    tool.placed(&placement.unwrap_or_default())
 }
 
 /// A blade that is waved about, or that is drawn straight through the mesh's vertices.
@@ -162,10 +174,19 @@ pub fn exercise(random: &mut Random, cutter: &mut Cutter) {
 
 /// The same with tools and strokes, and now and then a plane.
 pub fn exercise_solids(random: &mut Random, cutter: &mut Cutter) {
-    exercise_with(random, |random, mesh, options| match random.below(5) {
-        0 => check::cut(cutter, mesh, &shape(random, mesh), options),
-        1 => check::stroke(cutter, mesh, &stroke(random, mesh), options),
-        _ => check::cut(cutter, mesh, &tool(random, mesh), options),
+    let mut is_tangled = false;
+    exercise_with(random, |random, mesh, options| {
+        let kind = random.below(6);
+        is_tangled |= kind == 2;
+        let cut = if is_tangled { check::cut_by_tangle } else { check::cut };
+        match kind {
+            // Tangles that meet multiply their triangles.
+            _ if mesh.triangle_count() > 2000 => Pieces::new(),
+            0 => cut(cutter, mesh, &shape(random, mesh), options),
+            1 => check::stroke(cutter, mesh, &stroke(random, mesh), options),
+            2 => cut(cutter, mesh, &tangle(random, mesh), options),
+            _ => cut(cutter, mesh, &tool(random, mesh), options),
+        }
     });
 }
 

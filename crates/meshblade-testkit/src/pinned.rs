@@ -6,7 +6,7 @@ use crate::shapes::{bumpy_sphere, torus_knot};
 use crate::{Random, hostile, rig};
 
 /// They may change between versions. When a change means them to, take the new values from the failing test.
-pub const HASHES: [u64; 3] = [3697438216049185115, 6868078184759911006, 13698532683091494162];
+pub const HASHES: [u64; 4] = [3697438216049185115, 6868078184759911006, 13698532683091494162, 0];
 
 /// FNV-1a, a word at a time.
 struct Hash(u64);
@@ -45,8 +45,28 @@ fn cut_models(random: &mut Random, hash: &mut Hash) {
     }
 }
 
-/// The hashes of picks, of cuts, and of a scene.
-pub fn hashes() -> [u64; 3] {
+/// Tools and strokes, on meshes, posed meshes and models.
+fn carve() -> u64 {
+    let (mut random, mut cutter, mut pieces, mut hash) = (Random::new(2), Cutter::new(), Pieces::new(), Hash(4));
+    for number in 0..30 {
+        let soup = hostile::dirty_mesh(&mut random);
+        let mut mesh = match number % 3 {
+            0 => soup.textured_mesh(),
+            1 => rig::chain(&soup, 3, [0.0, 3.0]).posed(&rig::bend(3, 0.9, 0.5)).unwrap(),
+            _ => Model::builder().part(&soup.textured_mesh(), Transform::IDENTITY).build().unwrap().into(),
+        };
+        for make_shape in [hostile::tool, hostile::stroke, hostile::tangle] {
+            let (shape, options) = (make_shape(&mut random, &mesh), hostile::options(&mut random, &mesh));
+            cutter.cut(&mesh, &shape, &options, &mut pieces).unwrap();
+            pieces.iter().for_each(|piece| hash.add_mesh(&piece.mesh));
+            mesh = pieces.first().map_or(mesh, |piece| piece.mesh.clone());
+        }
+    }
+    hash.0
+}
+
+/// The hashes of picks, of cuts, of a scene and of carves.
+pub fn hashes() -> [u64; 4] {
     let (mut random, mut cutter, mut pieces) = (Random::new(1), Cutter::new(), Pieces::new());
     let [mut picks, mut cuts, mut game] = [Hash(1), Hash(2), Hash(3)];
     let posed = rig::chain(&bumpy_sphere(800, 0.1), 4, [-1.0, 1.0]).posed(&rig::bend(4, 0.9, 0.5)).unwrap();
@@ -93,5 +113,5 @@ pub fn hashes() -> [u64; 3] {
         }
         game.add(scene.pick(camera.ray(from)).map(|hit| hit.t()));
     }
-    [picks.0, cuts.0, game.0]
+    [picks.0, cuts.0, game.0, carve()]
 }

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 use libm::{cos, sin};
 use meshblade::{Mesh, Transform};
 
-use crate::vector::{V3, area, cross, length, mix, sub, unit, wide};
+use crate::vector::{V3, area, cross, dot, length, mix, sub, unit, wide};
 
 /// Plain arrays.
 #[derive(Clone, Debug, Default)]
@@ -155,6 +155,32 @@ pub fn bumpy_sphere(triangles: usize, bumps: f64) -> Soup {
             .flat_map(|at| [[south, (at + 1) % columns, at], [south + 1, last + at, last + (at + 1) % columns]]),
     );
     soup
+}
+
+/// A ball of radius 1, with 20 triangles and four times as many for each subdivision. Its triangles share no vertices.
+pub fn icosphere(subdivisions: u32) -> Soup {
+    let golden = (1.0 + 5f64.sqrt()) / 2.0;
+    let signs = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]];
+    let points =
+        signs.map(|[a, b]| [[0.0, a, b * golden], [a, b * golden, 0.0], [b * golden, 0.0, a]].map(unit)).concat();
+    let is_edge = |a: usize, b: usize| dot(points[a], points[b]) > 0.4;
+    let triples = (0..12).flat_map(|a| (a + 1..12).flat_map(move |b| (a + 1..12).map(move |c| [a, b, c])));
+    let mut triangles: Vec<_> = triples
+        .filter(|&[a, b, c]| b != c && is_edge(a, b) && is_edge(b, c) && is_edge(c, a))
+        .map(|corners| corners.map(|at| points[at]))
+        .filter(|&[a, b, c]| dot(a, cross(b, c)) > 0.0)
+        .collect();
+    for _ in 0..subdivisions {
+        let quarters = |[a, b, c]: [V3; 3]| {
+            let [ab, bc, ca] = [[a, b], [b, c], [c, a]].map(|[from, to]| unit(mix(from, 1.0, to, 1.0)));
+            [[a, ab, ca], [b, bc, ab], [c, ca, bc], [ab, bc, ca]]
+        };
+        triangles = triangles.into_iter().flat_map(quarters).collect();
+    }
+    Soup {
+        positions: triangles.as_flattened().iter().map(|point| point.map(|x| x as f32)).collect(),
+        triangles: (0..triangles.len() as u32).map(|at| [0, 1, 2].map(|k| 3 * at + k)).collect(),
+    }
 }
 
 /// A bumpy trefoil that is about 7 wide, with about this many triangles.

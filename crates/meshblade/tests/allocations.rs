@@ -2,7 +2,7 @@
 
 use std::alloc::System;
 
-use meshblade::{Arrays, Camera, Changes, CutOptions, Cutter, Exporter, Pieces, Projection, Scene, Transform};
+use meshblade::{Arrays, Camera, Changes, CutOptions, Cutter, Exporter, Pieces, Projection, Scene, Tool, Transform};
 use meshblade_testkit::Random;
 use meshblade_testkit::shapes::{bumpy_sphere, torus_knot};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
@@ -36,6 +36,16 @@ fn warm_picks_cuts_and_exports_allocate_nothing() {
         }
     };
     assert_eq!(when_warm(cycle), 0);
+
+    let ball = Tool::ball(0.5).unwrap();
+    let carves = || {
+        let mut random = Random::new(0);
+        for _ in 0..50 {
+            let place = random.within(&mesh.bounds(), 0.7);
+            cutter.cut(&mesh, &ball.at(place).unwrap(), &options, &mut pieces).unwrap();
+        }
+    };
+    assert_eq!(when_warm(carves), 0);
 
     let (mut scene, mut changes) = (Scene::new(), Changes::new());
     let camera = Camera::look_at([0, 0, 20], [0, 0, 0], [0, 1, 0], Projection::Perspective(0.6), [800, 600]).unwrap();

@@ -10,7 +10,7 @@ use std::cell::Cell;
 
 use meshblade::{
     Camera, Cap, CapUv, Changes, CutOptions, Cutter, Error, Mesh, Model, Pieces, Plane, Pose, Projection, Reason,
-    Result, Scene, Shape, Transform,
+    Result, Scene, Shape, Tool, Transform,
 };
 use meshblade_testkit::shapes::{bumpy_sphere, cuboid, torus_knot, tube, voxels};
 use meshblade_testkit::{Random, Soup, rig};
@@ -180,6 +180,21 @@ fn cutting_in_poses_and_with_depth() {
     cap.uv = CapUv::Depth(0.01);
     let mesh = bumpy_sphere(2000, 0.1).textured_mesh();
     check_cut("depth", || mesh.clone(), &across(), &with(|options| options.cap = Some(cap)));
+}
+
+#[test]
+fn carving() {
+    let disc = Transform::from_parts([0.01, 0.02, 0.1], [0.0, 0.0, 0.0, 1.0], [1.5, 1.4, 0.3]).unwrap();
+    let tool = Tool::ball(1.0).unwrap().placed(&disc);
+    let zigzag: Vec<_> =
+        (0..9).map(|at| [-4.0, 4.0].map(|y| [f64::from(at - 4), y, 0.2 + 0.1 * f64::from(at % 2)])).collect();
+    let stroke = Shape::stroke(&zigzag, 0.0).unwrap();
+    for (name, soup) in soups() {
+        let posed = || rig::chain(&soup, 4, [-1.0, 1.0]).posed(&rig::bend(4, 0.01, 0.0)).unwrap();
+        check_cut(&format!("{name}, carved"), posed, &tool, &CutOptions::default());
+        let model = model_of(&soup).unwrap();
+        check_cut(&format!("{name}, stroked"), || Mesh::clone(&model), &stroke, &CutOptions::default());
+    }
 }
 
 #[test]

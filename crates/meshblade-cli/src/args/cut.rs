@@ -68,3 +68,10 @@ pub struct Cut {
     #[command(flatten)]
     pub common: Common,
 }
+
+impl Cut {
+    /// How many sides a piece is said to be on: one for each plane, or the tool's.
+    pub fn side_count(&self) -> usize {
+        self.plane.len() + usize::from(self.tool.is_some() || self.sphere.is_some())
+    }
+}

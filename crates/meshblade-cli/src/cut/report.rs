@@ -23,7 +23,7 @@ fn reason_code(reason: Reason) -> &'static str {
 }
 
 fn sides(entry: &Entry, args: &Cut) -> Vec<&'static str> {
-    entry.sides.iter().take(args.plane.len()).map(|side| if side == Side::Front { "front" } else { "back" }).collect()
+    entry.sides.iter().take(args.side_count()).map(|side| if side == Side::Front { "front" } else { "back" }).collect()
 }
 
 /// Points that are apart by their ids, as where two skins meet, may still be at one place.
@@ -141,7 +141,7 @@ impl Summary<'_> {
                 entry.file.clone().unwrap_or_default(),
             ]
         };
-        let sides = if self.args.plane.is_empty() { "" } else { "sides" };
+        let sides = if self.args.side_count() == 0 { "" } else { "sides" };
         let file = if self.args.output.out_dir.is_some() { "file" } else { "" };
         table(["object", "triangles", "closed", "volume", "centroid", sides, file], self.entries.iter().map(row))
     }

@@ -143,6 +143,10 @@ impl Cutter {
             pieces.pieces.truncate(first);
             return Ok(Some(side.opposite()));
         }
+        // A mesh with no area has no fragments.
+        if pieces.pieces.len() == first && options.keep.is_none() {
+            return Ok(Some(Side::Front));
+        }
         self.solid_tool.publish_outlines(number, &self.edit, &mut pieces.outlines, &mut pieces.report);
         Ok(None)
     }

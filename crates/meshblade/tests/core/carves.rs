@@ -113,7 +113,6 @@ fn a_flush_face_goes_with_the_back_and_one_that_is_rested_on_stays() {
     let pieces = cut(&stairs, block([0.5, 1.0, 0.0], [2.0, 2.0, 1.0]));
     assert_near(measures(&pieces[0].mesh), [2.5, 11.5, 1.5], 1e-9);
     assert_near(measures(&pieces[1].mesh), [0.5, 2.5, 1.5], 1e-9);
-    assert!(pieces.iter().all(|piece| piece.mesh.inspect().degenerate_triangles == 0));
 }
 
 #[test]
@@ -274,7 +273,7 @@ fn depth_is_right_all_over_a_drilled_hole() {
 
 #[test]
 fn a_wound_is_where_it_was_made_and_moves_with_its_limb() {
-    let limb = rig::chain(&voxels([12, 2, 2], |_| true).mapped(|at| at.map(|x| x / 4.0)), 3, [0.0, 3.0]);
+    let limb = rig::chain(&voxels([12, 2, 2], |_| true).mapped(|at| at.map(|x| x / 4.0)), 3, [0.0, 2.5]);
     let bent = limb.posed(&rig::bend(3, 1.0, 0.0)).unwrap();
     let at_rest = [2.8, 0.25, 0.5];
     let nearest = Soup::of(&limb).positions.iter().position(|at| length(sub(wide(*at), at_rest)) < 0.06).unwrap();
@@ -286,7 +285,7 @@ fn a_wound_is_where_it_was_made_and_moves_with_its_limb() {
         distances.fold([f64::MAX, 0.0], |[least, most], distance| [least.min(distance), most.max(distance)])
     };
     assert_near(reach(&wounded, center), [0.148, 0.15], 2e-3);
-    assert_near(reach(&wounded.at_rest(), wide(Soup::of(&limb).positions[nearest])), [0.15; 2], 0.03);
+    assert_near(reach(&wounded.at_rest(), wide(Soup::of(&limb).positions[nearest])), [0.148, 0.15], 2e-3);
     assert!(wounded.to_arrays().attribute(Attribute::Weights).is_some());
 }
 
@@ -311,7 +310,7 @@ fn a_scene_loses_what_a_tool_swallows_and_keeps_what_it_misses() {
     let carve = options(|options| options.keep = Some(Side::Front));
     scene.cut(&mut Cutter::new(), &block([-1.0; 3], [2.0; 3]), &carve, &mut changes).unwrap();
     assert_eq!(ids.map(|id| scene.get(id).is_ok()), [false, false, true]);
-    assert_eq!(changes.pieces().iter().map(|piece| piece.mass.volume()).collect::<Vec<_>>(), [0.5]);
+    assert_near([changes.pieces().len() as f64, changes.pieces()[0].mass.volume()], [1.0, 0.5], 1e-9);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Paths that cut just where they pass.
 
-use meshblade::{Camera, Changes, Cutter, Mesh, Model, Pieces, Pose, Projection, Scene, Shape, Tracker, Transform};
+use meshblade::{Camera, Changes, Cutter, Mesh, Model, Pieces, Projection, Scene, Shape, Tracker, Transform};
 use meshblade_testkit::check::{self, skin_and_caps, surface};
 use meshblade_testkit::shapes::{cuboid, voxels};
 
@@ -87,17 +87,13 @@ fn shells_that_touch_do_not_hold_a_slit_shut() {
 
 #[test]
 fn a_severed_hand_does_not_hang_on_the_hip_that_it_touched() {
-    let on_joint = |min, max, joint: u16| {
-        let soup = cuboid(min, max);
-        let (joints, weights) = (vec![[joint]; soup.positions.len()], vec![[1.0]; soup.positions.len()]);
-        let mesh = Mesh::builder(&soup.positions, &soup.triangles[..]).skin(&joints, &weights).build().unwrap();
-        mesh.posed(&Pose::new().with_joints(&[Transform::IDENTITY.to_columns(); 2]).unwrap()).unwrap()
-    };
-    let body = on_joint([0.0; 3], [2.0, 6.0, 1.0], 0);
-    let (arm, hand) = (on_joint([2.5, 1.5, 0.2], [3.0, 5.5, 0.8], 1), on_joint([1.9, 1.0, 0.1], [3.1, 2.0, 0.9], 1));
-    let shoulder = on_joint([1.5, 5.0, 0.1], [3.1, 5.9, 0.9], 1);
-    let model =
-        [body, arm, hand, shoulder].iter().fold(Model::builder(), |model, part| model.part(part, Transform::IDENTITY));
+    let (body, shoulder) = (cuboid([0.0; 3], [2.0, 6.0, 1.0]), cuboid([1.5, 5.0, 0.1], [3.1, 5.9, 0.9]));
+    let (arm, hand) = (cuboid([2.5, 1.5, 0.2], [3.0, 5.5, 0.8]), cuboid([1.9, 1.0, 0.1], [3.1, 2.0, 0.9]));
+    let model = [(body, 0), (shoulder, 1), (arm, 1), (hand, 2)]
+        .iter()
+        .fold(Model::builder().skeleton(&[None, Some(0), Some(1)]), |model, (part, joint)| {
+            model.part_on_joint(&part.mesh(), Transform::IDENTITY, *joint)
+        });
     let mut pieces = Pieces::new();
     Cutter::new()
         .cut(&model.build().unwrap(), &path(&[[2.2, 3.0], [4.0, 3.0]], 0.0), &options(|_| {}), &mut pieces)

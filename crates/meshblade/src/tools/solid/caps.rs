@@ -9,7 +9,7 @@
 use super::bodies::BodyId;
 use super::fill::PolygonFiller;
 use super::near::Near;
-use super::probe::{Prober, Rays};
+use super::probe::{Prober, Rays, ShellWinding};
 use super::stretches::{Body, Stretches};
 use super::tool::FacetId;
 use crate::collections::Id;
@@ -115,9 +115,12 @@ impl Capper {
             if samples > 0.0 {
                 until_sample += samples * step;
                 let found = prober.probe(body.mesh, near, centroid(triangle.positions(vertices)), Rays::All, None);
-                let counted =
-                    found.iter().filter(|shell| !shell.is_certain || body.bodies.body_of(shell.shell) == Some(body.id));
-                winding += samples * counted.map(|shell| shell.winding).sum::<f64>() / SAMPLES as f64;
+                let encloses = |shell: &ShellWinding| match body.bodies.body_of(shell.shell) == Some(body.id) {
+                    true => shell.winding.max(shell.odd_share),
+                    false if shell.is_certain => 0.0,
+                    false => shell.winding,
+                };
+                winding += samples * found.iter().map(encloses).sum::<f64>() / SAMPLES as f64;
             }
         }
         if winding <= 0.5 + 1e-9 && !body.mesh.is_closed() {

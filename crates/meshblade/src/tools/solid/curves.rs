@@ -166,13 +166,18 @@ fn corrected([from, to]: [Vec3; 2], as_tested: f64, truly: f64, tolerance: f64) 
 }
 
 impl CurveFinder {
-    pub fn find(&mut self, near: &Near, tool: &PlacedTool<'_>, tolerance: f64) {
+    /// The first step. Returns the number of segments.
+    pub fn intersect_pairs(&mut self, near: &Near, tool: &PlacedTool<'_>) -> usize {
         self.found.clear();
         for (id, triangle) in near.triangles.with_ids() {
             let corners = near.shrunk_corners(triangle);
             let crossed = |other: &ToolTriangleId| Some((id, *other, intersect(corners, tool.corners(*other))?));
             self.found.extend(near.pairs_of(triangle).iter().filter_map(crossed));
         }
+        self.found.len()
+    }
+
+    pub fn join_into_curves(&mut self, near: &Near, tool: &PlacedTool<'_>, tolerance: f64) {
         self.name_crossings(near, tool, tolerance);
         self.sort_along_mesh_edges();
         self.find_windings(near, tool);

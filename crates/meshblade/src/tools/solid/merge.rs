@@ -113,6 +113,14 @@ impl Merger {
         self.make_points(mesh, near, curves);
     }
 
+    /// Whether each crossed edge that ends on the other side does so within a weld of the tool's surface.
+    pub fn snaps_all_beyond(&self, side: Side, curves: &Curves) -> bool {
+        curves.mesh_edges.with_ids().all(|(id, edge)| {
+            let is_snapped = |end| curves.crossings_on(id).iter().any(|at| self.crossings[*at].old_point == Some(end));
+            edge.ends.into_iter().all(|end| side_of_winding(curves.windings[end]) == Some(side) || is_snapped(end))
+        })
+    }
+
     fn find_polygons(&mut self, mesh: &Mesh, near: &Near, curves: &Curves) {
         self.polygons.reset(near.triangles.len());
         self.is_diagonal.clear();

@@ -144,13 +144,15 @@ impl SolidTool {
         let mut needs = Needs::for_search(mesh, cut.polyhedron, &Aabb::enclosing(&bounds), memory)?;
         let tool = self.placement.place(cut.polyhedron, &cut.to_mesh, margin);
         stages.search.search(mesh, &tool);
-        needs.add_pairs(mesh, &stages.search.result, memory)?;
-        let had_flush_faces = stages.find_rims(mesh, &tool, cut);
+        needs.add_pairs(&stages.search.result, memory)?;
+        let had_flush_faces = stages.shrinker.shrink(&mut stages.search.result, &tool, mesh.tolerance());
+        needs.add_segments(mesh, stages.finder.intersect_pairs(&stages.search.result, &tool), memory)?;
+        stages.find_rims(mesh, &tool, cut);
         stages.write_surface(mesh, cut, edit);
         stages.write_caps(mesh, &tool, cut, edit, |bodies| needs.add_caps(cut, bodies, memory))?;
         let reached = BySide::from_fn(|side| edit.kept.iter().any(|kept| kept[side] != 0));
         Ok(match reached.only() {
-            Some(side) if !stages.fragmenter.has_work() && edit.caps.list.is_empty() => Carving::Missed(side),
+            Some(side) if stages.leaves_all_on(side) && edit.caps.list.is_empty() => Carving::Missed(side),
             _ => {
                 stages.finish(mesh, cut, edit);
                 Carving::Cut { had_flush_faces }
@@ -186,15 +188,18 @@ impl SolidTool {
 }
 
 impl Stages {
-    /// Returns whether any of the mesh's faces lie in the tool's.
-    fn find_rims(&mut self, mesh: &Mesh, tool: &PlacedTool<'_>, cut: &SolidCut<'_>) -> bool {
-        let (near, tolerance) = (&mut self.search.result, mesh.tolerance());
-        let has_flush_faces = self.shrinker.shrink(near, tool, tolerance);
-        self.finder.find(near, tool, tolerance);
+    fn find_rims(&mut self, mesh: &Mesh, tool: &PlacedTool<'_>, cut: &SolidCut<'_>) {
+        let (near, tolerance) = (&self.search.result, mesh.tolerance());
+        self.finder.join_into_curves(near, tool, tolerance);
         self.merger.merge(mesh, near, &self.finder.result, cut.polyhedron, cut.weld.max(tolerance));
         self.tracer.trace(&self.finder.result, &self.merger);
         self.bridger.close_gaps(&mut self.tracer.result, tool, cut.bridge, &mut self.merger.points);
-        has_flush_faces
+    }
+
+    /// Whether the triangles that are crossed, if any, only touch the other side.
+    fn leaves_all_on(&self, side: Side) -> bool {
+        !self.fragmenter.has_work()
+            || (self.tracer.result.have_all_collapsed() && self.merger.snaps_all_beyond(side, &self.finder.result))
     }
 
     fn write_surface(&mut self, mesh: &Mesh, cut: &SolidCut<'_>, edit: &mut Edit) {
@@ -236,7 +241,8 @@ impl Stages {
         if mesh.data.layout.model.is_some() {
             self.hider.hide_overlaps(mesh, (tool, bodies), filler, &mut edit.vertices, &mut capper.triangles);
         }
-        let options = PatchOptions { sides: cut.wanted, are_flat: cut.depth_spacing.is_some() };
+        let options =
+            PatchOptions { sides: cut.wanted, are_flat: cut.depth_spacing.is_some(), is_welded: cut.weld > 0.0 };
         self.writer.write_patches(&capper.triangles, (bodies, rims), tool, options, edit);
         Ok(())
     }

@@ -36,11 +36,12 @@ impl Needs {
     }
 
     /// Each pair of triangles may give a segment.
-    pub fn add_pairs(&mut self, mesh: &Mesh, near: &Near, memory: &mut MemoryUse) -> Result<()> {
-        self.add(
-            bytes(near.triangles.len(), 400) + bytes(near.pair_count(), 1500 + 24 * mesh.data.layout.stride),
-            memory,
-        )
+    pub fn add_pairs(&mut self, near: &Near, memory: &mut MemoryUse) -> Result<()> {
+        self.add(bytes(near.triangles.len(), 400) + bytes(near.pair_count(), 150), memory)
+    }
+
+    pub fn add_segments(&mut self, mesh: &Mesh, count: usize, memory: &mut MemoryUse) -> Result<()> {
+        self.add(bytes(count, 2000 + 24 * mesh.data.layout.stride), memory)
     }
 
     /// Each body may have all of the tool's surface as its cap.

@@ -25,6 +25,8 @@ pub(super) struct PatchOptions {
     pub sides: BySide<bool>,
     /// Each facet is a patch by itself.
     pub are_flat: bool,
+    /// Points may have moved off their facets.
+    pub is_welded: bool,
 }
 
 fn shading_normal(tool: &PlacedTool<'_>, facet: FacetId, position: Vec3) -> Vec3 {
@@ -67,7 +69,8 @@ impl PatchWriter {
             for patch in of_body.chunk_by(|a, b| a.facet == b.facet || (!options.are_flat && chart(a) == chart(b))) {
                 let (first_point, first_triangle, first_normal) =
                     (caps.points.len(), caps.triangles.len(), caps.normals.len());
-                self.add_triangles(patch, tool, vertices, caps);
+                let is_bent = options.is_welded || patch[0].facet != patch[patch.len() - 1].facet;
+                self.add_triangles(patch, is_bent, tool, vertices, caps);
                 caps.list.push(CapPatch {
                     sides: options.sides,
                     outline: outline.clone(),
@@ -84,11 +87,12 @@ impl PatchWriter {
     fn add_triangles(
         &mut self,
         patch: &[FacetTriangle],
+        is_bent: bool,
         tool: &PlacedTool<'_>,
         vertices: &NewVertices,
         caps: &mut Caps,
     ) {
-        let (first_point, is_bent) = (caps.points.len(), patch[0].facet != patch[patch.len() - 1].facet);
+        let first_point = caps.points.len();
         self.places.reset(vertices.points.next_id());
         for &FacetTriangle { facet, corners, is_hidden, .. } in patch {
             let corners = corners.map(|point| {

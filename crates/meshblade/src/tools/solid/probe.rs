@@ -38,6 +38,8 @@ pub(super) enum Rays {
 pub(super) struct ShellWinding {
     pub shell: ShellId,
     pub winding: f64,
+    /// The share of rays that cross it an odd number of times, which flipped faces do not change.
+    pub odd_share: f64,
     /// All rays agree, as they do for a closed shell.
     pub is_certain: bool,
     /// The cluster and lane of the nearest triangle that was met.
@@ -113,7 +115,8 @@ impl Prober {
             hits.iter().for_each(|hit| windings[hit.ray] += hit.exits);
             let winding = f64::from(windings.iter().sum::<i32>()) / count as f64;
             let is_certain = windings[..count].iter().all(|other| *other == windings[0]);
-            ShellWinding { shell: hits[0].shell, winding, is_certain, triangle: hits[0].triangle }
+            let odd_share = windings.iter().filter(|winding| *winding % 2 != 0).count() as f64 / count as f64;
+            ShellWinding { shell: hits[0].shell, winding, odd_share, is_certain, triangle: hits[0].triangle }
         }));
         &self.shells
     }

@@ -56,6 +56,15 @@ impl Rims {
         distance_squared(self.points[edge.ends[0]].position, self.points[edge.ends[1]].position).sqrt()
     }
 
+    /// Whether there are some, and welding has left each as a point or a line, as where a corner just pokes through.
+    pub fn have_all_collapsed(&self) -> bool {
+        let has_length = |edge: &&RimEdge| self.points[edge.ends[0]].point != self.points[edge.ends[1]].point;
+        let sides_of = |rim: &Rim| self.edges_of(rim).iter().filter(has_length).count();
+        !self.edges.is_empty()
+            && self.closed.iter().all(|rim| sides_of(rim) < 3)
+            && self.open.iter().all(|rim| sides_of(rim) == 0)
+    }
+
     /// Makes a rim of edges that are not yet listed.
     fn list(&mut self, edges: impl Iterator<Item = RimEdge>) -> Rim {
         let start = self.edges.len();

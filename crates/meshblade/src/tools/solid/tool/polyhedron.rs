@@ -59,7 +59,7 @@ pub struct Polyhedron {
     /// At each triangle's corners.
     pub normals: IdVec<ToolTriangleId, [Vec3; 3]>,
     pub facets: Facets,
-    /// One for each shell, as a rule.
+    /// One for each shell.
     pub spanning_trees: Vec<SpanningTree>,
     pub bounds: Bounds,
     /// The triangles as seen along x, measured from the middle of the bounds.
@@ -87,7 +87,7 @@ impl Polyhedron {
         let tree = shadows.build(corners.iter().map(shadow).zip(0..));
         Ok(Self {
             facets: Facets::find(&vertices, &triangles, &normals, &bounds),
-            spanning_trees: span(&triangles, vertices.len()),
+            spanning_trees: span(&edges, vertices.len()),
             shadows: (shadows, tree),
             vertices,
             edges,
@@ -166,28 +166,23 @@ fn find_neighbours(
     Ok(())
 }
 
-/// Floods the triangles, and reaches each new corner from one that was reached before.
-fn span(triangles: &IdVec<ToolTriangleId, ToolTriangle>, vertex_count: usize) -> Vec<SpanningTree> {
-    let (mut trees, mut waiting) = (Vec::new(), Vec::new());
-    let (mut is_flooded, mut is_reached) = (vec![false; triangles.len()], vec![false; vertex_count]);
-    for seed in triangles.ids() {
-        if std::mem::replace(&mut is_flooded[seed.index()], true) {
+/// Searches breadth first from each vertex that is not reached yet.
+fn span(edges: &IdVec<ToolEdgeId, [ToolVertexId; 2]>, vertex_count: usize) -> Vec<SpanningTree> {
+    let mut ways: Vec<_> = edges.with_ids().flat_map(|(edge, &[a, b])| [(a, b, edge), (b, a, edge)]).collect();
+    ways.sort_unstable();
+    let (mut trees, mut is_reached) = (Vec::new(), vec![false; vertex_count]);
+    for root in (0..vertex_count).map(ToolVertexId::new) {
+        if std::mem::replace(&mut is_reached[root.index()], true) {
             continue;
         }
-        let mut tree = SpanningTree { root: triangles[seed].corners[0], steps: Vec::new() };
-        is_reached[tree.root.index()] = true;
-        waiting.push(seed);
-        while let Some(ToolTriangle { corners, edges, neighbours }) = waiting.pop().map(|id| triangles[id]) {
-            // It may take a second turn round the triangle to come from a corner that is reached.
-            for k in [0, 1, 2, 0] {
-                let next = corners[(k + 1) % 3];
-                if is_reached[corners[k].index()] && !std::mem::replace(&mut is_reached[next.index()], true) {
-                    tree.steps.push((next, edges[k]));
-                }
-            }
-            waiting.extend(neighbours.into_iter().filter(|id| !std::mem::replace(&mut is_flooded[id.index()], true)));
+        let (mut steps, mut next, mut explored) = (Vec::new(), Some(root), 0);
+        while let Some(from) = next {
+            let onward = ways[ways.partition_point(|way| way.0 < from)..].iter().take_while(|way| way.0 == from);
+            let to_new = onward.filter(|(_, to, _)| !std::mem::replace(&mut is_reached[to.index()], true));
+            steps.extend(to_new.map(|&(_, to, edge)| (to, edge)));
+            (next, explored) = (steps.get(explored).map(|step| step.0), explored + 1);
         }
-        trees.push(tree);
+        trees.push(SpanningTree { root, steps });
     }
     trees
 }
