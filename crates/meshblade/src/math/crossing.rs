@@ -37,7 +37,6 @@ fn seen_along(axis: usize, point: Vec3) -> [f64; 2] {
 }
 
 /// 1 if a segment's end is above a triangle's plane, and -1 if below. Only a triangle with no area gives 0.
-#[inline(always)]
 pub fn side_of_triangle(triangle: [Vec3; 3], end: Vec3, nudged: Nudged) -> i32 {
     let normal = |axis: usize| {
         let [a, b, c] = triangle.map(|corner| seen_along(axis, corner));
@@ -50,8 +49,7 @@ pub fn side_of_triangle(triangle: [Vec3; 3], end: Vec3, nudged: Nudged) -> i32 {
 }
 
 /// 1 if a segment passes on the inner side of a triangle's edge when it runs the way that the triangle faces.
-#[inline(always)]
-fn side_of_edge([from, to]: [Vec3; 2], [a, b]: [Vec3; 2], nudged: Nudged) -> i32 {
+pub fn side_of_edge([from, to]: [Vec3; 2], [a, b]: [Vec3; 2], nudged: Nudged) -> i32 {
     // A component of the two directions' cross product, found exactly by lifting the edge off the segment's plane.
     let across = |axis: usize| {
         let lifted = |point: Vec3, z: f64| [seen_along(axis, point)[0], seen_along(axis, point)[1], z];
@@ -63,18 +61,12 @@ fn side_of_edge([from, to]: [Vec3; 2], [a, b]: [Vec3; 2], nudged: Nudged) -> i32
     }
 }
 
-/// Given the [side](side_of_triangle) that each end is on: 1 if the segment passes in through the triangle, against the
-/// way that it faces, -1 if it passes out, and 0 if it misses.
-#[inline(always)]
-pub fn passage_between(segment: [Vec3; 2], sides: [i32; 2], [a, b, c]: [Vec3; 3], nudged: Nudged) -> i32 {
-    let is_within = |edge: [Vec3; 2]| side_of_edge(segment, edge, nudged) == sides[1];
-    if sides[0] != sides[1] && is_within([a, b]) && is_within([b, c]) && is_within([c, a]) { sides[0] } else { 0 }
-}
-
-/// As [`passage_between`], and it finds the sides.
+/// 1 if a segment passes in through a triangle, against the way that it faces, -1 if it passes out, and 0 if it misses.
 #[inline]
-pub fn passage(segment: [Vec3; 2], triangle: [Vec3; 3], nudged: Nudged) -> i32 {
-    passage_between(segment, segment.map(|end| side_of_triangle(triangle, end, nudged)), triangle, nudged)
+pub fn passage(segment: [Vec3; 2], [a, b, c]: [Vec3; 3], nudged: Nudged) -> i32 {
+    let [from, to] = segment.map(|end| side_of_triangle([a, b, c], end, nudged));
+    let is_within = |edge: [Vec3; 2]| side_of_edge(segment, edge, nudged) == to;
+    if from != to && is_within([a, b]) && is_within([b, c]) && is_within([c, a]) { from } else { 0 }
 }
 
 #[cfg(test)]

@@ -9,13 +9,14 @@
 
 use std::ops::Range;
 
+use super::intersect::{End, Intersector};
 use super::near::{Near, NearPointId, NearTriangleId};
 use super::placed::PlacedTool;
 use super::tool::{ToolEdgeId, ToolTriangleId};
 use crate::collections::{Id, IdVec, OptionalId, PairTable, UnionFind, id_type, refill, sort_short};
-use crate::math::crossing::{Nudged, orient3d, passage_between, side_of_triangle};
+use crate::math::crossing::orient3d;
 use crate::math::triangle::nearest_point;
-use crate::math::vector::{Vec3, distance_squared, lerp};
+use crate::math::vector::{Vec3, distance_squared, largest, lerp, sub};
 
 /// A crossing moves this far, in tolerances, from where it is on the shrunk mesh to where it is on the true one. If that
 /// is farther still, its edge all but lies in the other surface, and it is as good where it is.
@@ -102,14 +103,6 @@ impl Curves {
     }
 }
 
-/// An end of a segment before it has a name: an edge of one of the two triangles, and how that passes the other.
-#[derive(Clone, Copy, Default)]
-struct End {
-    is_on_tool_edge: bool,
-    edge: usize,
-    passage: i32,
-}
-
 #[derive(Default)]
 pub(super) struct CurveFinder {
     pub result: Curves,
@@ -117,40 +110,6 @@ pub(super) struct CurveFinder {
     edge_names: PairTable,
     crossing_names: PairTable,
     uncut: UnionFind<NearPointId>,
-}
-
-/// The start and end of the segment along which two triangles cross.
-#[inline]
-fn intersect(triangle: [Vec3; 3], tool: [Vec3; 3]) -> Option<[End; 2]> {
-    let sides_of = |[a, b, c]: [Vec3; 3], other: [Vec3; 3], nudged: Nudged| {
-        let sides = [
-            side_of_triangle(other, a, nudged),
-            side_of_triangle(other, b, nudged),
-            side_of_triangle(other, c, nudged),
-        ];
-        (sides[0] == 0 || sides[0] != sides[1] || sides[0] != sides[2]).then_some(sides)
-    };
-    let sides = sides_of(triangle, tool, Nudged::Triangle)?;
-    let tool_sides = sides_of(tool, triangle, Nudged::Segment)?;
-    let (mut ends, mut count) = ([End::default(); 2], 0);
-    for (corners, sides, other, nudged) in
-        [(triangle, sides, tool, Nudged::Triangle), (tool, tool_sides, triangle, Nudged::Segment)]
-    {
-        for (edge, next) in [(0, 1), (1, 2), (2, 0)] {
-            let passage = passage_between([corners[edge], corners[next]], [sides[edge], sides[next]], other, nudged);
-            if passage != 0 {
-                // It starts where the mesh's edge leaves the tool, or where the tool's edge enters the mesh.
-                let is_on_tool_edge = nudged == Nudged::Segment;
-                ends[usize::from((passage > 0) != is_on_tool_edge)] = End { is_on_tool_edge, edge, passage };
-                count += 1;
-                if count == 2 {
-                    return Some(ends);
-                }
-            }
-        }
-    }
-    debug_assert_eq!(count, 0, "exact tests find two ends or none");
-    None
 }
 
 /// Where an edge meets a triangle's plane, from 0 to 1. NaN if it lies in it.
@@ -169,9 +128,12 @@ impl CurveFinder {
     /// The first step. Returns the number of segments.
     pub fn intersect_pairs(&mut self, near: &Near, tool: &PlacedTool<'_>) -> usize {
         self.found.clear();
-        for (id, triangle) in near.triangles.with_ids() {
-            let corners = near.shrunk_corners(triangle);
-            let crossed = |other: &ToolTriangleId| Some((id, *other, intersect(corners, tool.corners(*other))?));
+        let tool_size = largest(tool.bounds.size());
+        for (id, triangle) in near.triangles.with_ids().filter(|(_, triangle)| !near.pairs_of(triangle).is_empty()) {
+            // The triangle's box meets the tool's, so their sizes add up to no less than the span of both.
+            let [a, b, c] = near.shrunk_corners(triangle);
+            let intersector = Intersector::new([a, b, c], tool_size + largest(sub(b, a)) + largest(sub(c, a)));
+            let crossed = |other: &ToolTriangleId| Some((id, *other, intersector.intersect(tool.corners(*other))?));
             self.found.extend(near.pairs_of(triangle).iter().filter_map(crossed));
         }
         self.found.len()

@@ -2,6 +2,7 @@
 //!
 //! In: edges between numbered corners, each with a count. Out: triangles that have just those edges as their boundary.
 
+use super::small::SmallPolygon;
 use crate::collections::{Id, Numbering, PairTable};
 use crate::ids::{CutPointId, ShellId};
 use crate::math::vector::{Vec3, flatten, to_f64};
@@ -44,9 +45,11 @@ impl PolygonFiller {
         noise: f64,
         mut emit: impl FnMut([u32; 3]),
     ) {
-        if let Some(triangle) = self.as_one_triangle() {
-            emit(triangle);
-        } else if !self.edges.is_empty() {
+        if self.edges.is_empty() {
+            return;
+        }
+        let flat = |corner: u32| flatten(normal, to_f64(position(corner)));
+        if !SmallPolygon::from_edges(&self.edges).is_some_and(|small| small.fill(flat, noise, &mut emit)) {
             self.find_regions(normal, position, noise);
             self.triangulate(noise, &mut emit);
         }
@@ -72,17 +75,6 @@ impl PolygonFiller {
         self.flat.extend(self.corners.keys().iter().map(|corner| flatten(normal, to_f64(position(*corner)))));
         self.chainer.chain(self.outline.iter().copied(), &self.flat, &mut self.loops);
         self.nester.group_into_regions(&mut self.loops, &self.flat, |_| ShellId::default(), noise);
-    }
-
-    fn as_one_triangle(&self) -> Option<[u32; 3]> {
-        let [first, second, third] = <[_; 3]>::try_from(&self.edges[..]).ok()?.map(|([a, b], count)| match count {
-            1 => Some([a, b]),
-            -1 => Some([b, a]),
-            _ => None,
-        });
-        let ([a, b], second, third) = (first?, second?, third?);
-        let closes = |[from, c]: [u32; 2], last: [u32; 2]| (from == b && last == [c, a]).then_some([a, b, c]);
-        closes(second, third).or_else(|| closes(third, second))
     }
 
     fn cancel_opposite_edges(&mut self) {

@@ -8,10 +8,10 @@
 //! | `placed` | The tool in the mesh's space |
 //! | `near` | The triangles that each side keeps, and those that the tool's surface may meet |
 //! | `shrink` | Their points drawn in by a hair, so that nothing merely touches |
-//! | `curves` | The segments where the two surfaces cross |
+//! | `curves` | The segments where the two surfaces cross. It uses `intersect`. |
 //! | `merge` | The cut points, less those that are not needed |
 //! | `rims`, `bridge` | The segments in loops |
-//! | `fragments` | What is left of the crossed triangles. It and `caps` use `fill`. |
+//! | `fragments` | What is left of the crossed triangles. It and `caps` use `fill`, and that `small`. |
 //! | `bodies` | The shells that get caps. It and `caps` use `probe`. |
 //! | `stretches`, `caps`, `patches` | The tool's surface within each body. In a model, `overlaps` hides what overlaps. |
 
@@ -21,6 +21,7 @@ mod caps;
 mod curves;
 mod fill;
 mod fragments;
+mod intersect;
 mod merge;
 mod near;
 mod needs;
@@ -30,6 +31,7 @@ mod placed;
 mod probe;
 mod rims;
 mod shrink;
+mod small;
 mod stretches;
 mod tool;
 

@@ -11,7 +11,7 @@ use crate::collections::{Id, Numbering};
 use crate::edit::{CapPatch, CapTriangle, Caps, Curvature, Edit, NewVertices, ToolFace};
 use crate::ids::CutPointId;
 use crate::math::triangle::barycentric;
-use crate::math::vector::{Vec3, area_vector, basis, cross, dot, mix, to_f64, unit};
+use crate::math::vector::{Vec3, area_vector, basis, cross, dot, mix, to_f32, to_f64, unit};
 use crate::math::{Aabb, BySide};
 
 #[derive(Default)]
@@ -29,12 +29,13 @@ pub(super) struct PatchOptions {
     pub is_welded: bool,
 }
 
-fn shading_normal(tool: &PlacedTool<'_>, facet: FacetId, position: Vec3) -> Vec3 {
+fn shading_normal(tool: &PlacedTool<'_>, facet: FacetId, position: [f32; 3]) -> Vec3 {
     let (polyhedron, first) = (tool.polyhedron, tool.polyhedron.facets.triangles_of(facet)[0]);
     let (corners, normals) =
         (polyhedron.triangles[first].corners.map(|at| tool.vertices[at]), polyhedron.normals[first]);
     let is_flat = normals[0] == normals[1] && normals[0] == normals[2];
-    let normal = if is_flat { normals[0] } else { mix(normals, barycentric(&corners, position)) };
+    let corner = corners.iter().position(|corner| is_flat || to_f32(*corner) == position);
+    let normal = corner.map_or_else(|| mix(normals, barycentric(&corners, to_f64(position))), |at| normals[at]);
     unit(tool.to_mesh.covector(normal)).unwrap_or_else(|| tool.normal_of(facet))
 }
 
@@ -99,7 +100,7 @@ impl PatchWriter {
                 let place = self.places.number(point);
                 if first_point + place.index() == caps.points.len() {
                     caps.points.push(point);
-                    caps.normals.push(shading_normal(tool, facet, to_f64(vertices.points[point].position)));
+                    caps.normals.push(shading_normal(tool, facet, vertices.points[point].position));
                 }
                 place.raw()
             });

@@ -6,7 +6,7 @@
 use super::tool::{FacetId, Polyhedron, ToolTriangle, ToolTriangleId, ToolVertexId};
 use crate::collections::IdVec;
 use crate::math::crossing::{Nudged, passage};
-use crate::math::vector::{Vec3, area_vector, dot, largest, sub, to_f32, to_f64, unit};
+use crate::math::vector::{Vec3, area_vector, dot, largest, scale, sub, to_f32, to_f64, unit};
 use crate::math::{Aabb, Bounds, Transform};
 
 /// Holds all that is within a margin of one triangle.
@@ -37,6 +37,14 @@ pub(super) struct PlacedTool<'a> {
     slack: f64,
 }
 
+/// None is NaN, so plain comparisons do, which are quicker than `min` and `max`.
+#[inline(always)]
+fn span_with_margin([a, b, c]: [f64; 3], margin: f64) -> [f32; 2] {
+    let (low, high) = if a < b { (a, b) } else { (b, a) };
+    let (low, high) = (if c < low { c } else { low }, if c > high { c } else { high });
+    [(low - margin) as f32, (high + margin) as f32]
+}
+
 impl Placement {
     pub fn place<'a>(&'a mut self, polyhedron: &'a Polyhedron, to_mesh: &Transform, margin: f64) -> PlacedTool<'a> {
         let Self { vertices, envelopes } = self;
@@ -45,12 +53,13 @@ impl Placement {
         let rounding = 1e-14 * vertices.iter().fold(0.0, |most, vertex| largest(*vertex).max(most));
         let facing = to_mesh.determinant().signum();
         let envelope = |triangle: &ToolTriangle| {
-            let corners = triangle.corners.map(|vertex| vertices[vertex]);
-            let normal = unit(area_vector(corners)).unwrap_or_default().map(|x| x * facing);
-            let span = |[a, b, c]: [f64; 3]| [a.min(b).min(c) - margin - rounding, a.max(b).max(c) + margin + rounding];
-            let [x, y, z] = [0, 1, 2].map(|axis| span(corners.map(|corner| corner[axis])));
-            let bounds = Aabb { min: to_f32([x[0], y[0], z[0]]), max: to_f32([x[1], y[1], z[1]]) };
-            let heights = span(corners.map(|corner| dot(normal, corner))).map(|height| height as f32);
+            let [a, b, c] =
+                [vertices[triangle.corners[0]], vertices[triangle.corners[1]], vertices[triangle.corners[2]]];
+            let normal = scale(unit(area_vector([a, b, c])).unwrap_or_default(), facing);
+            let span = |a: f64, b: f64, c: f64| span_with_margin([a, b, c], margin + rounding);
+            let [x, y, z] = [span(a[0], b[0], c[0]), span(a[1], b[1], c[1]), span(a[2], b[2], c[2])];
+            let bounds = Aabb { min: [x[0], y[0], z[0]], max: [x[1], y[1], z[1]] };
+            let heights = span(dot(normal, a), dot(normal, b), dot(normal, c));
             Envelope { bounds, normal: to_f32(normal), heights }
         };
         envelopes.clear();
