@@ -95,13 +95,13 @@ fn dummies() -> Outcome<[Exhibit; 2]> {
         };
         Ok(Pose::new().with_joints(&pivots.into_iter().zip(angles).map(turn).collect::<Outcome<Vec<_>>>()?)?)
     };
-    let through = Transform::from_parts([-0.1, 1.55, 0.0], [1, 0, 0, 1], [1; 3])?;
+    let through = Transform::from_parts([-0.1, 1.55, 0.0], [1.0, 0.0, 0.0, 1.0], [1.0; 3])?;
     let wounds = [
         Tool::cylinder(0.12, 1.0)?.placed(&through),
         Tool::ball(0.17)?.at([0.95, 1.95, 0.1])?,
         Tool::ball(0.15)?.at([-0.33, 0.55, 0.12])?,
     ];
-    let wounded = carved(builder.build()?.posed(&pose([0.0, -0.3, 1.57, -0.1, 0.1])?)?, wounds)?;
+    let wounded = carved(builder.build()?.posed(&pose([0.0, -0.3, 1.57, -0.1, 0.1])?)?.into(), wounds)?;
     let moved = wounded.posed(&pose([0.0, -2.2, 0.35, -0.5, 0.1])?)?;
     let exhibit = |mesh: Mesh| Exhibit {
         mesh: mesh.baked(),
@@ -117,10 +117,9 @@ fn main() -> Outcome<()> {
     let exhibits =
         [("apple", apple()?, -4.0), ("wall", wall()?, -1.3), ("wounded", wounded, 1.3), ("moved", moved, 4.0)];
     for (name, Exhibit { mesh, colors, inside }, x) in exhibits {
-        let mesh = Mesh::from(Model::builder().part(&mesh, Transform::from_translation([x, 0.0, 0.0])?).build()?);
         let colors = colors.into_iter().chain(std::iter::repeat(inside)).take(mesh.submesh_count());
         let materials: Vec<_> = colors.map(|color| scene.add_material(&Material::new(name, color))).collect();
-        scene.add_object(name, mesh, &materials);
+        scene.add_object_at(name, mesh, &materials, [x, 0.0, 0.0]);
     }
     Ok(scene.write(&scene.parts(), path)?)
 }
