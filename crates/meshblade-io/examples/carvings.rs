@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use meshblade::{CutOptions, Cutter, Mesh, Model, Pieces, Pose, Shape, Side, Tool, Transform};
+use meshblade::{Cap, CutOptions, Cutter, Mesh, Model, Pieces, Pose, Shape, Side, Tool, Transform};
 use meshblade_io::Material;
 use meshblade_testkit::shapes::{bumpy_sphere, cuboid};
 use meshblade_testkit::vector::{V3, mix};
@@ -11,16 +11,17 @@ use meshblade_testkit::{Random, Soup};
 type Outcome<T> = Result<T, Box<dyn Error>>;
 type Color = [f32; 4];
 
-/// A mesh, the colour of each of its parts, and that of its caps.
+/// A mesh, and the colour of each of its parts.
 struct Exhibit {
     mesh: Mesh,
     colors: Vec<Color>,
-    inside: Color,
 }
 
 fn carved(mut mesh: Mesh, shapes: impl IntoIterator<Item = Shape>) -> Outcome<Mesh> {
     let (mut cutter, mut pieces, mut options) = (Cutter::new(), Pieces::new(), CutOptions::default());
-    options.keep = Some(Side::Front);
+    let mut cap = Cap::default();
+    cap.submesh = Some(mesh.cap_submesh().try_into()?);
+    (options.keep, options.cap) = (Some(Side::Front), Some(cap));
     for shape in shapes {
         cutter.cut(&mesh, &shape, &options, &mut pieces)?;
         mesh = pieces.first().map_or(mesh, |piece| piece.mesh.clone());
@@ -54,7 +55,7 @@ fn apple() -> Outcome<Exhibit> {
         bites.push(tooth.at([0.29 + 0.38 * angle.cos(), 0.88 + 0.4 * angle.sin(), 0.76 - 0.14 * angle.cos()])?);
     }
     let colors = vec![[0.55, 0.02, 0.02, 1.0], [0.12, 0.06, 0.02, 1.0]];
-    Ok(Exhibit { mesh: carved(model.into(), bites)?, colors, inside: [0.95, 0.86, 0.55, 1.0] })
+    Ok(Exhibit { mesh: carved(model.into(), bites)?, colors })
 }
 
 /// Each shot leaves a hole and a crater round it.
@@ -71,11 +72,7 @@ fn wall() -> Outcome<Exhibit> {
         let aim = Transform::from_parts(place, [-1.0, random.between(-0.1, 0.1), 0.0, 1.0], [1.0; 3])?;
         shots.extend([bullet.placed(&aim), crater.placed(&aim)]);
     }
-    Ok(Exhibit {
-        mesh: carved(bricks.mesh(), shots)?,
-        colors: vec![[0.33, 0.1, 0.06, 1.0]],
-        inside: [0.85, 0.45, 0.22, 1.0],
-    })
+    Ok(Exhibit { mesh: carved(bricks.mesh(), shots)?, colors: vec![[0.33, 0.1, 0.06, 1.0]] })
 }
 
 /// Wounded in one pose, and shown in that and another.
@@ -103,22 +100,20 @@ fn dummies() -> Outcome<[Exhibit; 2]> {
     ];
     let wounded = carved(builder.build()?.posed(&pose([0.0, -0.3, 1.57, -0.1, 0.1])?)?.into(), wounds)?;
     let moved = wounded.posed(&pose([0.0, -2.2, 0.35, -0.5, 0.1])?)?;
-    let exhibit = |mesh: Mesh| Exhibit {
-        mesh: mesh.baked(),
-        colors: vec![[0.2, 0.35, 0.5, 1.0]; 6],
-        inside: [0.7, 0.02, 0.03, 1.0],
-    };
+    let exhibit = |mesh: Mesh| Exhibit { mesh: mesh.baked(), colors: vec![[0.2, 0.35, 0.5, 1.0]; 6] };
     Ok([wounded, moved].map(exhibit))
 }
 
 fn main() -> Outcome<()> {
     let (path, mut scene) = (std::env::args_os().nth(1).ok_or("name the file to write")?, meshblade_io::Model::new());
+    let inside = scene.add_material(&Material::new("inside", [0.95, 0.82, 0.5, 1.0]));
+    scene.set_cap_material(inside);
     let [wounded, moved] = dummies()?;
     let exhibits =
         [("apple", apple()?, -4.0), ("wall", wall()?, -1.3), ("wounded", wounded, 1.3), ("moved", moved, 4.0)];
-    for (name, Exhibit { mesh, colors, inside }, x) in exhibits {
-        let colors = colors.into_iter().chain(std::iter::repeat(inside)).take(mesh.submesh_count());
-        let materials: Vec<_> = colors.map(|color| scene.add_material(&Material::new(name, color))).collect();
+    for (name, Exhibit { mesh, colors }, x) in exhibits {
+        let materials: Vec<_> =
+            colors.into_iter().map(|color| scene.add_material(&Material::new(name, color))).collect();
         scene.add_object_at(name, mesh, &materials, [x, 0.0, 0.0]);
     }
     Ok(scene.write(&scene.parts(), path)?)
