@@ -14,7 +14,8 @@ fn libraries() -> Outcome<PathBuf> {
     Ok(target_dir().join("debug"))
 }
 
-/// As C against the shared library, and as C++ against the static one, both under valgrind.
+/// As C against the shared library, and as C++ against the static one, both under valgrind. The test of memory sets
+/// a limit that valgrind could not work within.
 pub fn c() -> Outcome {
     let (libraries, program) = (libraries()?, scratch("c")?.join("program"));
     system("c++", "g++")?;
@@ -22,6 +23,7 @@ pub fn c() -> Outcome {
     let builds = [
         ("cc", "-std=c99", "example", "so"),
         ("cc", "-std=c99", "test", "so"),
+        ("cc", "-std=c99", "memory", "so"),
         ("c++", "-std=c++11 -x c++", "test", "a"),
     ];
     for (compiler, language, source, kind) in builds {
@@ -30,8 +32,12 @@ pub fn c() -> Outcome {
         );
         let library = libraries.join("libmeshblade_ffi").with_extension(kind);
         run(command(compiler, &flags).arg(library).args(["-lm", "-lpthread", "-ldl", "-o"]).arg(&program))?;
-        run(command("valgrind", "-q --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite,indirect")
-            .arg(&program))?;
+        if source == "memory" {
+            run(&mut command(&program, ""))?;
+        } else {
+            let checks = "-q --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite,indirect";
+            run(command("valgrind", checks).arg(&program))?;
+        }
     }
     Ok(())
 }

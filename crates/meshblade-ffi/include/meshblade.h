@@ -37,6 +37,9 @@
 // The object was removed, cut or given another mesh while the job ran.
 #define MESHBLADE_REASON_STALE 7
 
+// Memory ran out, and the object is as it was.
+#define MESHBLADE_REASON_MEMORY 8
+
 // The object was cut, and has left the scene.
 #define MESHBLADE_EVENT_CUT 0
 
@@ -458,6 +461,9 @@ typedef struct MeshbladeLimits {
 // A fault in the library. Release the handles that the call was given.
 #define MESHBLADE_INTERNAL 5
 
+// Every mesh and scene is as it was, and every handle still works.
+#define MESHBLADE_OUT_OF_MEMORY 6
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -467,6 +473,10 @@ uint32_t meshblade_abi_version(void);
 
 // Keep one for each cut that may be under way at a time, and release it to free its memory.
 MeshbladeStatus meshblade_cutter_create(MeshbladeCutter *out);
+
+// Frees all that a cutter holds, as if it were new: its scratch memory, what it kept of released pieces, and its last
+// result or planned cut. It also frees this thread's scratch memory for exports.
+MeshbladeStatus meshblade_cutter_release_memory(MeshbladeCutter cutter);
 
 // Cuts one mesh, which `matrix` places in the shape's space. The pieces are in the mesh's own. A miss gives none.
 MeshbladeStatus meshblade_mesh_cut(MeshbladeMesh mesh,

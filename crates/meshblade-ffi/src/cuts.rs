@@ -46,6 +46,19 @@ pub unsafe extern "C" fn meshblade_cutter_create(out: *mut MeshbladeCutter) -> M
     guard(|| place(out, "out").map(|out| *out = handles::add(Entry::Cutter(Default::default()))))
 }
 
+/// Frees all that a cutter holds, as if it were new: its scratch memory, what it kept of released pieces, and its last
+/// result or planned cut. It also frees this thread's scratch memory for exports.
+#[unsafe(no_mangle)]
+pub extern "C" fn meshblade_cutter_release_memory(cutter: MeshbladeCutter) -> MeshbladeStatus {
+    guard(|| {
+        crate::export::release_scratch();
+        with_cutter(cutter, |workshop| {
+            *workshop = Workshop::default();
+            Ok(())
+        })
+    })
+}
+
 /// Cuts one mesh, which `matrix` places in the shape's space. The pieces are in the mesh's own. A miss gives none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn meshblade_mesh_cut(
@@ -61,8 +74,7 @@ pub unsafe extern "C" fn meshblade_mesh_cut(
         with_cutter(cutter, |workshop| {
             workshop.begin();
             workshop.cutter.cut_placed(&mesh, &to_world, &shape, &options, &mut workshop.pieces)?;
-            workshop.results.add_mesh_cut(&workshop.pieces, &to_world);
-            Ok(())
+            workshop.results.add_mesh_cut(&workshop.pieces, &to_world).inspect_err(|_| *workshop = Workshop::default())
         })
     })
 }

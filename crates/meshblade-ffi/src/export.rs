@@ -7,7 +7,7 @@ use meshblade::Exporter;
 
 use crate::handles::{self, MeshbladeMesh};
 use crate::pointers::{growing, read, room, slice, slice_mut, write};
-use crate::status::{MeshbladeStatus, guard, invalid};
+use crate::status::{MeshbladeStatus, guard, invalid, reserve};
 use crate::streams::MeshbladeStream;
 
 #[repr(C)]
@@ -44,12 +44,17 @@ thread_local! {
     static SCRATCH: RefCell<(Exporter, Vec<f32>)> = RefCell::default();
 }
 
+pub(crate) fn release_scratch() {
+    SCRATCH.take();
+}
+
 /// The sizes that an export needs.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn meshblade_mesh_sizes(mesh: MeshbladeMesh, sizes: *mut MeshbladeSizes) -> MeshbladeStatus {
     guard(|| {
         let mesh = handles::mesh(mesh)?;
-        let vertex_count = SCRATCH.with_borrow_mut(|scratch| scratch.0.prepare(&mesh).vertex_count()) as u32;
+        let vertex_count =
+            SCRATCH.with_borrow_mut(|scratch| scratch.0.try_prepare(&mesh).map(|export| export.vertex_count()))? as u32;
         let (index_count, submesh_count) = (3 * mesh.triangle_count() as u32, mesh.submesh_count() as u32);
         write(sizes, MeshbladeSizes { size: 0, vertex_count, index_count, submesh_count }, "sizes")
     })
@@ -64,7 +69,7 @@ pub unsafe extern "C" fn meshblade_mesh_export(
     guard(|| {
         let (mesh, to) = (handles::mesh(mesh)?, read(buffers, "buffers")?);
         SCRATCH.with_borrow_mut(|(exporter, values)| {
-            let mut export = exporter.prepare(&mesh).about(to.pivot);
+            let mut export = exporter.try_prepare(&mesh)?.about(to.pivot);
             let (vertices, indices) = (export.vertex_count(), export.index_count());
             for stream in slice(to.streams, to.stream_count, "streams")? {
                 let (attribute, width) = (stream.kind()?, stream.width as usize);
@@ -73,6 +78,8 @@ pub unsafe extern "C" fn meshblade_mesh_export(
                 } else if let Some((floats, stride)) = stream.floats(vertices)? {
                     export.attribute(attribute, floats, stride)?;
                 } else {
+                    values.clear();
+                    reserve(values, vertices * width)?;
                     values.resize(vertices * width, 0.0);
                     export.attribute(attribute, values, width)?;
                     stream.write(values)?;

@@ -132,7 +132,7 @@ pub unsafe extern "C" fn meshblade_mesh_posed(
 /// A rigid mesh in the shape of this one's pose, with no skin and no morph targets.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn meshblade_mesh_baked(mesh: MeshbladeMesh, out: *mut MeshbladeMesh) -> MeshbladeStatus {
-    hand_out(out, || Ok(handles::mesh(mesh)?.baked()))
+    hand_out(out, || Ok(handles::mesh(mesh)?.try_baked()?))
 }
 
 /// Its counts, and the box around it.

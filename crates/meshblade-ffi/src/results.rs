@@ -37,6 +37,8 @@ pub const MESHBLADE_REASON_PIECES: u32 = 5;
 pub const MESHBLADE_REASON_TRIANGLES: u32 = 6;
 /// The object was removed, cut or given another mesh while the job ran.
 pub const MESHBLADE_REASON_STALE: u32 = 7;
+/// Memory ran out, and the object is as it was.
+pub const MESHBLADE_REASON_MEMORY: u32 = 8;
 
 /// A piece keeps its place in the list through the commit.
 #[repr(C)]
@@ -127,6 +129,7 @@ fn code(reason: Reason) -> u32 {
         Reason::Unseen => MESHBLADE_REASON_UNSEEN,
         Reason::PieceBudget => MESHBLADE_REASON_PIECES,
         Reason::TriangleBudget => MESHBLADE_REASON_TRIANGLES,
+        Reason::Memory => MESHBLADE_REASON_MEMORY,
         _ => MESHBLADE_REASON_STALE,
     }
 }
@@ -151,15 +154,17 @@ impl Results {
         &mut self.pieces[place]
     }
 
-    pub fn add_mesh_cut(&mut self, pieces: &Pieces, to_world: &Transform) {
+    pub fn add_mesh_cut(&mut self, pieces: &Pieces, to_world: &Transform) -> Step {
         let mut cut_volume = 0.0;
         for piece in pieces {
+            piece.mesh.ask_to_skin()?;
             let mass = piece.mesh.mass().transformed(to_world);
             self.add_piece(0, piece, &mass).in_world = Some((mass, 0.0));
             cut_volume += mass.volume().abs();
         }
         self.pieces.iter_mut().flat_map(|piece| &mut piece.in_world).for_each(|(_, volume)| *volume = cut_volume);
         self.add_findings(0, pieces.outlines(), pieces.report());
+        Ok(())
     }
 
     pub fn add_job(&mut self, job: &FinishedJob) {

@@ -15,6 +15,8 @@ pub const MESHBLADE_STALE_HANDLE: MeshbladeStatus = 3;
 pub const MESHBLADE_SHORT_BUFFER: MeshbladeStatus = 4;
 /// A fault in the library. Release the handles that the call was given.
 pub const MESHBLADE_INTERNAL: MeshbladeStatus = 5;
+/// Every mesh and scene is as it was, and every handle still works.
+pub const MESHBLADE_OUT_OF_MEMORY: MeshbladeStatus = 6;
 
 pub(crate) struct Failure(pub MeshbladeStatus, pub String);
 
@@ -25,6 +27,7 @@ impl From<meshblade::Error> for Failure {
         let status = match error {
             meshblade::Error::StaleObject => MESHBLADE_STALE_HANDLE,
             meshblade::Error::BufferTooShort { .. } => MESHBLADE_SHORT_BUFFER,
+            meshblade::Error::OutOfMemory { .. } => MESHBLADE_OUT_OF_MEMORY,
             _ => MESHBLADE_INVALID,
         };
         Self(status, error.to_string())
@@ -33,6 +36,12 @@ impl From<meshblade::Error> for Failure {
 
 pub(crate) fn invalid(why: impl Into<String>) -> Failure {
     Failure(MESHBLADE_INVALID, why.into())
+}
+
+/// Makes an empty vector able to hold `len` values.
+pub(crate) fn reserve<T>(vector: &mut Vec<T>, len: usize) -> Step {
+    let refused = |_| Failure(MESHBLADE_OUT_OF_MEMORY, "could not copy a stream: out of memory".into());
+    vector.try_reserve_exact(len).map_err(refused)
 }
 
 /// The choice that a constant stands for.

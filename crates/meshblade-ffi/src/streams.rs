@@ -6,7 +6,7 @@ use half::f16;
 use meshblade::Attribute;
 
 use crate::pointers::{room, slice, slice_mut};
-use crate::status::{Step, choose, invalid};
+use crate::status::{Step, choose, invalid, reserve};
 
 pub const MESHBLADE_POSITION: u32 = 0;
 pub const MESHBLADE_NORMAL: u32 = 1;
@@ -137,10 +137,11 @@ impl MeshbladeStream {
     pub(crate) unsafe fn read(&self, vertices: usize) -> Step<Vec<f32>> {
         let (codec, stride, span) = self.layout(vertices)?;
         let elements = slice(self.data.cast::<u8>(), span, "a stream's data")?.chunks(stride);
-        Ok(elements
-            .flat_map(|element| element.chunks_exact(codec.size).take(self.width as usize))
-            .map(codec.decode)
-            .collect())
+        let numbers = elements.flat_map(|element| element.chunks_exact(codec.size).take(self.width as usize));
+        let mut values = Vec::new();
+        reserve(&mut values, vertices * self.width as usize)?;
+        values.extend(numbers.map(codec.decode));
+        Ok(values)
     }
 
     /// Where it is plain, aligned floats: those, and their stride.

@@ -28,6 +28,12 @@ impl Error {
     pub fn cause(&self) -> &str {
         &self.cause
     }
+
+    /// Whether the file may be sound, and memory ran out.
+    pub fn is_out_of_memory(&self) -> bool {
+        // The core's message ends so, as does the standard library's. A file's own text is always in quotes.
+        self.cause.ends_with("out of memory")
+    }
 }
 
 impl fmt::Display for Error {

@@ -82,7 +82,7 @@ impl fmt::Display for Error {
                 write!(f, "a tool must be closed, and this is open or flipped at the edge from {from:?} to {to:?}")
             }
             Self::StaleObject => write!(f, "the object was removed or cut"),
-            Self::OutOfMemory { bytes } => write!(f, "out of memory: {} kB more could not be had", bytes / 1000),
+            Self::OutOfMemory { bytes } => write!(f, "could not get {} kB more: out of memory", bytes / 1000),
         }
     }
 }

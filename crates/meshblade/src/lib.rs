@@ -65,6 +65,8 @@ pub use attribute::Attribute;
 pub use edit::{Cap, CapUv};
 pub use error::{Error, Result};
 pub use math::{Bounds, Plane, Ray, Side, Transform};
+#[doc(hidden)]
+pub use memory::ask_for as ask_for_memory;
 pub use mesh::{Arrays, Export, Exporter, Faces, Indices, Inspection, Mesh, MeshBuilder, Pose};
 pub use model::{Model, ModelBuilder, Primitive};
 pub use physics::{Hull, Mass, Motion, ParentBody, PieceBody};

@@ -13,7 +13,7 @@ const CUTS_IN_A_PERIOD: u32 = 256;
 /// Less than this is not worth giving back.
 pub const TRIFLE: usize = 4 << 20;
 
-/// Checks that this many more bytes can be had now.
+/// Checks that this many more bytes can be had now. The bindings use it for their own copies.
 pub fn ask_for(bytes: u64) -> Result<()> {
     let bytes = usize::try_from(bytes).map_or(usize::MAX, |bytes| bytes.saturating_add(SMALL_CHANGE));
     let mut block = Vec::<u8>::new();

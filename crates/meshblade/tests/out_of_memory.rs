@@ -209,7 +209,7 @@ fn a_cutter_and_a_scene_go_on_after_memory_ran_out() {
     let (mesh, options) = (bumpy_sphere(20_000, 0.1).mesh(), CutOptions::default());
     let (mut cutter, mut pieces) = (Cutter::new(), Pieces::new());
     let error = within(100_000, || cutter.cut(&mesh, &across(), &options, &mut pieces)).unwrap_err();
-    assert!(error.to_string().starts_with("out of memory") && pieces.is_empty());
+    assert!(error.to_string().ends_with("out of memory") && pieces.is_empty());
 
     let (mut scene, mut changes) = (Scene::new(), Changes::new());
     let object = scene.insert(mesh.clone(), Transform::IDENTITY).unwrap();

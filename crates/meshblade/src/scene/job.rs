@@ -3,8 +3,8 @@
 use super::{ObjectId, Reason};
 use crate::error::Result;
 use crate::math::Transform;
-use crate::memory::{ask_for, bytes, reserve};
-use crate::mesh::{Mesh, SKINNED_CLUSTER_BYTES};
+use crate::memory::reserve;
+use crate::mesh::Mesh;
 use crate::physics::Mass;
 use crate::threads::share_out;
 use crate::tools::{CutOptions, Cutter, Outcome, Piece, Pieces, Shape};
@@ -69,9 +69,7 @@ impl Task {
         output.masses.clear();
         reserve(&mut output.masses, output.pieces.len())?;
         for Piece { mesh, .. } in &output.pieces {
-            if mesh.pose().is_some() {
-                ask_for(mesh.data.pose_bytes() + bytes(mesh.data.clusters.len(), SKINNED_CLUSTER_BYTES))?;
-            }
+            mesh.ask_to_skin()?;
             output.masses.push(mesh.mass());
         }
         self.is_cut = outcome == Outcome::Cut;
@@ -103,6 +101,15 @@ impl Job {
 }
 
 impl FinishedJob {
+    /// Drops the pieces, for a caller that has no memory to export them. The commit then skips their objects.
+    #[doc(hidden)]
+    pub fn abandon_for_memory(&mut self) {
+        for (task, output) in self.0.tasks.iter_mut().zip(&mut self.0.outputs).filter(|(task, _)| task.is_cut) {
+            (task.is_cut, task.refusal) = (false, Some(Reason::Memory));
+            output.pieces.clear();
+        }
+    }
+
     /// Each piece, with the object that it comes from and its mass in the mesh's space, so that the same thread can
     /// export it and make its hull. After the commit, [`Mesh::is_same`] tells which new object it became.
     pub fn pieces(&self) -> impl Iterator<Item = (ObjectId, &Piece, &Mass)> {

@@ -28,6 +28,9 @@ namespace Meshblade.Core
         /// <summary>Does a scene's planned cut, on any thread. Its pieces can then be exported, before the commit.</summary>
         public void Run() => Check(Native.meshblade_cutter_run(Id));
 
+        /// <summary>Frees all that it holds, with its last result or planned cut. Pieces that you retained stay.</summary>
+        public void ReleaseMemory() => Check(Native.meshblade_cutter_release_memory(Id));
+
         public Summary Summary
         {
             get

@@ -7,9 +7,9 @@ using Meshblade.Interop;
 namespace Meshblade.Core
 {
     /// <summary>The kind of fault.</summary>
-    public enum Status { Invalid = 1, NullPointer, StaleHandle, ShortBuffer, Internal }
+    public enum Status { Invalid = 1, NullPointer, StaleHandle, ShortBuffer, Internal, OutOfMemory }
 
-    /// <summary>Input that the library refused. The message names the cause.</summary>
+    /// <summary>Input that the library refused, or a lack of memory. The message names the cause.</summary>
     public sealed class MeshbladeException : Exception
     {
         public Status Status { get; }

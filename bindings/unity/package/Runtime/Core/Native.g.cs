@@ -37,6 +37,10 @@ namespace Meshblade.Interop
         /// </summary>
         internal const uint MESHBLADE_REASON_STALE = 7;
         /// <summary>
+        ///  Memory ran out, and the object is as it was.
+        /// </summary>
+        internal const uint MESHBLADE_REASON_MEMORY = 8;
+        /// <summary>
         ///  The object was cut, and has left the scene.
         /// </summary>
         internal const uint MESHBLADE_EVENT_CUT = 0;
@@ -115,6 +119,10 @@ namespace Meshblade.Interop
         ///  A fault in the library. Release the handles that the call was given.
         /// </summary>
         internal const int MESHBLADE_INTERNAL = 5;
+        /// <summary>
+        ///  Every mesh and scene is as it was, and every handle still works.
+        /// </summary>
+        internal const int MESHBLADE_OUT_OF_MEMORY = 6;
         internal const uint MESHBLADE_POSITION = 0;
         internal const uint MESHBLADE_NORMAL = 1;
         /// <summary>
@@ -165,6 +173,13 @@ namespace Meshblade.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "meshblade_cutter_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int meshblade_cutter_create(ulong* @out);
+
+        /// <summary>
+        ///  Frees all that a cutter holds, as if it were new: its scratch memory, what it kept of released pieces, and its last
+        ///  result or planned cut. It also frees this thread's scratch memory for exports.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_cutter_release_memory", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_cutter_release_memory(ulong cutter);
 
         /// <summary>
         ///  Cuts one mesh, which `matrix` places in the shape's space. The pieces are in the mesh's own. A miss gives none.

@@ -49,8 +49,8 @@ namespace Meshblade.Core
         }
     }
 
-    /// <summary>Why an object was not cut, or a piece was dropped or retired: a limit, or a change while the cut ran.</summary>
-    public enum Reason { None, TimesCut, Vertices, Volume, Unseen, Pieces, Triangles, Stale }
+    /// <summary>Why an object was not cut, or a piece was dropped or retired: a limit, a change while the cut ran, or a lack of memory.</summary>
+    public enum Reason { None, TimesCut, Vertices, Volume, Unseen, Pieces, Triangles, Stale, Memory }
 
     /// <summary>One result of a cut.</summary>
     public readonly unsafe struct Piece

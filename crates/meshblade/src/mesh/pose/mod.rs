@@ -17,6 +17,7 @@ use crate::collections::Id;
 use crate::error::{Result, require};
 use crate::math::Transform;
 use crate::math::vector::{area_vector, length, to_f64};
+use crate::memory::{ask_for, bytes};
 
 type Rows = [[f64; 4]; 3];
 
@@ -112,6 +113,13 @@ impl Mesh {
     pub(crate) fn with_pose_of(data: Arc<MeshData>, parent: &Mesh) -> Mesh {
         let posed = parent.pose().map(|pose| Arc::new(Posed::new(pose.clone(), &data)));
         Mesh { data, posed }
+    }
+
+    /// Checks that there is the memory to skin all of a posed mesh, as finding its mass does.
+    #[doc(hidden)]
+    pub fn ask_to_skin(&self) -> Result<()> {
+        let all = || self.data.pose_bytes() + bytes(self.data.clusters.len(), SKINNED_CLUSTER_BYTES);
+        if self.posed.is_some() { ask_for(all()) } else { Ok(()) }
     }
 
     /// The same mesh with no pose.
