@@ -97,6 +97,14 @@ pub struct Block {
     pub joint_bounds: Cache<Vec<JointBounds>>,
 }
 
+/// With its corners and faces.
+const LEAF_BYTES: usize = size_of::<Leaf>() + WIDTH * (size_of::<[u8; 3]>() + size_of::<Face>());
+
+/// What this many triangles are packed into, at most. That is sure for one cluster, and usual for more.
+fn clusters_and_leaves(triangles: usize) -> (usize, usize) {
+    if triangles <= CLUSTER_SIZE { (1, triangles.div_ceil(WIDTH)) } else { (triangles / 36 + 2, triangles / 7 + 2) }
+}
+
 impl Block {
     /// Empties it, and keeps the memory.
     pub fn reset(&mut self, first_vertex: VertexId) {
@@ -113,7 +121,7 @@ impl Block {
         self.joint_bounds = Cache::new();
     }
 
-    /// Makes room for the worst case, so that a pooled block never grows while it holds this many triangles.
+    /// Makes room for this many triangles, unless their clusters come out unusually empty.
     pub(super) fn reserve(&mut self, triangles: usize, vertices: usize, stride: usize) {
         self.pooled_room = triangles;
         self.records.reserve_exact(vertices * stride);
@@ -128,18 +136,25 @@ impl Block {
 
     /// What [`reserve`](Self::reserve) takes for the triangles, and so without the records and topology.
     pub(super) fn room_bytes(triangles: usize) -> u64 {
-        let leaf = size_of::<Leaf>() + WIDTH * (size_of::<[u8; 3]>() + size_of::<Face>());
-        let tree = bytes(triangles / 36 + 4, size_of::<Cluster>()) + bytes(triangles / 7 + 4, leaf);
+        let (clusters, leaves) = clusters_and_leaves(triangles);
+        let tree = bytes(clusters, size_of::<Cluster>()) + bytes(leaves, LEAF_BYTES);
         tree + bytes(triangles, 3 * size_of::<VertexId>()) + size_of::<Self>() as u64
     }
 
     pub fn reserve_clusters(&mut self, triangles: usize) {
-        let leaves = triangles / 7 + 2;
-        self.clusters.reserve(triangles / 36 + 2);
-        self.leaves.reserve(leaves);
-        self.vertices.reserve(triangles + triangles / 4);
-        self.corners.reserve(leaves * WIDTH);
-        self.faces.reserve(leaves * WIDTH);
+        let (clusters, leaves) = clusters_and_leaves(triangles);
+        self.clusters.reserve_exact(clusters);
+        self.leaves.reserve_exact(leaves);
+        self.vertices.reserve_exact(triangles + triangles / 4);
+        self.corners.reserve_exact(leaves * WIDTH);
+        self.faces.reserve_exact(leaves * WIDTH);
+    }
+
+    /// With its spare capacity.
+    pub(super) fn held_bytes(&self) -> usize {
+        let tree = self.clusters.capacity() * size_of::<Cluster>() + self.leaves.capacity() * LEAF_BYTES;
+        let vertices = self.records.capacity() * size_of::<f32>() + self.topology.capacity() * size_of::<Topology>();
+        size_of::<Self>() + tree + vertices + self.vertices.capacity() * size_of::<VertexId>()
     }
 
     /// The volume integrals of each cluster, about the origin. `None` for a block that a cut made.

@@ -7,7 +7,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::{Block, Layout, LiveCluster, Mesh, MeshData};
-use crate::bvh::Node;
+use crate::bvh::{Node, WIDTH};
 use crate::error::Result;
 use crate::ids::VertexId;
 use crate::memory::{MemoryUse, TRIFLE, bytes};
@@ -15,7 +15,7 @@ use crate::memory::{MemoryUse, TRIFLE, bytes};
 /// The pool keeps this many idle bytes, and twice what the largest recent cut's pieces took.
 const IDLE_BYTES: usize = 16 << 20;
 
-/// What the pool holds. It has room for a power of two of whatever sizes it.
+/// What the pool holds. Its room is one that [`room_for`] gives.
 trait Pooled {
     fn room(&self) -> usize;
 
@@ -28,7 +28,7 @@ impl Pooled for Block {
     }
 
     fn held_bytes(&self) -> usize {
-        Block::room_bytes(self.pooled_room) as usize + 4 * self.records.capacity() + 8 * self.topology.capacity()
+        Block::held_bytes(self)
     }
 }
 
@@ -43,15 +43,22 @@ impl Pooled for MeshData {
 }
 
 fn most_nodes(clusters: usize) -> usize {
-    clusters / 3 + 2
+    clusters.min(clusters / 3 + 2)
 }
 
 fn mesh_bytes(clusters: usize) -> u64 {
     bytes(clusters, size_of::<LiveCluster>()) + bytes(most_nodes(clusters), size_of::<Node>()) + 512
 }
 
+/// The next of 1, 2, 3, 4, 6, 8, 12, 16 and so on.
 fn room_for(size: usize) -> usize {
-    size.max(8).next_power_of_two()
+    let power = size.next_power_of_two();
+    if size <= power / 4 * 3 { power / 4 * 3 } else { power }
+}
+
+/// Numbers the rooms.
+fn class_of(room: usize) -> usize {
+    2 * room.ilog2() as usize + usize::from(!room.is_power_of_two())
 }
 
 /// Idle values of one size, the longest idle first.
@@ -67,21 +74,21 @@ impl<T> Default for Stack<T> {
     }
 }
 
-/// A stack for each power of two.
+/// A stack for each class of room.
 struct Shelf<T> {
-    stacks: [Stack<T>; 32],
+    stacks: [Stack<T>; 64],
     bytes: usize,
 }
 
 impl<T> Default for Shelf<T> {
     fn default() -> Self {
-        Self { stacks: Default::default(), bytes: 0 }
+        Self { stacks: std::array::from_fn(|_| Stack::default()), bytes: 0 }
     }
 }
 
 impl<T: Pooled> Shelf<T> {
     fn take(&mut self, room: usize) -> Option<Arc<T>> {
-        let stack = &mut self.stacks[room.ilog2() as usize];
+        let stack = &mut self.stacks[class_of(room)];
         let value = stack.values.pop()?;
         stack.unused = stack.unused.min(stack.values.len());
         self.bytes -= value.held_bytes();
@@ -90,7 +97,7 @@ impl<T: Pooled> Shelf<T> {
     }
 
     fn offer(&mut self, value: &Arc<T>, spare_bytes: usize) {
-        let values = &mut self.stacks[value.room().ilog2() as usize].values;
+        let values = &mut self.stacks[class_of(value.room())].values;
         if value.held_bytes() <= spare_bytes && values.try_reserve(1).is_ok() {
             self.bytes += value.held_bytes();
             values.push(value.clone());
@@ -186,8 +193,8 @@ impl Pool {
         memory: &mut MemoryUse,
         fill: impl FnOnce(&mut Block),
     ) -> Result<Arc<Block>> {
-        let room = room_for(triangles);
-        let vertex_room = vertices.next_multiple_of(room);
+        let room = room_for(triangles.max(WIDTH));
+        let vertex_room = vertices.max(room).next_multiple_of(room / 2);
         let all_bytes = Block::room_bytes(room) + bytes(vertex_room, 4 * stride + 8);
         let idle = self.with_shelves(|shelves| {
             shelves.note_loan(all_bytes as usize);
