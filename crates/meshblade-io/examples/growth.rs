@@ -1,13 +1,14 @@
-//! Times reading and writing at one size of input and at ten times that. It fails if any takes over 15 times as long.
+//! Times reading and writing, by processor time, at one size of input and at ten times that. It fails if any takes over
+//! 15 times as long.
 //!
 //! `cargo run --release -p meshblade-io --example growth [WORD]` runs the cases that have the word in their names.
 
 use std::fmt::Write;
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Instant;
 
 use base64::Engine;
+use cpu_time::ProcessTime;
 use meshblade::{CutOptions, Cutter, Pieces, Plane};
 use meshblade_io::{Model, Output, Part};
 use serde_json::{Value, json};
@@ -29,13 +30,17 @@ enum Work {
     Write(&'static str),
     /// A file for each piece.
     WriteEach(&'static str),
+    /// As `Write`, with each object cut into islands.
+    WriteIslands(&'static str),
 }
 
-const CASES: [(&str, Make, Work, usize); 14] = [
+const CASES: [(&str, Make, Work, usize); 16] = [
     ("OBJ of n materials: read", obj_materials, Work::Read, 1000),
     ("OBJ of n materials: write OBJ", obj_materials, Work::Write("obj"), 1000),
     ("OBJ of n materials: write GLB", obj_materials, Work::Write("glb"), 1000),
     ("OBJ of n materials: write PLY", obj_materials, Work::Write("ply"), 1000),
+    ("OBJ of n materials: write its islands as GLB", obj_materials, Work::WriteIslands("glb"), 1000),
+    ("OBJ of n materials: write its islands as STL", obj_materials, Work::WriteIslands("stl"), 1000),
     ("n nodes and materials: read", nodes, Work::Read, 1000),
     ("n nodes and materials: write GLB", nodes, Work::Write("glb"), 1000),
     ("n nodes and materials: write OBJ", nodes, Work::Write("obj"), 1000),
@@ -143,28 +148,32 @@ struct Subject {
 }
 
 impl Subject {
-    fn new(make: Make, size: usize) -> Self {
+    fn new(make: Make, work: Work, size: usize) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let file = make(size, folder.path());
         let model = Model::read(folder.path().join(file)).unwrap();
         let (mut cutter, mut pieces, mut parts) = (Cutter::new(), Pieces::new(), Vec::new());
         let plane = Plane::new([1, 0, 0], 0.5).unwrap().into();
+        let mut options = CutOptions::default();
+        options.islands = matches!(work, Work::WriteIslands(_));
         for (at, object) in model.objects().iter().enumerate() {
-            cutter.cut_placed(object.mesh(), object.transform(), &plane, &CutOptions::default(), &mut pieces).unwrap();
+            cutter.cut_placed(object.mesh(), object.transform(), &plane, &options, &mut pieces).unwrap();
             parts.extend(pieces.iter().map(|piece| Part::new(at, piece.mesh.clone())));
         }
-        assert_eq!(parts.len(), 2 * model.objects().len());
+        assert_eq!(parts.len(), 2 * if options.islands { size } else { model.objects().len() });
         Self { folder, file, model, parts }
     }
 
     fn seconds(&mut self, work: Work) -> f64 {
         let (out, mut output) = (tempfile::tempdir().unwrap(), Output::new());
         let path = |number: usize, extension: &str| out.path().join(format!("{number}.{extension}"));
-        let start = Instant::now();
+        let start = ProcessTime::now();
         match work {
             Work::Read => Model::read(self.folder.path().join(self.file)).map(drop),
             Work::Animate => self.model.animate(0, 1.5),
-            Work::Write(extension) => output.add_model(&self.model, &self.parts, path(0, extension)),
+            Work::Write(extension) | Work::WriteIslands(extension) => {
+                output.add_model(&self.model, &self.parts, path(0, extension))
+            }
             Work::WriteEach(extension) => self
                 .parts
                 .iter()
@@ -180,7 +189,7 @@ impl Subject {
 /// The best times for a size and for ten times it. The small one is timed ten times in a row, so that both are as
 /// likely to be interrupted.
 fn measure(make: Make, work: Work, size: usize) -> [f64; 2] {
-    let [mut small, mut large] = [size, 10 * size].map(|size| Subject::new(make, size));
+    let [mut small, mut large] = [size, 10 * size].map(|size| Subject::new(make, work, size));
     let rounds = (0..ROUNDS).map(|_| [(0..10).map(|_| small.seconds(work)).sum::<f64>() / 10.0, large.seconds(work)]);
     rounds.fold([f64::INFINITY; 2], |best, round| [best[0].min(round[0]), best[1].min(round[1])])
 }

@@ -24,9 +24,10 @@ impl Request<'_> {
         let (mut exporter, mut arrays) = (Exporter::new(), Arrays::default());
         for part in self.parts {
             let rigid = part.mesh.pose().map_or_else(|| part.mesh.clone(), |_| part.mesh.baked());
-            exporter.prepare(&rigid).fill(&mut arrays);
-            let filled = arrays.submeshes().iter().enumerate().filter(|(_, range)| !range.is_empty());
-            for (count, (submesh, range)) in filled.enumerate() {
+            let submeshes = exporter.fill_without_empty_submeshes(&rigid, &mut arrays);
+            for (count, (submesh, range)) in
+                submeshes.iter().map(|at| usize::from(*at)).zip(arrays.submeshes()).enumerate()
+            {
                 let primitive = Primitive::new(&arrays, arrays.indices()[range.clone()].to_vec());
                 visit(&Placed { object: self.object_of(part), submesh, is_first_of_part: count == 0, primitive })?;
             }

@@ -28,11 +28,12 @@ pub struct WrittenMesh {
 /// The indices of each submesh that has any, with how it is drawn. New caps join those of an earlier cut.
 fn surfaces_with_indices<'a>(
     arrays: &Arrays,
+    submeshes: &[u16],
     object: &'a Object,
     cap: &'a Surface,
 ) -> Vec<(Cow<'a, Surface>, Vec<u32>)> {
     let (mut groups, mut cap_group): (Vec<(_, Vec<_>)>, Option<usize>) = (Vec::new(), None);
-    for (submesh, range) in arrays.submeshes().iter().enumerate().filter(|(_, range)| !range.is_empty()) {
+    for (submesh, range) in submeshes.iter().map(|at| usize::from(*at)).zip(arrays.submeshes()) {
         let indices = &arrays.indices()[range.clone()];
         let inside = || {
             object
@@ -63,8 +64,8 @@ impl Writer<'_> {
             let look_if_whole = mesh.is_same(&object.mesh).then_some(look);
             let mut entry = look_if_whole.and_then(|look| shared.get(&look).copied());
             if entry.is_none() && mesh.triangle_count() > 0 {
-                exporter.prepare(&mesh).fill(&mut arrays);
-                entry = Some(self.write_mesh(&mesh, &arrays, object)?);
+                let submeshes = exporter.fill_without_empty_submeshes(&mesh, &mut arrays);
+                entry = Some(self.write_mesh(&mesh, &arrays, submeshes, object)?);
                 shared.extend(look_if_whole.zip(entry));
             }
             written.push(entry);
@@ -72,13 +73,20 @@ impl Writer<'_> {
         Ok(written)
     }
 
-    fn write_mesh(&mut self, mesh: &Mesh, arrays: &Arrays, object: &Object) -> io::Result<WrittenMesh> {
+    /// `submeshes` are the numbers of those that `arrays` lists.
+    fn write_mesh(
+        &mut self,
+        mesh: &Mesh,
+        arrays: &Arrays,
+        submeshes: &[u16],
+        object: &Object,
+    ) -> io::Result<WrittenMesh> {
         let attributes: Vec<_> = mesh.attributes().map(|(attribute, _)| attribute).collect();
         let has_joints = attributes.contains(&Attribute::Joints);
         let has_morphs = attributes.iter().any(|attribute| matches!(attribute, Attribute::MorphPosition(_)));
         let cap = Surface { material: Some(self.cap_material()), attributes, rest: Map::new() };
         let mut primitives = Vec::new();
-        for (surface, indices) in surfaces_with_indices(arrays, object, &cap) {
+        for (surface, indices) in surfaces_with_indices(arrays, submeshes, object, &cap) {
             let exists = |material: &usize| *material < self.document.materials.len() || std::ptr::eq(&*surface, &cap);
             let material = surface.material.filter(exists);
             primitives.push(self.write_primitive(

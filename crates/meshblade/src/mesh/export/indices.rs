@@ -32,7 +32,7 @@ impl Index for u16 {
     }
 }
 
-/// Each submesh's cursor starts where its range does.
+/// The cursor of each submesh that has triangles starts where its range does.
 pub(super) fn write<T: Index>(
     data: &MeshData,
     used_vertices: &UsedVertices,
@@ -55,6 +55,9 @@ fn write_with<S: Simd, T: Index>(
     let (number_of, mut numbers) = (used_vertices.numberer(), [0; 256 + Span::LONGEST]);
     for live in data.clusters.iter() {
         let (block, cluster) = data.stored(live);
+        if cluster.drawn(live) == 0 {
+            continue;
+        }
         let (vertices, spans, is_whole) =
             (block.vertices(cluster), block.spans(cluster), cluster.drawn(live) == cluster.all_lanes);
         if is_whole && !spans.is_empty() {

@@ -14,7 +14,7 @@ use self::spread::spread;
 use self::used_vertices::UsedVertices;
 use super::{Mesh, MeshData};
 use crate::attribute::Attribute;
-use crate::collections::{bits, refill};
+use crate::collections::{bits, sort_short};
 use crate::error::{Error, Result, require};
 use crate::memory::reserve;
 
@@ -37,6 +37,9 @@ use crate::memory::reserve;
 pub struct Exporter {
     used_vertices: UsedVertices,
     submeshes: Vec<Range<usize>>,
+    /// The submeshes that have triangles, in order.
+    filled: Vec<u16>,
+    /// For each submesh. It is 0 for all but those.
     cursors: Vec<usize>,
 }
 
@@ -61,29 +64,66 @@ impl Exporter {
         self.used_vertices.reserve(&mesh.data)?;
         reserve(&mut self.cursors, mesh.submesh_count())?;
         reserve(&mut self.submeshes, mesh.submesh_count())?;
+        reserve(&mut self.filled, mesh.submesh_count())?;
         Ok(self.prepare(mesh))
     }
 
     /// Numbers the vertices that the mesh uses. They keep their order, and none is doubled.
     pub fn prepare<'a>(&'a mut self, mesh: &'a Mesh) -> Export<'a> {
-        let data = &*mesh.data;
-        let vertex_count = self.used_vertices.mark(data);
-        refill(&mut self.cursors, data.submesh_count, 0);
+        self.count_triangles(&mesh.data);
+        self.lay_out(0..mesh.submesh_count());
+        self.export(mesh)
+    }
+
+    /// Writes everything, but lists in `arrays` only the submeshes that have triangles, and returns their numbers.
+    /// A crumb of a mesh with thousands of materials then costs what a crumb of any other does.
+    #[doc(hidden)]
+    pub fn fill_without_empty_submeshes(&mut self, mesh: &Mesh, arrays: &mut Arrays) -> &[u16] {
+        self.count_triangles(&mesh.data);
+        let filled = std::mem::take(&mut self.filled);
+        self.lay_out(filled.iter().map(|submesh| usize::from(*submesh)));
+        self.filled = filled;
+        self.export(mesh).fill_vertices_and_indices(arrays);
+        arrays.submeshes.clear();
+        arrays.submeshes.extend(self.filled.iter().map(|submesh| self.submeshes[usize::from(*submesh)].clone()));
+        &self.filled
+    }
+
+    /// Leaves each submesh's count in its cursor.
+    fn count_triangles(&mut self, data: &MeshData) {
+        let Self { submeshes, filled, cursors, .. } = self;
+        filled.drain(..).for_each(|submesh| cursors[usize::from(submesh)] = 0);
+        cursors.resize(data.submesh_count, 0);
+        submeshes.resize(data.submesh_count, 0..0);
+        let mut add = |submesh: u16, triangles: u32| {
+            let count = &mut cursors[usize::from(submesh)];
+            if *count == 0 && triangles > 0 {
+                filled.push(submesh);
+            }
+            *count += triangles as usize;
+        };
         for live in data.clusters.iter() {
             let (block, cluster) = data.stored(live);
             match cluster.submesh() {
-                Some(submesh) => self.cursors[submesh as usize] += cluster.drawn(live).count_ones() as usize,
-                None => bits(cluster.drawn(live))
-                    .for_each(|lane| self.cursors[block.face(cluster, lane).submesh as usize] += 1),
+                Some(submesh) => add(submesh, cluster.drawn(live).count_ones()),
+                None => bits(cluster.drawn(live)).for_each(|lane| add(block.face(cluster, lane).submesh, 1)),
             }
         }
+        sort_short(filled, Ord::cmp);
+    }
+
+    /// Gives some submeshes their ranges of indices, one after another.
+    fn lay_out(&mut self, submeshes: impl Iterator<Item = usize>) {
         let mut end = 0;
-        self.submeshes.clear();
-        self.submeshes.extend(self.cursors.iter().map(|triangles| {
-            end += 3 * triangles;
-            end - 3 * triangles..end
-        }));
-        Export { data, scratch: self, vertex_count, pivot: None }
+        for submesh in submeshes {
+            self.submeshes[submesh] = end..end + 3 * self.cursors[submesh];
+            end = self.submeshes[submesh].end;
+        }
+    }
+
+    fn export<'a>(&'a mut self, mesh: &'a Mesh) -> Export<'a> {
+        let vertex_count = self.used_vertices.mark(&mesh.data);
+        Export { data: &mesh.data, scratch: self, vertex_count, pivot: None }
     }
 }
 
@@ -150,8 +190,8 @@ impl Export<'_> {
 
     fn write_indices(&mut self, out: &mut [impl Index]) -> Result<()> {
         room(self.index_count(), out.len())?;
-        let Exporter { used_vertices, submeshes, cursors } = &mut *self.scratch;
-        cursors.iter_mut().zip(submeshes.iter()).for_each(|(cursor, range)| *cursor = range.start);
+        let Exporter { used_vertices, submeshes, filled, cursors } = &mut *self.scratch;
+        filled.iter().map(|submesh| usize::from(*submesh)).for_each(|at| cursors[at] = submeshes[at].start);
         indices::write(self.data, used_vertices, submeshes, cursors, out);
         Ok(())
     }
@@ -176,11 +216,15 @@ impl Export<'_> {
 
     /// Writes everything, reusing the memory of `arrays`.
     pub fn fill(&mut self, arrays: &mut Arrays) {
+        arrays.submeshes.clone_from(&self.scratch.submeshes);
+        self.fill_vertices_and_indices(arrays);
+    }
+
+    fn fill_vertices_and_indices(&mut self, arrays: &mut Arrays) {
         let layout = &*self.data.layout;
         // Stale values are overwritten, so only growth is cleared.
         arrays.values.resize(self.vertex_count * layout.stride, 0.0);
         arrays.indices.resize(self.index_count(), 0);
-        arrays.submeshes.clone_from(&self.scratch.submeshes);
         arrays.channels.clone_from(&layout.channels);
         arrays.vertex_count = self.vertex_count;
         self.scratch.used_vertices.for_each_range(self.data, |range, number| {

@@ -1,7 +1,7 @@
 use meshblade_testkit::shapes::{bumpy_sphere, torus_knot};
 use meshblade_testkit::{Random, Soup};
 
-use crate::{Attribute, CutOptions, Cutter, Exporter, Mesh, Pieces, Plane};
+use crate::{Arrays, Attribute, CutOptions, Cutter, Exporter, Mesh, Pieces, Plane};
 
 fn scattered(soup: &Soup, random: &mut Random) -> Soup {
     let mut order: Vec<_> = (0..soup.positions.len()).map(|at| (random.between(0.0, 1.0), at)).collect();
@@ -25,7 +25,12 @@ fn assert_plain(mesh: &Mesh, exporter: &mut Exporter) {
     let numbers = corners.iter().map(|vertex| live.binary_search(vertex).unwrap() as u32);
     let wanted: Vec<_> = numbers.chain([7; 200]).collect();
 
-    let (arrays, mut export) = (mesh.to_arrays(), exporter.prepare(mesh));
+    let (arrays, mut brief) = (mesh.to_arrays(), Arrays::default());
+    let listed = exporter.fill_without_empty_submeshes(mesh, &mut brief).iter().copied().zip(brief.submeshes());
+    assert!(listed.eq((0..).zip(arrays.submeshes()).filter(|(_, range)| !range.is_empty())));
+    assert!(brief.indices() == arrays.indices());
+
+    let mut export = exporter.prepare(mesh);
     let (mut long, mut short) = (vec![7; wanted.len()], vec![7; wanted.len()]);
     export.indices(&mut long).unwrap();
     assert!(long == wanted && arrays.indices() == &wanted[..corners.len()]);
