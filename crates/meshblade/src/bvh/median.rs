@@ -11,6 +11,9 @@ pub type MedianTree = Range<u32>;
 /// A box, and the number that a search gives for it.
 type Item<const D: usize> = (Aabb<D>, u32);
 
+/// The axis along which to split some items, given the box around them.
+type AxisRule<'a, const D: usize> = &'a dyn Fn(&[Item<D>], &Aabb<D>) -> usize;
+
 #[derive(Clone, Copy)]
 struct Branch<const D: usize> {
     bounds: Aabb<D>,
@@ -33,11 +36,15 @@ impl<const D: usize> MedianTrees<D> {
     }
 
     pub fn build(&mut self, items: impl Iterator<Item = Item<D>>) -> MedianTree {
+        self.build_split_by(items, &|_, bounds| bounds.longest_axis())
+    }
+
+    fn build_split_by(&mut self, items: impl Iterator<Item = Item<D>>, axis_of: AxisRule<'_, D>) -> MedianTree {
         self.items.clear();
         self.items.extend(items);
         let start = self.branches.len() as u32;
         if !self.items.is_empty() {
-            divide(&mut self.items, &mut self.branches);
+            divide(&mut self.items, axis_of, &mut self.branches);
         }
         start..self.branches.len() as u32
     }
@@ -108,7 +115,20 @@ impl<const D: usize> MedianTrees<D> {
     }
 }
 
-fn divide<const D: usize>(items: &mut [Item<D>], branches: &mut Vec<Branch<D>>) {
+impl MedianTrees<2> {
+    /// A tree for rays that run along one axis. Items are split across the rays until one ray could meet them all, and
+    /// only then along. So a ray down a long corridor passes its two walls at once, where in an ordinary tree each box
+    /// would hold some of both.
+    pub fn build_for_rays(&mut self, along: usize, items: impl Iterator<Item = Item<2>>) -> MedianTree {
+        let across = 1 - along;
+        self.build_split_by(items, &|items, bounds| {
+            let last_start = items.iter().fold(bounds.min[across], |last, item| last.max(item.0.min[across]));
+            if items.iter().any(|item| item.0.max[across] < last_start) { across } else { along }
+        })
+    }
+}
+
+fn divide<const D: usize>(items: &mut [Item<D>], axis_of: AxisRule<'_, D>, branches: &mut Vec<Branch<D>>) {
     let at = branches.len();
     let bounds = items.iter().fold(Aabb::EMPTY, |bounds, item| bounds.union(item.0));
     branches.push(Branch {
@@ -117,9 +137,9 @@ fn divide<const D: usize>(items: &mut [Item<D>], branches: &mut Vec<Branch<D>>) 
         after: 0,
     });
     if items.len() > 1 {
-        let (left, right) = split_at_median(items, &bounds, items.len() / 2);
-        divide(left, branches);
-        divide(right, branches);
+        let (left, right) = split_along(items, axis_of(items, &bounds), items.len() / 2);
+        divide(left, axis_of, branches);
+        divide(right, axis_of, branches);
     }
     branches[at].after = branches.len() as u32;
 }
@@ -130,7 +150,10 @@ pub fn split_at_median<'a, const D: usize>(
     total: &Aabb<D>,
     count: usize,
 ) -> (&'a mut [Item<D>], &'a mut [Item<D>]) {
-    let axis = total.longest_axis();
+    split_along(items, total.longest_axis(), count)
+}
+
+fn split_along<const D: usize>(items: &mut [Item<D>], axis: usize, count: usize) -> (&mut [Item<D>], &mut [Item<D>]) {
     let middle = |item: &Item<D>| item.0.min[axis] + item.0.max[axis];
     // The order is total, so the result does not depend on how the selection is implemented.
     items.select_nth_unstable_by(count, |a, b| middle(a).total_cmp(&middle(b)).then(a.1.cmp(&b.1)));

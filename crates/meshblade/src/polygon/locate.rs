@@ -63,7 +63,7 @@ impl LoopSearch<'_> {
         tree_at.resize(tree_at.len().max(ring.range.start + 1), None);
         let tree = tree_at[ring.range.start].get_or_insert_with(|| {
             let starts = (0..points.len()).step_by(LEAF_SIZE);
-            trees.build(starts.map(|start| (Aabb::around((start..=end(start)).map(at)), start as u32)))
+            trees.build_for_rays(0, starts.map(|start| (Aabb::around((start..=end(start)).map(at)), start as u32)))
         });
         trees.find(tree, wanted, |start| (start..end(start)).any(&mut visit_place).then_some(())).is_some()
     }

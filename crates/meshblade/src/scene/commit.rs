@@ -10,6 +10,9 @@ use crate::math::Aabb;
 use crate::mesh::Mesh;
 use crate::tools::Pieces;
 
+/// The memory of a cut of more objects than this is not kept for the next.
+const MOST_SPARE_OUTPUTS: usize = 1024;
+
 impl Scene {
     /// Replaces the objects that a job cut with their pieces, applies the budget, and replaces `changes`.
     /// Pieces follow an object that has moved or been posed since the plan. One that has gone is skipped.
@@ -27,7 +30,7 @@ impl Scene {
             }
             output.pieces.clear();
         }
-        self.spare_job = Some(job);
+        self.spare_job = Some(job).filter(|job| job.outputs.len() <= MOST_SPARE_OUTPUTS);
         self.apply_budget(changes);
         assign_pieces_to_cuts(changes);
     }
@@ -63,8 +66,10 @@ impl Scene {
 
     /// A new piece that the budget removes at once was never seen by the caller, so it counts as dropped.
     fn apply_budget(&mut self, changes: &mut Changes) {
-        self.retire(|id, object, reason| match changes.pieces.iter().find(|piece| piece.object == id) {
-            Some(piece) => changes.dropped.push((piece.parent, object.mesh, reason)),
+        // The new pieces are the scene's latest births, in order.
+        let first_birth = self.births + 1 - changes.pieces.len() as u64;
+        self.retire(|id, object, reason| match object.birth.checked_sub(first_birth) {
+            Some(place) => changes.dropped.push((changes.pieces[place as usize].parent, object.mesh, reason)),
             None => changes.retired.push((id, reason)),
         });
         changes.pieces.retain(|piece| self.get(piece.object).is_ok());

@@ -54,24 +54,21 @@ fn number_contact_triangle(links: &mut Links, triangle: usize) -> ContactTriangl
 fn find_contacts(data: &MeshData, triangles: &[RestTriangle], links: &Links) -> Vec<Contact> {
     let (tree, mut contacts) = (tree_of_candidates(triangles, links), Vec::new());
     let rank = |corners, number| (Aabb::of_triangle(corners).half_area().to_bits(), number);
-    for item in &tree.items {
-        let (reach, limit) = (Aabb::of_triangle(item.corners).grown(links.gap), contacts.len() + MOST_CONTACTS);
-        tree.for_each_near(item, links.gap, |other| {
-            if Aabb::of_triangle(other.corners).overlaps(&reach)
-                && rank(other.corners, other.number) > rank(item.corners, item.number)
-                && touch(&item.corners.map(to_f64), &other.corners.map(to_f64), links.gap)
-            {
-                let pair = if item.label < other.label { [item, other] } else { [other, item] }
-                    .map(|item| &triangles[item.number.index()]);
-                contacts.push(Contact {
-                    shells: pair.map(|rest| rest.shell),
-                    looseness: looseness(data, pair.map(|rest| &rest.triangle)),
-                    triangles: pair.map(|rest| rest.triangle.face.source_triangle().unwrap_or_default()),
-                });
-            }
-            contacts.len() < limit
-        });
-    }
+    tree.for_each_near_pair(links.gap, MOST_CONTACTS, |item, other| {
+        let touches = rank(other.corners, other.number) > rank(item.corners, item.number)
+            && Aabb::of_triangle(other.corners).overlaps(&Aabb::of_triangle(item.corners).grown(links.gap))
+            && touch(&item.corners.map(to_f64), &other.corners.map(to_f64), links.gap);
+        if touches {
+            let pair = if item.label < other.label { [item, other] } else { [other, item] }
+                .map(|item| &triangles[item.number.index()]);
+            contacts.push(Contact {
+                shells: pair.map(|rest| rest.shell),
+                looseness: looseness(data, pair.map(|rest| &rest.triangle)),
+                triangles: pair.map(|rest| rest.triangle.face.source_triangle().unwrap_or_default()),
+            });
+        }
+        touches
+    });
     contacts
 }
 

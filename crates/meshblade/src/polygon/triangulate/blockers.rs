@@ -173,7 +173,8 @@ impl Blockers {
             let is_at = |point: Vec2| x.simd_eq(point[0] as f32) & y.simd_eq(point[1] as f32);
             let within = overlap([x, y, x, y], bounds) & !(is_at(ear[0]) | is_at(ear[1]) | is_at(ear[2]));
             self.work += WIDTH;
-            let mut near = bits(within.to_bitmask()).map(|lane| stretch.corners[lane % WIDTH]);
+            let inside = within.to_bitmask() & if self.is_spiky { !outside([x, y, x, y], ear) } else { u64::MAX };
+            let mut near = bits(inside).map(|lane| stretch.corners[lane % WIDTH]);
             if near.any(|corner| blocks(corners, corner, ear) && visit(corner)) {
                 return;
             }

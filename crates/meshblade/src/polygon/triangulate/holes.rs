@@ -21,6 +21,8 @@ const STRETCH: usize = 8;
 pub(super) struct HoleSplicer {
     /// The edge that leaves each corner before any splice.
     edges: Vec<[Vec2; 2]>,
+    /// The leaves of the tree. None has edges of two loops, which may lie far apart.
+    stretches: Vec<Range<usize>>,
     trees: MedianTrees<2>,
     tree: MedianTree,
     /// Rings through the copies of each corner.
@@ -29,14 +31,12 @@ pub(super) struct HoleSplicer {
 }
 
 impl HoleSplicer {
-    pub fn splice_holes(&mut self, corners: &mut Corners, mut loop_sizes: impl Iterator<Item = usize>) {
+    pub fn splice_holes(&mut self, corners: &mut Corners, mut loop_sizes: impl Iterator<Item = usize> + Clone) {
         self.edges.clear();
         self.edges.extend(corners.iter().map(|corner| [corner.at, corners[corner.next].at]));
         self.twins.clear();
         self.twins.extend(corners.ids());
-        self.trees.clear();
-        let stretches = self.edges.chunks(STRETCH).map(|edges| Aabb::around(edges.as_flattened().iter().copied()));
-        self.tree = self.trees.build(stretches.zip(0..));
+        self.build_tree(loop_sizes.clone());
 
         let mut start = loop_sizes.next().unwrap_or(0);
         let outermost = self.rightmost(0..start);
@@ -55,12 +55,24 @@ impl HoleSplicer {
         }
     }
 
+    fn build_tree(&mut self, loop_sizes: impl Iterator<Item = usize>) {
+        self.stretches.clear();
+        let mut end = 0;
+        for size in loop_sizes {
+            end += size;
+            self.stretches.extend((end - size..end).step_by(STRETCH).map(|start| start..end.min(start + STRETCH)));
+        }
+        let bounds = |stretch: &Range<usize>| Aabb::around(self.edges[stretch.clone()].as_flattened().iter().copied());
+        self.trees.clear();
+        self.tree = self.trees.build_for_rays(1, self.stretches.iter().map(bounds).zip(0..));
+    }
+
     fn rightmost(&self, range: Range<usize>) -> usize {
         range.reduce(|best, at| if self.edges[at][0] > self.edges[best][0] { at } else { best }).unwrap_or(0)
     }
 
     fn stretch(&self, number: usize) -> impl Iterator<Item = (usize, [Vec2; 2])> {
-        (number * STRETCH..).zip(self.edges[number * STRETCH..].iter().take(STRETCH).copied())
+        self.stretches[number].clone().map(|edge| (edge, self.edges[edge]))
     }
 
     /// The nearest edge above the point (`up` is 1) or below it (-1) that faces it, from its left end to its right.
@@ -96,7 +108,7 @@ impl HoleSplicer {
         let mut first = if above[1] < below[1] { above[1] } else { below[1] };
         let between = Aabb::around([above[0], above[1], below[0], below[1]]);
         let least = |bounds: &Aabb<2>| {
-            (bounds.overlaps(&between) && point[0] <= bounds.max[0].into()).then_some(bounds.min[0].into())
+            (bounds.overlaps(&between) && point < bounds.max.map(f64::from)).then_some(bounds.min[0].into())
         };
         let mut targets = std::mem::take(&mut self.targets);
         targets.clear();
