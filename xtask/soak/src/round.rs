@@ -20,9 +20,13 @@ enum Kind {
     Swipe,
     /// A tracker's strikes on the mesh, as a scene places it.
     Sword,
+    /// A solid anywhere, or with its corners and faces on the mesh's.
+    Tool,
+    /// A path that bends, and may have a kerf.
+    Stroke,
 }
 
-const KINDS: [Kind; 5] = [Kind::Plane, Kind::Hostile, Kind::Planes, Kind::Swipe, Kind::Sword];
+const KINDS: [Kind; 7] = [Kind::Plane, Kind::Hostile, Kind::Planes, Kind::Swipe, Kind::Sword, Kind::Tool, Kind::Stroke];
 
 #[derive(Default)]
 pub struct Tally {
@@ -60,6 +64,18 @@ impl fmt::Display for Tally {
     }
 }
 
+/// Says which cut it was, if a check fails while it lives.
+struct Witness<'a>(Kind, &'a Mesh, &'a CutOptions);
+
+impl Drop for Witness<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let Self(kind, mesh, options) = self;
+            eprintln!("{kind:?} on {} triangles, cut {} times: {options:?}", mesh.triangle_count(), mesh.times_cut());
+        }
+    }
+}
+
 pub fn run(model: &mut Model, random: &mut Random, cutter: &mut Cutter, tally: &mut Tally) {
     let clip_count = model.animations().len();
     if clip_count > 0 {
@@ -73,8 +89,9 @@ pub fn run(model: &mut Model, random: &mut Random, cutter: &mut Cutter, tally: &
         let (place, kind) = (random.below(meshes.len()), random.choose(&KINDS));
         let mesh = if random.below(16) == 0 { meshes[place].baked() } else { meshes[place].clone() };
         let options = options(random, &mesh);
+        let _witness = Witness(kind, &mesh, &options);
         let pieces = match shape(kind, random, &mesh) {
-            Some(shape) => cut(cutter, &mesh, &shape, &options),
+            Some(shape) => cut(kind, cutter, &mesh, &shape, &options),
             None => swing_sword(random, cutter, &mesh, object.transform(), &options),
         };
         tally.add(kind, &mesh, pieces.len());
@@ -113,12 +130,15 @@ fn shape(kind: Kind, random: &mut Random, mesh: &Mesh) -> Option<Shape> {
             camera.map_or_else(|_| random.plane_near(&bounds, 0.6).into(), |camera| camera.swipe(from, to))
         }
         Kind::Sword => return None,
+        Kind::Tool => hostile::tool(random, mesh),
+        Kind::Stroke => hostile::stroke(random, mesh),
     })
 }
 
 /// The test kit checks closedness, sides, volume and area, from the exported arrays.
-fn cut(cutter: &mut Cutter, mesh: &Mesh, shape: &Shape, options: &CutOptions) -> Vec<Mesh> {
-    let (pieces, mut outlines) = (check::cut(cutter, mesh, shape, options), Outlines::new());
+fn cut(kind: Kind, cutter: &mut Cutter, mesh: &Mesh, shape: &Shape, options: &CutOptions) -> Vec<Mesh> {
+    let checked_cut = if matches!(kind, Kind::Stroke) { check::stroke } else { check::cut };
+    let (pieces, mut outlines) = (checked_cut(cutter, mesh, shape, options), Outlines::new());
     if shape.as_planes().len() == 1 {
         let report = cutter.section(mesh, &Transform::IDENTITY, shape, options, &mut outlines).unwrap();
         assert_eq!(report.capped, pieces.report().capped, "a section and a cut differ in their outlines");
