@@ -5,6 +5,7 @@ use std::str::SplitAsciiWhitespace;
 
 use crate::error::{Step, Warnings, quoted};
 use crate::output::Request;
+use crate::output::spool::Spool;
 use crate::polygons::Polygons;
 use crate::source::Source;
 use crate::{Model, text};
@@ -154,13 +155,10 @@ fn read_text(text: &str, source: &mut Source) -> Step<Polygons> {
 }
 
 pub fn write(request: &Request<'_>, out: &mut dyn Write, warnings: &mut Warnings) -> io::Result<()> {
-    let count: usize = request.parts.iter().map(|part| part.mesh.triangle_count()).sum();
-    let count = u32::try_from(count).map_err(|_| io::Error::other("there are too many triangles for STL"))?;
     if request.is_far_away() {
         warnings.add("STL rounds a model that is this far from the origin; glTF, OBJ and PLY keep it exact");
     }
-    write!(out, "{:80}", "Binary STL written by meshblade")?;
-    out.write_all(&count.to_le_bytes())?;
+    let mut facets = Spool::new(request);
     request.for_each_placed(|placed| {
         let (positions, mut facet) = (placed.positions(), [0; FACET]);
         for triangle in placed.triangles() {
@@ -170,8 +168,13 @@ pub fn write(request: &Request<'_>, out: &mut dyn Write, warnings: &mut Warnings
             for (bytes, number) in facet.as_chunks_mut().0.iter_mut().zip([normal, a, b, c].as_flattened()) {
                 *bytes = number.to_le_bytes();
             }
-            out.write_all(&facet)?;
+            facets.write_all(&facet)?;
         }
         Ok(())
-    })
+    })?;
+    let count =
+        u32::try_from(facets.length() / FACET).map_err(|_| io::Error::other("there are too many triangles for STL"))?;
+    write!(out, "{:80}", "Binary STL written by meshblade")?;
+    out.write_all(&count.to_le_bytes())?;
+    facets.drain_into(out)
 }

@@ -5,6 +5,7 @@ pub(crate) mod primitive;
 pub(crate) mod spool;
 mod staging;
 
+use std::cell::RefCell;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -39,10 +40,38 @@ impl Part {
     }
 }
 
+/// The parts of one file. Each is dropped once it is written, so they need not all be made first.
+struct Parts<I> {
+    /// The places of the objects that they may stand in for.
+    objects: Vec<usize>,
+    unwritten: RefCell<I>,
+}
+
+fn listed(parts: &[Part]) -> Parts<impl Iterator<Item = Part>> {
+    Parts { objects: parts.iter().map(Part::object).collect(), unwritten: RefCell::new(parts.iter().cloned()) }
+}
+
+/// [`Parts`], whatever their iterator is.
+trait PartSource {
+    fn objects(&self) -> &[usize];
+
+    fn next_part(&self) -> Option<Part>;
+}
+
+impl<I: Iterator<Item = Part>> PartSource for Parts<I> {
+    fn objects(&self) -> &[usize] {
+        &self.objects
+    }
+
+    fn next_part(&self) -> Option<Part> {
+        self.unwritten.borrow_mut().next()
+    }
+}
+
 /// What a format's writer is asked for.
 pub(crate) struct Request<'a> {
     pub model: &'a Model,
-    pub parts: &'a [Part],
+    parts: &'a dyn PartSource,
     /// `None` for bytes that stay in memory.
     pub path: Option<&'a Path>,
     /// Leaves out the nodes, materials and textures that the parts do not need.
@@ -61,10 +90,22 @@ impl<'a> Request<'a> {
         &self.model.objects[part.object]
     }
 
+    /// Those that the parts may stand in for.
+    pub fn objects(&self) -> impl Iterator<Item = &'a Object> + use<'a> {
+        let objects = &self.model.objects;
+        self.parts.objects().iter().map(move |place| &objects[*place])
+    }
+
+    /// They come only once.
+    pub fn take_parts(&self) -> impl Iterator<Item = Part> + use<'a> {
+        let parts = self.parts;
+        std::iter::from_fn(move || parts.next_part())
+    }
+
     fn write(&self, format: Format, out: &mut dyn Write, warnings: &mut Warnings) -> io::Result<Vec<SideFile>> {
         let objects = self.model.objects.len();
-        if let Some(part) = self.parts.iter().find(|part| part.object >= objects) {
-            return Err(io::Error::other(format!("a part names object {}, and the model has {objects}", part.object)));
+        if let Some(place) = self.parts.objects().iter().find(|place| **place >= objects) {
+            return Err(io::Error::other(format!("a part names object {place}, and the model has {objects}")));
         }
         match format {
             Format::Obj => return obj::write(self, out),
@@ -121,12 +162,20 @@ impl Output {
     /// Stages a file that holds these parts, where they stood in the world, in the format of its extension.
     /// A glTF keeps all else that the model has. An OBJ brings a material library and textures, named after it.
     pub fn add_model(&mut self, model: &Model, parts: &[Part], path: impl AsRef<Path>) -> Result<()> {
-        self.add(model, parts, path.as_ref(), false)
+        self.add(model, &listed(parts), path.as_ref(), false)
+    }
+
+    /// As [`add_model`](Self::add_model), for parts that are made while the file is written. Each must name one of the
+    /// model's objects.
+    #[doc(hidden)]
+    pub fn add_model_as_made(&mut self, model: &Model, parts: impl Iterator<Item = Part>, path: &Path) -> Result<()> {
+        let parts = Parts { objects: (0..model.objects.len()).collect(), unwritten: RefCell::new(parts) };
+        self.add(model, &parts, path, false)
     }
 
     /// As [`add_model`](Self::add_model), with only the nodes, materials and textures that these parts need.
     pub fn add_parts(&mut self, model: &Model, parts: &[Part], path: impl AsRef<Path>) -> Result<()> {
-        self.add(model, parts, path.as_ref(), true)
+        self.add(model, &listed(parts), path.as_ref(), true)
     }
 
     /// As [`add_parts`](Self::add_parts), for one.
@@ -134,7 +183,7 @@ impl Output {
         self.add_parts(model, std::slice::from_ref(part), path)
     }
 
-    fn add(&mut self, model: &Model, parts: &[Part], path: &Path, is_alone: bool) -> Result<()> {
+    fn add(&mut self, model: &Model, parts: &dyn PartSource, path: &Path, is_alone: bool) -> Result<()> {
         let format = Format::of_path(path)
             .ok_or_else(|| Error::new(path, "its name must end in .glb, .gltf, .obj, .stl or .ply"))?;
         let request = Request { model, parts, path: Some(path), is_alone, is_baked: self.is_baked };
@@ -182,8 +231,8 @@ impl Model {
 
     /// The bytes of such a file. Those of an OBJ come without their materials.
     pub fn encode(&self, parts: &[Part], format: Format) -> Result<Vec<u8>> {
-        let (request, mut bytes) =
-            (Request { model: self, parts, path: None, is_alone: false, is_baked: false }, Vec::new());
+        let (parts, mut bytes) = (listed(parts), Vec::new());
+        let request = Request { model: self, parts: &parts, path: None, is_alone: false, is_baked: false };
         request.write(format, &mut bytes, &mut Warnings::default()).map_err(|cause| Error::new(&self.path, cause))?;
         Ok(bytes)
     }

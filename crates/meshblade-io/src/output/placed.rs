@@ -22,14 +22,14 @@ impl Request<'_> {
     /// Only one part's arrays are held at a time.
     pub fn for_each_placed(&self, mut visit: impl FnMut(&Placed<'_>) -> io::Result<()>) -> io::Result<()> {
         let (mut exporter, mut arrays) = (Exporter::new(), Arrays::default());
-        for part in self.parts {
+        for part in self.take_parts() {
             let rigid = part.mesh.pose().map_or_else(|| part.mesh.clone(), |_| part.mesh.baked());
             let submeshes = exporter.fill_without_empty_submeshes(&rigid, &mut arrays);
             for (count, (submesh, range)) in
                 submeshes.iter().map(|at| usize::from(*at)).zip(arrays.submeshes()).enumerate()
             {
                 let primitive = Primitive::new(&arrays, arrays.indices()[range.clone()].to_vec());
-                visit(&Placed { object: self.object_of(part), submesh, is_first_of_part: count == 0, primitive })?;
+                visit(&Placed { object: self.object_of(&part), submesh, is_first_of_part: count == 0, primitive })?;
             }
         }
         Ok(())
@@ -37,8 +37,7 @@ impl Request<'_> {
 
     /// Whether the parts' objects stand too far from the origin for `f32`.
     pub fn is_far_away(&self) -> bool {
-        let objects = self.parts.iter().map(|part| self.object_of(part));
-        let boxes = objects.map(|object| object.mesh.bounds().transformed(&object.transform));
+        let boxes = self.objects().map(|object| object.mesh.bounds().transformed(&object.transform));
         boxes.reduce(|all, next| all.union(&next)).is_some_and(|bounds| far_origin(&bounds).is_some())
     }
 }

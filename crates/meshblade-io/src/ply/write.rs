@@ -20,16 +20,15 @@ struct Layout {
 
 impl Layout {
     fn of(request: &Request<'_>) -> Self {
-        let objects = || request.parts.iter().map(|part| request.object_of(part));
         let mut seen = HashSet::new();
-        let distinct = objects().filter(|object| seen.insert(Arc::as_ptr(&object.geometry)));
+        let distinct = request.objects().filter(|object| seen.insert(Arc::as_ptr(&object.geometry)));
         let surfaces: Vec<_> = distinct.flat_map(|object| &object.geometry.surfaces).collect();
         let count_with = |attribute| surfaces.iter().filter(|surface| surface.attributes.contains(&attribute)).count();
         Self {
             is_double: request.is_far_away(),
             has_normals: count_with(Attribute::Normal) == surfaces.len(),
             has_uvs: count_with(Attribute::Uv(0)) > 0,
-            has_colors: count_with(Attribute::Color(0)) > 0 || objects().any(|object| object.tint().is_some()),
+            has_colors: count_with(Attribute::Color(0)) > 0 || request.objects().any(|object| object.tint().is_some()),
         }
     }
 

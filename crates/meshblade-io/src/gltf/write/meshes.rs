@@ -52,13 +52,13 @@ fn surfaces_with_indices<'a>(
     groups
 }
 
-impl Writer<'_> {
-    /// Returns each part's mesh, or `None` for a part with no triangles. Instances that are whole share one.
-    pub(super) fn write_meshes(&mut self) -> io::Result<Vec<Option<WrittenMesh>>> {
+impl<'a> Writer<'a> {
+    /// Returns the object and mesh of each part that has triangles. Instances that are whole share one.
+    pub(super) fn write_meshes(&mut self) -> io::Result<Vec<(&'a Object, WrittenMesh)>> {
         let (mut exporter, mut arrays) = (Exporter::new(), Arrays::default());
         let (mut written, mut shared) = (Vec::new(), HashMap::new());
-        for part in self.request.parts {
-            let object = self.request.object_of(part);
+        for part in self.request.take_parts() {
+            let object = self.request.object_of(&part);
             let mesh = if self.request.is_baked { part.mesh.baked() } else { part.mesh.clone() };
             let look = (Arc::as_ptr(&object.geometry), object.tint().map(|tint| tint.map(f32::to_bits)));
             let look_if_whole = mesh.is_same(&object.mesh).then_some(look);
@@ -68,7 +68,7 @@ impl Writer<'_> {
                 entry = Some(self.write_mesh(&mesh, &arrays, submeshes, object)?);
                 shared.extend(look_if_whole.zip(entry));
             }
-            written.push(entry);
+            written.extend(entry.map(|entry| (object, entry)));
         }
         Ok(written)
     }

@@ -62,8 +62,8 @@ impl<'a> Writer<'a> {
     pub(super) fn number_nodes(&mut self) {
         let mut kept = BTreeSet::new();
         if self.extent == Extent::OnlyWhatIsUsed {
-            for part in self.request.parts {
-                let mut next = Some(self.request.object_of(part).node);
+            for object in self.request.objects() {
+                let mut next = Some(object.node);
                 while let Some(node) = next.filter(|node| kept.insert(*node)) {
                     next = self.document.hierarchy.parents[node];
                 }
@@ -75,7 +75,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The source's nodes come first, and then the new ones.
-    pub(super) fn write_nodes(&mut self, meshes: &[Option<WrittenMesh>]) -> io::Result<Layout> {
+    pub(super) fn write_nodes(&mut self, meshes: &[(&'a Object, WrittenMesh)]) -> io::Result<Layout> {
         let (layout, holders) = self.lay_out(meshes);
         let mut children = self.kept_children();
         for (new, old) in self.tables.nodes.order.clone().into_iter().enumerate() {
@@ -94,11 +94,10 @@ impl<'a> Writer<'a> {
         Ok(layout)
     }
 
-    fn lay_out(&self, meshes: &[Option<WrittenMesh>]) -> (Layout, Vec<Holder<'a>>) {
+    fn lay_out(&self, meshes: &[(&'a Object, WrittenMesh)]) -> (Layout, Vec<Holder<'a>>) {
         let mut by_node: BTreeMap<usize, Vec<_>> = BTreeMap::new();
-        for (part, mesh) in self.request.parts.iter().zip(meshes) {
-            let object = self.request.object_of(part);
-            by_node.entry(object.node).or_default().extend(mesh.map(|mesh| (object, mesh)));
+        for &(object, mesh) in meshes {
+            by_node.entry(object.node).or_default().push((object, mesh));
         }
         let (mut layout, mut holders) = (Layout::default(), Vec::new());
         for (&node, parts) in &by_node {
