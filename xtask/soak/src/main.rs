@@ -19,8 +19,6 @@ use round::Tally;
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 const MEGABYTE: usize = 1 << 20;
-/// A run with this many faults has shown enough.
-const MOST_FAULTS: usize = 20;
 /// What the process itself may keep once every model and the cutter are dropped, such as its output's buffer.
 const MOST_LEFT_OVER: usize = 64 << 10;
 
@@ -37,6 +35,9 @@ struct Args {
     /// That of the first round. With the same files and `--cuts 1`, it repeats a round that failed
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// Stops after this many
+    #[arg(long, default_value_t = 20)]
+    faults: usize,
 }
 
 fn live_bytes() -> usize {
@@ -70,7 +71,7 @@ fn soak(args: &Args) -> Result<usize, &'static str> {
     let (mut cutter, mut tally, mut faults) = (Cutter::new(), Tally::default(), 0);
     let (mut seed, mut most_held, mut tenths_shown) = (args.seed, 0, 0);
     println!("{} models in {} MB; {} MB more may be held", models.len(), loaded / MEGABYTE, allowance / MEGABYTE);
-    while tally.cuts() < args.cuts && faults < MOST_FAULTS {
+    while tally.cuts() < args.cuts && faults < args.faults {
         let (mut random, model_count) = (Random::new(seed), models.len());
         let (file, model) = &mut models[random.below(model_count)];
         if catch_unwind(AssertUnwindSafe(|| round::run(model, &mut random, &mut cutter, &mut tally))).is_err() {
