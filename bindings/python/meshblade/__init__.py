@@ -2,6 +2,7 @@
 
 from ._files import load, save
 from ._hits import Hits
+from ._memory import release_memory
 from ._mesh import Mesh, Outline, Pieces, pick
 
-__all__ = ["Hits", "Mesh", "Outline", "Pieces", "load", "pick", "save"]
+__all__ = ["Hits", "Mesh", "Outline", "Pieces", "load", "pick", "release_memory", "save"]

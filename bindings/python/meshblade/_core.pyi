@@ -4,7 +4,7 @@ from typing import Literal, final
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["Placed", "cut", "faces", "far_origin", "load", "pick", "save", "shade"]
+__all__ = ["Placed", "cut", "faces", "far_origin", "load", "pick", "release_memory", "save", "shade"]
 
 @final
 class Placed:
@@ -33,6 +33,7 @@ def cut(
     bool,
     int,
 ]: ...
+def release_memory() -> None: ...
 def far_origin(min: Sequence[float], max: Sequence[float]) -> list[float] | None: ...
 def pick(batch: Mapping[str, object]) -> NDArray[np.uint64]: ...
 def faces(batch: Mapping[str, object]) -> NDArray[np.int32]: ...

@@ -3,7 +3,15 @@
 use meshblade::{Attribute, Export, Exporter, Mesh, Transform};
 use pyo3::prelude::*;
 
-use crate::{Placed, attribute, refused};
+use crate::{Placed, ask_for, attribute, refused};
+
+/// Numbers a mesh's vertices, and checks that there is the memory for its arrays and a copy or two on the way.
+fn prepared<'a>(exporter: &'a mut Exporter, mesh: &'a Mesh) -> PyResult<Export<'a>> {
+    let export = exporter.try_prepare(mesh).map_err(refused)?;
+    let floats: usize = mesh.attributes().map(|(_, width)| width).sum();
+    ask_for(export.vertex_count() * 4 * (floats + 6) + mesh.triangle_count() * 64)?;
+    Ok(export)
+}
 
 /// An attribute, if the mesh has it.
 fn moved(mesh: &Mesh, export: &Export<'_>, kind: Attribute, by: &Transform) -> Option<Vec<f32>> {
@@ -36,16 +44,13 @@ fn wound(export: &mut Export<'_>, by: &Transform) -> PyResult<Vec<[u32; 3]>> {
 }
 
 /// For each face, its number in the uncut mesh, or -1.
-pub fn sources(placed: &Placed) -> Vec<i32> {
+pub fn sources(placed: &Placed) -> PyResult<Vec<i32>> {
     if placed.mesh.times_cut() == 0 {
-        return (0..placed.mesh.triangle_count() as i32).collect();
+        ask_for(4 * placed.mesh.triangle_count())?;
+        return Ok((0..placed.mesh.triangle_count() as i32).collect());
     }
-    Exporter::new()
-        .prepare(&placed.rigid())
-        .source_triangles()
-        .iter()
-        .map(|source| source.map_or(-1, |triangle| triangle as i32))
-        .collect()
+    let sources = prepared(&mut Exporter::new(), &placed.rigid()?)?.source_triangles();
+    Ok(sources.iter().map(|source| source.map_or(-1, |triangle| triangle as i32)).collect())
 }
 
 pub struct Flat {
@@ -56,8 +61,8 @@ pub struct Flat {
 
 /// In the world, less any far origin. An uncut mesh's faces are in the order that they were given in.
 pub fn flatten(placed: &Placed, names: &[String]) -> PyResult<Flat> {
-    let (mesh, mut exporter) = (placed.rigid(), Exporter::new());
-    let mut export = exporter.prepare(&mesh);
+    let (mesh, mut exporter) = (placed.rigid()?, Exporter::new());
+    let mut export = prepared(&mut exporter, &mesh)?;
     let mut triangles = wound(&mut export, &placed.to_world)?;
     if mesh.times_cut() == 0 {
         let sources = export.source_triangles().into_iter().flatten();
@@ -85,9 +90,9 @@ pub fn flatten(placed: &Placed, names: &[String]) -> PyResult<Flat> {
 
 /// A rigid mesh with a transform in its vertices, and all its attributes and submeshes.
 pub fn rebuilt(placed: &Placed, by: &Transform) -> PyResult<Mesh> {
-    let mesh = placed.mesh.baked();
+    let mesh = placed.mesh.try_baked().map_err(refused)?;
     let (mut exporter, is_from_python) = (Exporter::new(), placed.origin.is_none());
-    let mut export = exporter.prepare(&mesh);
+    let mut export = prepared(&mut exporter, &mesh)?;
     let mut channels: Vec<_> =
         mesh.attributes().filter_map(|(kind, width)| Some((kind, width, moved(&mesh, &export, kind, by)?))).collect();
     for (_, _, uvs) in channels.iter_mut().filter(|channel| is_from_python && channel.0 == Attribute::Uv(0)) {

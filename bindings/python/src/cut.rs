@@ -14,6 +14,11 @@ thread_local! {
     static CUTTER: Cell<Option<Box<Cutter>>> = const { Cell::new(None) };
 }
 
+#[pyfunction]
+pub fn release_memory() {
+    CUTTER.take();
+}
+
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Settings {
@@ -75,6 +80,7 @@ pub fn cut<'py>(
             return Ok((Vec::new(), outlines, false, 0));
         }
         let outcome = cutter.cut_placed(&whole.mesh, &whole.to_world, &shape, &options, &mut pieces)?;
+        meshblade::ask_for_memory((pieces.len() * (size_of::<Placed>() + 64 + planes.len())) as u64)?;
         let entry = |mesh, sides: Sides| {
             (Placed { mesh, ..whole.clone() }, sides.iter().map(|side| side == Side::Front).collect())
         };
@@ -82,6 +88,9 @@ pub fn cut<'py>(
         if let (Outcome::Missed(sides), Some(_)) = (outcome, outcome.kept_whole(&shape, &options)) {
             found.push(entry(whole.mesh.clone(), sides));
         }
+        // The outlines are copied twice.
+        let points: usize = pieces.outlines().iter().map(|line| line.points.len() + 8).sum();
+        meshblade::ask_for_memory(48 * points as u64)?;
         Ok((found, pieces.outlines().clone(), outcome == Outcome::Cut, pieces.report().forced_ears))
     };
     let (answer, cutter) = interruptibly(py, triangles, move || (work(&mut cutter), cutter))?;

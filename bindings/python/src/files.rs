@@ -5,14 +5,18 @@ use std::sync::Arc;
 
 use meshblade::Transform;
 use meshblade_io::{Model, Object, Output, Part, ReadOptions, far_origin};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::arrays::rebuilt;
 use crate::{Placed, refused};
 
 fn unusable(error: meshblade_io::Error) -> PyErr {
-    PyValueError::new_err(error.to_string())
+    if error.is_out_of_memory() {
+        PyMemoryError::new_err(error.to_string())
+    } else {
+        PyValueError::new_err(error.to_string())
+    }
 }
 
 /// Each object with its name, and the warnings.

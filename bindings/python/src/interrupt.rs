@@ -6,6 +6,7 @@
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
 /// How often a long call takes the GIL to ask for signals.
@@ -57,7 +58,8 @@ pub fn interruptibly<T: Send + 'static>(
         let thread = std::thread::Builder::new().spawn(move || {
             let _running = running;
             work()
-        })?;
+        });
+        let thread = thread.map_err(|cause| PyMemoryError::new_err(format!("could not start a thread: {cause}")))?;
         Signals::new().wait_for(&ended)?;
         Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })

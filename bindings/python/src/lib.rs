@@ -10,8 +10,8 @@ use std::sync::Arc;
 
 use meshblade::{Attribute, Bounds, Indices, Mesh, Transform};
 use meshblade_io::Model;
-use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
-use pyo3::exceptions::PyValueError;
+use numpy::{Element, IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
+use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::interrupt::interruptibly;
@@ -19,7 +19,20 @@ use crate::interrupt::interruptibly;
 type Out<'py, T> = Bound<'py, PyArray1<T>>;
 
 fn refused(error: meshblade::Error) -> PyErr {
-    PyValueError::new_err(error.to_string())
+    match error {
+        meshblade::Error::OutOfMemory { .. } => PyMemoryError::new_err(error.to_string()),
+        _ => PyValueError::new_err(error.to_string()),
+    }
+}
+
+/// Raises `MemoryError` unless this many bytes can be had, where Rust would abort.
+fn ask_for(bytes: usize) -> PyResult<()> {
+    meshblade::ask_for_memory(bytes as u64).map_err(refused)
+}
+
+fn copied<T: Element + Copy>(array: &PyReadonlyArray1<'_, T>) -> PyResult<Vec<T>> {
+    ask_for(array.as_array().len() * size_of::<T>())?;
+    Ok(array.to_vec()?)
 }
 
 fn attribute(name: &str) -> PyResult<Attribute> {
@@ -69,8 +82,8 @@ impl Placed {
     }
 
     /// Rigid, in its pose.
-    fn rigid(&self) -> Mesh {
-        self.mesh.pose().map_or_else(|| self.mesh.clone(), |_| self.mesh.baked())
+    fn rigid(&self) -> PyResult<Mesh> {
+        self.mesh.pose().map_or_else(|| Ok(self.mesh.clone()), |_| self.mesh.try_baked().map_err(refused))
     }
 }
 
@@ -89,9 +102,9 @@ impl Placed {
         // Copies, since another thread may write to an array once the GIL is released.
         let channels = channels
             .iter()
-            .map(|(name, width, values)| Ok((attribute(name)?, *width, values.to_vec()?)))
+            .map(|(name, width, values)| Ok((attribute(name)?, *width, copied(values)?)))
             .collect::<PyResult<Vec<_>>>()?;
-        let faces = faces.map(|indices| indices.to_vec()).transpose()?;
+        let faces = faces.as_ref().map(copied).transpose()?;
         let corners = faces.as_ref().map_or(channels.first().map_or(0, |(.., values)| values.len() / 3), Vec::len);
         let build = move || {
             let positions = channels.first().map_or(&[][..], |(.., values)| values.as_chunks().0);
@@ -146,7 +159,7 @@ impl Placed {
     }
 
     fn source_faces<'py>(&self, py: Python<'py>) -> PyResult<Out<'py, i32>> {
-        Ok(self.work_on(py, arrays::sources)?.into_pyarray(py))
+        Ok(self.work_on(py, arrays::sources)??.into_pyarray(py))
     }
 
     fn arrays<'py>(&self, py: Python<'py>, names: Vec<String>) -> PyResult<Flattened<'py>> {
@@ -167,5 +180,8 @@ fn far_origin(min: [f64; 3], max: [f64; 3]) -> Option<[f64; 3]> {
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use super::{Placed, cut::cut, far_origin, files::load, files::save, pick::faces, pick::pick, pick::shade};
+    use super::{
+        Placed, cut::cut, cut::release_memory, far_origin, files::load, files::save, pick::faces, pick::pick,
+        pick::shade,
+    };
 }

@@ -59,9 +59,10 @@ impl Batch<'_> {
     ) -> PyResult<Vec<T>> {
         let ((count, origin), (other_count, direction)) = (self.origins.reader()?, self.directions.reader()?);
         let chosen = |placed: &Placed| {
-            if as_exported { Placed { mesh: placed.rigid(), ..placed.clone() } } else { placed.clone() }
+            Ok(if as_exported { Placed { mesh: placed.rigid()?, ..placed.clone() } } else { placed.clone() })
         };
-        let (meshes, mut scene): (Vec<_>, _) = (self.meshes.iter().map(Bound::get).map(chosen).collect(), Scene::new());
+        let meshes = self.meshes.iter().map(Bound::get).map(chosen).collect::<PyResult<Vec<_>>>()?;
+        let mut scene = Scene::new();
         let alone = meshes.first().filter(|placed| meshes.len() == 1 && placed.to_world == Transform::IDENTITY);
         for (placed, at) in meshes.iter().zip(0..).filter(|_| alone.is_none()) {
             let id = scene.insert(placed.mesh.clone(), placed.to_world).map_err(refused)?;
@@ -84,6 +85,7 @@ impl Batch<'_> {
             };
             Ok(describe(found.map(|(hit, mesh)| (hit, hit.t() * length, mesh, &meshes[mesh]))))
         };
+        crate::ask_for(count.min(other_count) * size_of::<T>())?;
         let mut out = vec![T::default(); count.min(other_count)];
         let answer =
             |at| pick(at).map_err(|error: meshblade::Error| PyValueError::new_err(format!("ray {at}: {error}")));

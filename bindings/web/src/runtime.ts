@@ -1,5 +1,5 @@
 import bytes from './wasm/bytes.js';
-import load from './wasm/raw.js';
+import load, { release_memory } from './wasm/raw.js';
 
 let loading: Promise<void> | undefined;
 let memory: WebAssembly.Memory | undefined;
@@ -26,6 +26,11 @@ export function heap(): ArrayBufferLike {
 /** @internal The whole memory. A view has no length once the memory has grown. */
 export function heapDoubles(): Float64Array {
   return doubles.length > 0 ? doubles : (doubles = new Float64Array(heap()));
+}
+
+/** Frees what is kept to make later cuts and exports quick, so that new meshes can use that memory. */
+export function releaseMemory(): void {
+  if (memory) release_memory();
 }
 
 /** The size of the WebAssembly memory. It never shrinks, but what is disposed is used again. */

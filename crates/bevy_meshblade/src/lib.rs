@@ -33,7 +33,7 @@ use bevy::picking::pointer::PointerInput;
 use bevy::prelude::*;
 pub use meshblade;
 
-pub use cutting::{CopyToPieces, Limited, Slice, SliceSettings, Sliced, SlicedPiece};
+pub use cutting::{CopyToPieces, Limited, ReleaseMemory, Slice, SliceSettings, Sliced, SlicedPiece};
 pub use picking::{MeshHit, MeshPicker};
 pub use sliceable::{Cap, Piece, Sliceable};
 pub use swings::{Blade, SwipeSlicer};

@@ -234,6 +234,25 @@ internal static class UnityTests
         Check(made[0] > 0 && made.Skip(20).Sum() == 0, string.Join(" ", made));
     }
 
+    public static void ReleasingMemoryWaitsForCutsAndEmptiesThePool()
+    {
+        var scene = MeshbladeScene.Instance;
+        var spare = Cube("first", 0, 5, 0).Slice(new Plane(Right, default));
+        foreach (var piece in spare) piece.GetComponent<Sliceable>().Despawn();
+        Engine.Frame();
+        Check(spare.All(piece => piece != null));
+        scene.ReleaseMemory();
+        Settle();
+        Check(spare.All(piece => piece == null));
+
+        Cube("second", 0, 0, 0).AddComponent<Sliceable>();
+        Engine.Frame();
+        scene.SliceLater(new Plane(Right, default).ToShape());
+        scene.ReleaseMemory();
+        Settle();
+        Check(At(0.2f, 0) != At(-0.2f, 0) && At(0.2f, 0).gameObject.Slice(new Plane(Vector3.up, default)).Length == 2);
+    }
+
     public static void AListenerMayCutAgainDespawnOrThrow()
     {
         var (cube, depth) = (Cube("cube", 0, 0, 0), 0);

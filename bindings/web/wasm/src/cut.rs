@@ -7,7 +7,7 @@ use crate::scratch::Scratch;
 use crate::{Outcome, RawMesh, columns, transform};
 
 thread_local! {
-    static CUTTER: Scratch<Cutter> = Scratch::default();
+    pub static CUTTER: Scratch<Cutter> = Scratch::default();
 }
 
 /// Planes; a blade's corners; or a stroke from -1 to 1, a kind of depth, and the view and projection matrices.

@@ -45,6 +45,9 @@ fn transform(matrix: &[f64]) -> Outcome<Transform> {
     Ok(if matrix.is_empty() { Transform::IDENTITY } else { Transform::from_columns(columns(matrix)?)? })
 }
 
+/// The arrays of a larger export are not kept for the next.
+const MOST_INDICES_KEPT: usize = 1 << 19;
+
 thread_local! {
     static EXPORTED: Scratch<(Exporter, Arrays)> = Scratch::default();
 }
@@ -98,8 +101,8 @@ impl RawMesh {
         Ok(Self(self.0.posed(&Pose::new().with_joints(&joints)?.with_morphs(morphs)?)?))
     }
 
-    pub fn baked(&self) -> RawMesh {
-        Self(self.0.baked())
+    pub fn baked(&self) -> Outcome<RawMesh> {
+        Ok(Self(self.0.try_baked()?))
     }
 
     pub fn share(&self) -> RawMesh {
@@ -119,15 +122,24 @@ impl RawMesh {
 
     /// Returns the vertex count, the address of the indices, and where each submesh's end. They, and the addresses
     /// that `exported` gives, hold until the next export.
-    pub fn export(&self, x: f64, y: f64, z: f64) -> Vec<usize> {
+    pub fn export(&self, x: f64, y: f64, z: f64) -> Outcome<Vec<usize>> {
         EXPORTED.with(|scratch| {
             scratch.lend(|(exporter, arrays)| {
-                exporter.prepare(&self.0).about([x, y, z]).fill(arrays);
+                if arrays.indices().len() > MOST_INDICES_KEPT {
+                    *arrays = Arrays::default();
+                }
+                exporter.try_prepare(&self.0)?.about([x, y, z]).try_fill(arrays)?;
                 let ends = arrays.submeshes().iter().map(|range| range.end);
-                [arrays.positions().len(), arrays.indices().as_ptr() as usize].into_iter().chain(ends).collect()
+                Ok([arrays.positions().len(), arrays.indices().as_ptr() as usize].into_iter().chain(ends).collect())
             })
         })
     }
+}
+
+#[wasm_bindgen]
+pub fn release_memory() {
+    cut::CUTTER.with(Scratch::release);
+    EXPORTED.with(Scratch::release);
 }
 
 /// The address of one attribute of the last export, or 0.

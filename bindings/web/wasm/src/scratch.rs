@@ -14,4 +14,8 @@ impl<T: Default> Scratch<T> {
         self.0.set(Some(value));
         result
     }
+
+    pub fn release(&self) {
+        self.0.take();
+    }
 }

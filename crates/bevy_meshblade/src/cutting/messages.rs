@@ -29,6 +29,10 @@ impl Slice {
     }
 }
 
+/// Frees the memory that is kept to make later cuts quick, as between levels, once no cut is under way.
+#[derive(Message, Clone, Copy, Debug, Default)]
+pub struct ReleaseMemory;
+
 /// A solid was cut. It is a message, and also an event for observers of `entity`, which still exists for them.
 #[derive(Message, EntityEvent, Clone, Debug)]
 #[non_exhaustive]
@@ -67,6 +71,6 @@ pub struct SlicedPiece {
 pub struct Limited {
     /// The entity, which may be gone.
     pub entity: Entity,
-    /// Which limit.
+    /// Which limit, or that memory ran out.
     pub reason: Reason,
 }

@@ -13,7 +13,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use meshblade::{Cap, CapUv, CutOptions, Limits};
 
-pub use messages::{Limited, Slice, Sliced, SlicedPiece};
+pub use messages::{Limited, ReleaseMemory, Slice, Sliced, SlicedPiece};
 pub use parts::CopyToPieces;
 pub use queue::{Queue, finish, start};
 
@@ -48,6 +48,8 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Queue>()
         .init_resource::<parts::Parts>()
         .add_message::<Slice>()
+        .add_message::<ReleaseMemory>()
+        .add_systems(Last, queue::release_memory)
         .add_message::<Sliced>()
         .add_message::<Limited>();
 }

@@ -10,7 +10,7 @@ use meshblade::{Job, Object, ObjectId, Strike};
 
 use super::aftermath::{Aftermath, Succession};
 use super::work::{Done, Order, Workshop};
-use super::{Slice, SliceSettings, spawn};
+use super::{ReleaseMemory, Slice, SliceSettings, spawn};
 use crate::index::{Index, SLICED, owner_in};
 use crate::sliceable::Sliceable;
 
@@ -24,7 +24,8 @@ enum Request {
 pub struct Queue {
     waiting: VecDeque<Request>,
     running: VecDeque<(Vec<ObjectId>, Task<Done>)>,
-    idle: Vec<Workshop>,
+    /// They take turns, since a cutter frees the memory that it no longer needs only while it cuts.
+    idle: VecDeque<Workshop>,
 }
 
 impl Queue {
@@ -99,7 +100,7 @@ pub fn start(world: &mut World, mut cursor: Local<bevy::ecs::message::MessageCur
                 Ok(job) => {
                     let orders: HashMap<_, _> =
                         job.objects().filter_map(|id| Some((id, Order::of(world, index, id)?))).collect();
-                    let (objects, workshop) = (job.objects().collect(), queue.idle.pop().unwrap_or_default());
+                    let (objects, workshop) = (job.objects().collect(), queue.idle.pop_front().unwrap_or_default());
                     queue
                         .running
                         .push_back((objects, AsyncComputeTaskPool::get().spawn(async { workshop.run(job, orders) })));
@@ -111,13 +112,20 @@ pub fn start(world: &mut World, mut cursor: Local<bevy::ecs::message::MessageCur
     });
 }
 
+pub fn release_memory(mut requests: MessageReader<ReleaseMemory>, mut is_asked: Local<bool>, mut queue: ResMut<Queue>) {
+    *is_asked |= requests.read().count() > 0;
+    if *is_asked && queue.running.is_empty() {
+        (queue.idle, *is_asked) = Default::default();
+    }
+}
+
 pub fn finish(world: &mut World) {
     let (begun, budget) = (Instant::now(), world.resource::<SliceSettings>().budget);
     while let Some(done) = world.resource_mut::<Queue>().running.front_mut().and_then(|job| check_ready(&mut job.1)) {
         let mut aftermath = Aftermath::default();
         with_queue(world, |world, queue, index, settings| {
             queue.running.pop_front();
-            queue.idle.push(spawn::commit(world, index, settings, done, &mut aftermath));
+            queue.idle.push_back(spawn::commit(world, index, settings, done, &mut aftermath));
             aftermath
                 .successions
                 .iter()

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use bevy::mesh::morph::MorphAttributes;
 use bevy::platform::collections::HashMap;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
-use meshblade::{Arrays, Changes, Cutter, Exporter, FinishedJob, Job, ObjectId};
+use meshblade::{Arrays, Attribute, Changes, Cutter, Exporter, FinishedJob, Job, ObjectId};
 
 use crate::convert::{Drawn, Format, export};
 
@@ -49,24 +50,33 @@ pub struct Done {
 pub struct Workshop {
     cutter: Cutter,
     exporter: Exporter,
-    arrays: Arrays,
     pub changes: Changes,
 }
 
 impl Workshop {
     pub fn run(mut self, job: Job, orders: HashMap<ObjectId, Order>) -> Done {
         let begun = Instant::now();
-        let job = job.run(&mut self.cutter);
+        let mut job = job.run(&mut self.cutter);
+        let made = self.make_pieces(&job, &orders).unwrap_or_else(|_| {
+            job.abandon_for_memory();
+            Vec::new()
+        });
+        Done { job, orders, made, time: begun.elapsed(), workshop: self }
+    }
+
+    /// The only error is a lack of memory.
+    fn make_pieces(&mut self, job: &FinishedJob, orders: &HashMap<ObjectId, Order>) -> meshblade::Result<Vec<Made>> {
         let stumps: HashMap<_, _> = job.stumps().map(|(parent, stump)| (parent, stump.mesh.clone())).collect();
-        let mut made = Vec::new();
+        let (mut made, mut arrays) = (Vec::new(), Arrays::default());
         for (parent, piece, &mass) in job.pieces() {
             let Some(order) = orders.get(&parent) else { continue };
             let is_stump = stumps[&parent].is_same(&piece.mesh);
             let is_limb = order.sliceable.drops_limbs && piece.mesh.pose().is_some() && !is_stump;
-            let baked = is_limb.then(|| piece.mesh.baked());
-            self.exporter.prepare(baked.as_ref().unwrap_or(&piece.mesh)).fill(&mut self.arrays);
+            let baked = is_limb.then(|| piece.mesh.try_baked()).transpose()?;
+            self.exporter.try_prepare(baked.as_ref().unwrap_or(&piece.mesh))?.try_fill(&mut arrays)?;
+            meshblade::ask_for_memory(export_bytes(&arrays, &piece.mesh))?;
             made.push(Made {
-                drawn: export(&self.arrays, &order.format, order.scale.element_product() < 0.0),
+                drawn: export(&arrays, &order.format, order.scale.element_product() < 0.0),
                 #[cfg(feature = "avian3d")]
                 collider: (is_limb || piece.mesh.pose().is_none())
                     .then(|| crate::avian::collider(&piece.mesh, &mass, order.scale))
@@ -76,6 +86,16 @@ impl Workshop {
                 mass,
             });
         }
-        Done { job, orders, made, time: begun.elapsed(), workshop: self }
+        Ok(made)
     }
+}
+
+/// At most, for a piece's Bevy meshes. Each morph target of each vertex takes a [`MorphAttributes`].
+fn export_bytes(arrays: &Arrays, mesh: &meshblade::Mesh) -> u64 {
+    let attribute_bytes = |(attribute, width)| match attribute {
+        Attribute::MorphPosition(_) => size_of::<MorphAttributes>(),
+        _ => 4 * width,
+    };
+    let vertex_bytes = 8 + mesh.attributes().map(attribute_bytes).sum::<usize>();
+    2 * arrays.positions().len() as u64 * vertex_bytes as u64 + 4 * arrays.indices().len() as u64
 }

@@ -41,6 +41,12 @@ namespace Meshblade
             return true;
         }
 
+        public void ReleaseMemory()
+        {
+            Cutter.ReleaseMemory();
+            Arrays.Clear();
+        }
+
         private void Run()
         {
             try

@@ -13,6 +13,7 @@ namespace Meshblade
         private Registry registry;
         private Spawner spawner;
         private CutJob later, now;
+        private bool releasesMemory;
 
         public static Driver Instance
         {
@@ -40,6 +41,8 @@ namespace Meshblade
             if (tracker.Strikes > 0) waiting.Enqueue((default, tracker, layers));
         }
 
+        public void ReleaseMemory() => releasesMemory = true;
+
         public void SliceNow(Tracked target, in Shape shape, List<GameObject> pieces)
         {
             Registry.Follow(target, false);
@@ -56,6 +59,13 @@ namespace Meshblade
             Registry.FollowAll(settings.cutOnlyVisible);
             later ??= new CutJob();
             if (later.TryFinish()) Spawner.Commit(later, settings);
+            if (releasesMemory && !IsCutting)
+            {
+                later.ReleaseMemory();
+                now?.ReleaseMemory();
+                spawner?.ReleaseMemory();
+                releasesMemory = false;
+            }
             if (later.IsBusy || waiting.Count == 0) return;
             var (shape, tracker, layers) = waiting.Dequeue();
             if (layers == 0 || tracker?.IsClosed == true) return;

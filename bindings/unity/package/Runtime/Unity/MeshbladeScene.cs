@@ -37,6 +37,9 @@ namespace Meshblade
         /// <summary>Reads a mesh again, after a script has edited it.</summary>
         public void Refresh(Mesh mesh) => Driver.Instance.Registry.Forget(mesh);
 
+        /// <summary>Frees what is kept to make later cuts quick, as between levels. It happens at the end of a frame, once no cut is under way.</summary>
+        public void ReleaseMemory() => Driver.Instance.ReleaseMemory();
+
         internal CutOptions Apply(NativeScene scene, int layers, ulong only)
         {
             scene.SetLimits(new Limits { MaxPieces = maxPieces, MaxTriangles = maxTriangles, MaxTimesCut = maxTimesCut, MaxVertices = maxVertices, MinVolume = minVolume });

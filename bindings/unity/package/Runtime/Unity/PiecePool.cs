@@ -40,6 +40,12 @@ namespace Meshblade
             else UnityEngine.Object.Destroy(piece.gameObject);
         }
 
+        public void DestroySpare()
+        {
+            while (spare.Count > 0)
+                if (spare.Pop() is var old && old != null) UnityEngine.Object.Destroy(old.gameObject);
+        }
+
         /// <summary>Places a piece that has its meshes, activates it, and gives it its share of a body's mass and motion.</summary>
         public static void Launch(Sliceable piece, Transform parent, Rigidbody from, in PieceBody share)
         {

@@ -28,6 +28,7 @@ namespace Meshblade
             for (var k = 0; k < summary.Events; k++)
             {
                 var change = job.Cutter.GetEvent(k);
+                if (change.Reason == Reason.Memory) Debug.LogWarning("meshblade left an object whole, since memory ran out.", settings);
                 if (change.Kind == EventKind.Skipped || !registry.ByObject.TryGetValue(change.Object, out var tracked)) continue;
                 if (change.Kind == EventKind.Cut) unannounced.Add(Replace(tracked, job, summary, settings));
                 else Retire(tracked);
@@ -47,6 +48,12 @@ namespace Meshblade
                 if (result.Original != null && !result.pieces.Contains(result.Original.gameObject)) Remove(result.Original);
                 spareResults.Push(result);
             }
+        }
+
+        public void ReleaseMemory()
+        {
+            pool.DestroySpare();
+            spareResults.Clear();
         }
 
         private void Retire(Tracked tracked)
