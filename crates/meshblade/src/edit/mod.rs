@@ -157,6 +157,7 @@ impl PieceBuilder {
             outcome =
                 assembler.assemble(mesh, &edit.vertices, &triangles, &inheritance, pool, memory).and_then(|data| {
                     debug_assert!(data.is_well_formed());
+                    debug_assert!(data.closed.get() != Some(true) || data.has_no_open_edge(), "a piece must be closed");
                     if mesh.pose().is_some() {
                         memory.take(data.pose_bytes())?;
                     }

@@ -6,7 +6,7 @@ use once_cell::race::OnceBool;
 
 use super::pool::Shelves;
 use super::pose::JointBounds;
-use super::{Block, Cluster, Layout, LinkCache, Topology, Triangle};
+use super::{Block, Cluster, Layout, LinkCache, Topology, Triangle, add_edge_hashes};
 use crate::bvh::{Node, TargetBox, WIDTH};
 use crate::collections::{Cache, Id, IdVec, bits};
 use crate::ids::{ClusterId, PointId, VertexId};
@@ -99,6 +99,12 @@ impl MeshData {
 
     pub fn set_bounds(&mut self, bounds: Bounds) {
         (self.bounds, self.target_box) = (bounds, TargetBox::at(&bounds));
+    }
+
+    /// By point ids, and from all its triangles.
+    pub fn has_no_open_edge(&self) -> bool {
+        let points = self.triangles().map(|triangle| triangle.vertices.map(|vertex| self.topology(vertex).point));
+        points.fold(0, add_edge_hashes) == 0
     }
 
     /// Where a live cluster is stored.

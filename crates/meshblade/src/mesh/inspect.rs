@@ -33,11 +33,7 @@ pub fn add_edge_hashes(sum: u64, [PointId(a), PointId(b), PointId(c)]: [PointId;
 impl Mesh {
     /// Whether every directed edge is cancelled by a reverse one. Cutting such a mesh gives closed pieces.
     pub fn is_closed(&self) -> bool {
-        self.data.closed.get_or_init(|| {
-            let points =
-                self.data.triangles().map(|triangle| triangle.vertices.map(|vertex| self.data.topology(vertex).point));
-            points.fold(0, add_edge_hashes) == 0
-        })
+        self.data.closed.get_or_init(|| self.data.has_no_open_edge())
     }
 
     /// Counts faults in the mesh as posed. This sorts every edge, so it is for tools, and not for each frame.

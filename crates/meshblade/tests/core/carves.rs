@@ -333,3 +333,16 @@ fn a_hundred_carves_leave_no_fold() {
         mesh = pieces[0].mesh.clone();
     }
 }
+
+/// The first cap makes one surface of a shell and its void.
+#[test]
+fn half_a_hollow_block_is_carved_as_one_body() {
+    let hollow = cuboid([0.0; 3], [4.0; 3]).and(cuboid([1.0; 3], [3.0; 3]).inverted());
+    let cup = cut(&hollow.mesh(), plane(0.0, 0.0, 1.0, 2.0))[1].mesh.clone();
+    let filled = cells([4, 4, 2], |[x, y, z]| z == 0 || x % 3 == 0 || y % 3 == 0);
+    for_seeds(100, |random| {
+        let shape = ball(random.between(0.2, 0.8), random.within(&cup.bounds(), 1.0));
+        let areas = |mesh: &Mesh| both_sides(mesh, &shape).map(|soup| surface(&soup));
+        assert_near(areas(&cup), areas(&surface_of(&filled).mesh()), 1e-4);
+    });
+}

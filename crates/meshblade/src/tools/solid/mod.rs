@@ -12,7 +12,7 @@
 //! | `merge` | The cut points, less those that are not needed |
 //! | `rims`, `bridge` | The segments in loops |
 //! | `fragments` | What is left of the crossed triangles. It and `caps` use `fill`, and that `small`. |
-//! | `bodies` | The shells that get caps. It and `caps` use `probe`. |
+//! | `bodies` | The shells that get caps, by their names in `fused`. It and `caps` use `probe`. |
 //! | `stretches`, `caps`, `patches` | The tool's surface within each body. In a model, `overlaps` hides what overlaps. |
 
 mod bodies;
@@ -21,6 +21,7 @@ mod caps;
 mod curves;
 mod fill;
 mod fragments;
+mod fused;
 mod intersect;
 mod merge;
 mod near;
@@ -194,7 +195,7 @@ impl Stages {
         let (near, tolerance) = (&self.search.result, mesh.tolerance());
         self.finder.join_into_curves(near, tool, tolerance);
         self.merger.merge(mesh, near, &self.finder.result, cut.polyhedron, cut.weld.max(tolerance));
-        self.tracer.trace(&self.finder.result, &self.merger);
+        self.tracer.trace(&self.finder.result, &self.merger, &near.shells);
         self.bridger.close_gaps(&mut self.tracer.result, tool, cut.bridge, &mut self.merger.points);
     }
 

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch, f32x8, prelude::*};
 
+use super::fused::FusedShells;
 use super::placed::{Envelope, PlacedTool};
 use super::tool::ToolTriangleId;
 use crate::bvh::{Boxes, Child, Leaf, WIDTH};
@@ -51,6 +52,7 @@ pub(super) struct NearPoint {
 pub(super) struct Near {
     pub triangles: IdVec<NearTriangleId, NearTriangle>,
     pub points: IdVec<NearPointId, NearPoint>,
+    pub shells: FusedShells,
     pairs: Vec<ToolTriangleId>,
     /// Where each of the mesh's points is among these, if it is. Any other entry is stale.
     places: IdVec<PointId, NearPointId>,
@@ -144,7 +146,8 @@ struct Reaching {
 
 impl NearSearch {
     pub fn search(&mut self, mesh: &Mesh, tool: &PlacedTool<'_>) {
-        let Near { triangles, points, pairs, places } = &mut self.result;
+        let Near { triangles, points, shells, pairs, places } = &mut self.result;
+        shells.find(mesh);
         triangles.clear();
         points.clear();
         pairs.clear();

@@ -29,7 +29,7 @@ impl Needs {
         if mesh.pose().is_some() {
             ask_for(bytes(clusters, SKINNED_CLUSTER_BYTES))?;
         }
-        let for_mesh = bytes(triangles, 500) + bytes(data.clusters.len(), 64) + bytes(data.point_end().index(), 8);
+        let for_mesh = bytes(triangles, 500) + bytes(data.clusters.len(), 64) + bytes(data.point_end().index(), 16);
         let mut needs = Self(0);
         needs.add(for_mesh + bytes(tool.triangles.len(), 1000), memory)?;
         Ok(needs)

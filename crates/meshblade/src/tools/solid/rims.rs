@@ -8,6 +8,7 @@
 use std::ops::Range;
 
 use super::curves::{CrossingId, Curves, Edge, SegmentId};
+use super::fused::FusedShells;
 use super::merge::Merger;
 use super::tool::{ToolEdgeId, ToolTriangleId};
 use crate::collections::{Id, IdVec, OptionalId, refill};
@@ -96,7 +97,7 @@ pub(super) struct RimTracer {
 }
 
 impl RimTracer {
-    pub fn trace(&mut self, curves: &Curves, merger: &Merger) {
+    pub fn trace(&mut self, curves: &Curves, merger: &Merger, shells: &FusedShells) {
         let Rims { points, edges, closed, open } = &mut self.result;
         points.clear();
         points.extend(curves.crossings.iter().zip(merger.crossings.iter()).map(|(crossing, merged)| RimPoint {
@@ -111,7 +112,7 @@ impl RimTracer {
         self.edges.extend(curves.segments.iter().map(|segment| RimEdge {
             ends: [segment.ends[1], segment.ends[0]],
             tool_triangle: segment.tool_triangle,
-            shell: merger.points[merger.crossings[segment.ends[0]].point].shell,
+            shell: shells.name_of(merger.points[merger.crossings[segment.ends[0]].point].shell),
         }));
         self.mend_flipped_segments(curves);
         self.list_junctions();

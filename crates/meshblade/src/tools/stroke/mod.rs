@@ -14,10 +14,13 @@ use super::solid::Polyhedron;
 use crate::error::{Error, Result, require};
 use crate::math::vector::{Vec3, distance_squared, dot, length, lerp, sub, to_f64};
 use crate::math::{Bounds, Transform};
+use crate::memory::{ask_for, bytes};
 use crate::mesh::Mesh;
 
 /// Each can cost a carve of every piece.
 const MOST_LINES: usize = 4096;
+/// A step that twists makes four slabs.
+const MOST_BYTES_FOR_A_LINE: usize = 40_000;
 /// The least width, in a mesh's tolerances. A slit's walls must stay too far apart to be welded, or to count as touching.
 const HAIR: f64 = 24.0;
 
@@ -86,6 +89,7 @@ impl Stroke {
 
     /// The solids that it carves from a mesh, in the world.
     pub fn slabs(&self, mesh: &Mesh, to_world: &Transform) -> Result<Vec<Polyhedron>> {
+        ask_for(bytes(self.lines.len(), MOST_BYTES_FOR_A_LINE))?;
         let hair = HAIR * mesh.tolerance() / to_world.inverse().least_stretch();
         let (bounds, width, last) = (mesh.bounds().transformed(to_world), self.kerf.max(hair), self.lines.len() - 2);
         let is_closed =
