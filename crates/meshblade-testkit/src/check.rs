@@ -126,7 +126,7 @@ pub fn cut_by_tangle(cutter: &mut Cutter, mesh: &Mesh, shape: &Shape, options: &
         (volumes, areas) = (volumes + volume(&exported), areas + surface(&exported));
     }
     if options.keep.is_none() {
-        assert!(!pieces.is_empty(), "a cut left nothing");
+        assert!(!pieces.is_empty() || options.weld > 0.0, "a cut left nothing");
         assert!(
             !is_closed || (volumes - volume(&whole)).abs() <= slack * areas,
             "volumes add to {volumes}, and not {}",

@@ -346,3 +346,16 @@ fn half_a_hollow_block_is_carved_as_one_body() {
         assert_near(areas(&cup), areas(&surface_of(&filled).mesh()), 1e-4);
     });
 }
+
+/// A piece shares its parent's leaves, whose boxes still hold what was cut away.
+#[test]
+fn a_tool_at_the_rim_of_a_piece_puts_every_triangle_on_its_side() {
+    let (whole, tool) = (bumpy_sphere(300, 0.1).mesh(), Tool::ball(1.0).unwrap());
+    for_seeds(150, |random| {
+        let piece = cut(&whole, random.plane_near(&whole.bounds(), 0.6))[0].mesh.clone();
+        let (center, size) = (wide(random.choose(&skin_and_caps(&piece)[1].positions)), random.between(0.3, 1.0));
+        let shape = tool.placed(&Transform::from_parts(center, [0.0, 0.0, 0.0, 1.0], [size; 3]).unwrap());
+        let is_outside = |at: &[f32; 3]| length(sub(wide(*at), center)) > 0.97 * size;
+        assert!(both_sides(&piece, &shape)[0].positions.iter().all(is_outside));
+    });
+}

@@ -142,6 +142,8 @@ struct Descent<'a> {
 struct Reaching {
     list: Range<usize>,
     lane: usize,
+    /// The list is complete only in here. A cut tightens a cluster's box and not its leaves', so those may stick out.
+    within: Aabb,
 }
 
 impl NearSearch {
@@ -158,7 +160,8 @@ impl NearSearch {
         self.kept.extend(mesh.data.clusters.iter().map(|live| BySide::new(live.lanes, 0)));
         self.reaching.clear();
         self.reaching.extend(tool.envelopes.ids().map(|id| (id, 1)));
-        let all = Reaching { list: 0..self.reaching.len(), lane: 0 };
+        let all =
+            Reaching { list: 0..self.reaching.len(), lane: 0, within: Aabb { min: [f32::MIN; 3], max: [f32::MAX; 3] } };
         Descent { mesh, tool, search: self }.enter(Child::last_of(mesh.nodes()), all);
     }
 }
@@ -168,13 +171,14 @@ impl Descent<'_> {
         if child.is_item() {
             return self.enter_cluster(ClusterId::new(child.index()), reaching);
         }
-        let node = &self.mesh.nodes()[child.index()];
+        let (node, around) = (&self.mesh.nodes()[child.index()], reaching.within);
         let (list, reached) = self.narrow(reaching, Eight::Boxes(&node.boxes));
         for lane in 0..node.len() {
-            match self.side_if_clear(&node.boxes.get(lane), reached >> lane & 1 == 1) {
+            let within = node.boxes.get(lane).intersection(around);
+            match self.side_if_clear(&within, reached >> lane & 1 == 1) {
                 Some(Side::Front) => {}
                 Some(Side::Back) => self.move_subtree_to_back(node.children[lane]),
-                None => self.enter(node.children[lane], Reaching { list: list.clone(), lane }),
+                None => self.enter(node.children[lane], Reaching { list: list.clone(), lane, within }),
             }
         }
         self.search.reaching.truncate(list.start);
@@ -182,16 +186,20 @@ impl Descent<'_> {
 
     fn enter_cluster(&mut self, cluster: ClusterId, reaching: Reaching) {
         let ((boxes, leaves), live) = (self.mesh.geometry(cluster), self.mesh.data.clusters[cluster].lanes);
+        let around = reaching.within;
         let (list, reached) = self.narrow(reaching, Eight::Boxes(boxes));
         for leaf in 0..WIDTH {
             let lanes = live & 0xff << (leaf * WIDTH);
             if lanes == 0 {
                 continue;
             }
-            match self.side_if_clear(&boxes.get(leaf), reached >> leaf & 1 == 1) {
+            let within = boxes.get(leaf).intersection(around);
+            match self.side_if_clear(&within, reached >> leaf & 1 == 1) {
                 Some(Side::Front) => {}
                 Some(Side::Back) => self.move_to_back(cluster, lanes),
-                None => self.enter_leaf(cluster, lanes, &leaves[leaf], Reaching { list: list.clone(), lane: leaf }),
+                None => {
+                    self.enter_leaf(cluster, lanes, &leaves[leaf], Reaching { list: list.clone(), lane: leaf, within })
+                }
             }
         }
         self.search.reaching.truncate(list.start);
@@ -238,7 +246,7 @@ impl Descent<'_> {
     }
 
     /// Pushes a list of those of the tool's triangles that reach any of eight things. Returns it, and the lanes reached.
-    fn narrow(&mut self, Reaching { list, lane }: Reaching, eight: Eight<'_>) -> (Range<usize>, u8) {
+    fn narrow(&mut self, Reaching { list, lane, .. }: Reaching, eight: Eight<'_>) -> (Range<usize>, u8) {
         let (reaching, envelopes) = (&mut self.search.reaching, self.tool.envelopes);
         let (start, mut reached) = (reaching.len(), 0);
         dispatch!(simd::level(), simd => {

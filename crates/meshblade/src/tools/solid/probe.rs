@@ -138,7 +138,8 @@ impl Prober {
                 let corners = near.shrunk_corners_of(mesh, cluster, lane);
                 let exits = -passage(segment, corners, Nudged::Segment);
                 if exits != 0 {
-                    let shell = near.shells.name_of(mesh.data.topology(mesh.data.triangle(cluster, lane).vertices[0]).shell);
+                    let shell =
+                        near.shells.name_of(mesh.data.topology(mesh.data.triangle(cluster, lane).vertices[0]).shell);
                     let squared_distance = distance_squared(centroid(corners), origin);
                     self.hits.push(Hit { shell, squared_distance, ray, exits, triangle: (cluster, lane as u8) });
                 }
