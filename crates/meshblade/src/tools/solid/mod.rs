@@ -175,7 +175,7 @@ impl SolidTool {
             let edges = rims.edges_of(rim);
             let ends = edges.iter().map(|edge| edge.ends.map(|end| rims.points[end].point));
             let starts = ends.clone().filter(|[from, to]| from != to).map(|[from, _]| from);
-            let last = ends.last().filter(|_| kind == OutlineKind::Open).map(|[_, to]| to);
+            let last = ends.clone().next_back().filter(|_| kind == OutlineKind::Open).map(|[_, to]| to);
             if starts.clone().next().is_some() {
                 let positions = starts.chain(last).map(|point| edit.vertices.points[point].position);
                 outlines.push(positions, kind, rim.is_bridged, number);

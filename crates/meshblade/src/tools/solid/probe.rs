@@ -122,7 +122,8 @@ impl Prober {
     }
 
     fn cast(&mut self, mesh: &Mesh, near: &Near, origin: Vec3, ray: usize) {
-        let (bounds, direction) = (mesh.bounds(), scale(DIRECTIONS[ray / 2], if ray % 2 == 0 { 1.0 } else { -1.0 }));
+        let (bounds, direction) =
+            (mesh.bounds(), scale(DIRECTIONS[ray / 2], if ray.is_multiple_of(2) { 1.0 } else { -1.0 }));
         let margin = 2.0 * FARTHEST * mesh.tolerance();
         let reach = length(bounds.size()) + length(sub(origin, bounds.center())) + margin;
         let segment = [origin, add(origin, scale(direction, reach))];

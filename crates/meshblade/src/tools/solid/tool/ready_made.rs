@@ -108,7 +108,7 @@ type Sphere = (Vec<Vec3>, Vec<[u32; 3]>);
 /// Two poles, and two rings of five between them.
 fn icosahedron() -> Sphere {
     let on_ring = |step: u32| {
-        let (angle, height) = (TAU * f64::from(step) / 10.0, if step % 2 == 0 { 0.5 } else { -0.5 });
+        let (angle, height) = (TAU * f64::from(step) / 10.0, if step.is_multiple_of(2) { 0.5 } else { -0.5 });
         unit([libm::sin(angle), height, libm::cos(angle)]).unwrap_or_default()
     };
     let (top, bottom) = (10, 11);
