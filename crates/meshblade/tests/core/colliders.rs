@@ -124,6 +124,15 @@ fn a_spike_too_thin_to_sample_gets_a_hull_of_its_own() {
 }
 
 #[test]
+fn crumbs_that_lie_far_apart_are_not_joined_by_a_rod() {
+    let crumb = |x: f64| cuboid([x, 0.5, 0.5], [x + 0.01, 0.51, 0.51]);
+    let shape = cuboid([0.0; 3], [10.0, 1.0, 1.0]).and(crumb(-0.5)).and(crumb(10.5));
+    for hull in colliders(&shape.mesh(), 2) {
+        assert!(check::volume(&hull) > 10.0 || length(hull.mesh().bounds().size()) < 1.0);
+    }
+}
+
+#[test]
 fn many_loose_shells_share_the_hulls() {
     let at = |at: i32| [at % 6, at / 6 % 6, at / 36].map(|x| f64::from(2 * x));
     let crumbs = (0..216).map(at).fold(Soup::default(), |all, min| all.and(cuboid(min, min.map(|x| x + 1.0))));

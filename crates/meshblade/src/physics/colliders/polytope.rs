@@ -1,6 +1,6 @@
 //! A hull in the form that measuring wants.
 
-use crate::math::vector::{Vec3, add, area_vector, dot, scale, sub, to_f64};
+use crate::math::vector::{Vec3, add, area_vector, dot, scale, sub, to_f64, unit};
 use crate::physics::Hull;
 use crate::physics::quickhull::{Quickhull, farthest};
 
@@ -43,6 +43,12 @@ impl Polytope {
     pub fn growth_to(&self, point: Vec3) -> f64 {
         let offset = sub(point, self.center);
         self.faces.iter().map(|face| (dot(face.normal, offset) - face.reach).max(0.0)).sum::<f64>() / 6.0
+    }
+
+    /// The clear distance between the two, along the line of their centres.
+    pub fn gap_to(&self, other: &Self) -> f64 {
+        let along = unit(sub(other.center, self.center)).unwrap_or_default();
+        dot(along, sub(other.support(scale(along, -1.0)), self.support(along))).max(0.0)
     }
 
     /// Its farthest corner in a direction.
