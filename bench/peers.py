@@ -64,6 +64,13 @@ class Peer:
         """The mesh less the tool."""
         raise NotImplementedError
 
+    def make_cell(self, walls: list[Plane], arrays: Arrays) -> Any:
+        """Makes the solid that is behind some planes, within a box round the mesh. It is never on the clock."""
+        raise NotImplementedError
+
+    def intersect(self, mesh: Any, cell: Any) -> Any:
+        raise NotImplementedError
+
     def export(self, half: Any) -> Arrays:
         raise NotImplementedError
 
@@ -195,6 +202,18 @@ class Manifold(Peer):
     def carve(self, mesh: Any, tool: Any) -> Any:
         return mesh - tool
 
+    def make_cell(self, walls: list[Plane], arrays: Arrays) -> Any:
+        low, size = arrays.points.min(0).astype(float), np.ptp(arrays.points, axis=0).astype(float)
+        cell = self.library.Manifold.cube(1.1 * size).translate(low - 0.05 * size)
+        for normal, offset in walls:
+            cell = cell.trim_by_plane(np.negative(normal), -offset)
+        cell = cell.hull()  # It has the fewest triangles.
+        cell.num_tri()
+        return cell
+
+    def intersect(self, mesh: Any, cell: Any) -> Any:
+        return mesh ^ cell
+
     def export(self, half: Any) -> Arrays:
         mesh = half.to_mesh()
         return Arrays(mesh.vert_properties, mesh.tri_verts)
@@ -291,7 +310,17 @@ class Subject:
             results.append(for_sending(exported))
         return times, results
 
+    def shatter(self, seeds: NDArray[np.float64]) -> tuple[float, list[Arrays]]:
+        mesh = self.peer.load(self.arrays)
+        cells = [self.peer.make_cell(bisectors(seed, seeds), self.arrays) for seed in seeds]
+        start = time.process_time()
+        shards = [self.peer.export(self.peer.intersect(mesh, cell)) for cell in cells]
+        return time.process_time() - start, [for_sending(shard) for shard in shards]
+
     def answer(self, request: dict[str, Any]) -> tuple[dict[str, Any], list[Arrays]]:
+        if "seeds" in request:
+            taken, shards = self.shatter(np.array(request["seeds"]))
+            return {"seconds": taken}, shards
         if "tool" in request:
             seconds, carved = self.carve(Arrays(*map(np.array, request["tool"])), request["places"], request["in_a_row"])
             return {"seconds": seconds}, carved
@@ -330,6 +359,13 @@ class Decomposer:
 
 
 DECOMPOSERS = {"V-HACD": "vhacdx", "CoACD": "coacd"}
+
+
+def bisectors(seed: NDArray[np.float64], seeds: NDArray[np.float64]) -> list[Plane]:
+    """The planes that a seed's cell is behind, the nearest first."""
+    ways = sorted(seeds - seed, key=lambda way: float(way @ way))[1:]
+    normals = [way / np.linalg.norm(way) for way in ways]
+    return [Plane(normal.tolist(), normal @ (seed + way / 2)) for normal, way in zip(normals, ways, strict=True)]
 
 
 def for_sending(arrays: Arrays) -> Arrays:

@@ -84,6 +84,13 @@ impl PythonPeer {
         Ok((answer["seconds"].as_array().into_iter().flatten().filter_map(Value::as_f64).collect(), carved))
     }
 
+    /// The seconds that it took to intersect a mesh with each seed's cell and export that, and those meshes. Only Manifold
+    /// answers this.
+    pub fn shatter(&mut self, soup: &Soup, seeds: &[[f64; 3]]) -> Result<(f64, Vec<Soup>), String> {
+        let (answer, shards) = self.ask(json!({"seeds": seeds}), Some(soup))?;
+        Ok((answer["seconds"].as_f64().ok_or("it gave no time")?, shards))
+    }
+
     /// The seconds that it took to make at most so many hulls, and those. Only a decomposer answers this.
     pub fn colliders(&mut self, soup: &Soup, limit: usize) -> Result<(f64, Vec<Soup>), String> {
         let (answer, hulls) = self.ask(json!({"hulls": limit}), Some(soup))?;

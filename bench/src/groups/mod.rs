@@ -13,6 +13,7 @@ mod posed;
 mod rays;
 mod scaling;
 mod scenes;
+mod shatters;
 mod soak;
 mod swipes;
 mod threads;
@@ -36,7 +37,7 @@ pub struct Group {
     pub measure: fn(&mut Bench),
 }
 
-pub const ALL: [Group; 22] = [
+pub const ALL: [Group; 23] = [
     // These measure each case.
     Group { name: "rays", measure: rays::measure },
     Group { name: "build", measure: build::measure },
@@ -55,6 +56,7 @@ pub const ALL: [Group; 22] = [
     Group { name: "colliders", measure: colliders::measure },
     Group { name: "carve-chain", measure: carves::measure_chain },
     Group { name: "carve-scaling", measure: carves::measure_scaling },
+    Group { name: "shatters", measure: shatters::measure },
     Group { name: "scenes", measure: scenes::measure },
     Group { name: "soak", measure: soak::measure },
     Group { name: "posed", measure: posed::measure },

@@ -9,6 +9,7 @@ mod materials;
 mod pick;
 mod preview;
 mod progress;
+mod shatter;
 mod table;
 mod values;
 mod view;
@@ -30,6 +31,7 @@ fn run(cli: &Cli) -> Result<(), Failure> {
         Command::Info(_) => info::run(&mut workspace),
         Command::Pick(args) => pick::run(&mut workspace, args),
         Command::Cut(args) => cut::run(&mut workspace, args),
+        Command::Shatter(args) => shatter::run(&mut workspace, args),
     }?;
     let Workspace { common, output, mut timings, .. } = workspace;
     timed(&mut timings.write, || output.staged_files().put_in_place())?;

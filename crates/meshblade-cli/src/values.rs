@@ -22,6 +22,11 @@ pub fn numbers<const N: usize>(text: &str) -> Parsed<[f64; N]> {
         .map_err(|found: Vec<_>| format!("it needs {N} numbers with commas between, and has {}", found.len()))
 }
 
+/// A centre and a radius.
+pub fn ball(text: &str) -> Parsed<[f64; 4]> {
+    Some(numbers::<4>(text)?).filter(|[.., radius]| *radius > 0.0).ok_or_else(|| "its radius must be above 0".into())
+}
+
 pub fn plane(text: &str) -> Parsed<Plane> {
     let [a, b, c, d] = numbers(text)?;
     Plane::new([a, b, c], d).map_err(|cause| cause.to_string())

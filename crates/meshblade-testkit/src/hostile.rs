@@ -190,7 +190,7 @@ pub fn exercise_solids(random: &mut Random, cutter: &mut Cutter) {
     });
 }
 
-fn exercise_with(random: &mut Random, mut cut: impl FnMut(&mut Random, &Mesh, &CutOptions) -> Pieces) {
+pub(crate) fn exercise_with(random: &mut Random, mut cut: impl FnMut(&mut Random, &Mesh, &CutOptions) -> Pieces) {
     let soup = dirty_mesh(random);
     let mut mesh = match random.below(6) {
         0 => rig::chain(&soup, 3, [0.0, 3.0]).posed(&rig::bend(3, random.between(-1.5, 1.5), 1.0)).unwrap(),

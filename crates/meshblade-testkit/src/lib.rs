@@ -8,6 +8,7 @@ pub mod portable;
 mod random;
 pub mod rig;
 pub mod shapes;
+pub mod shards;
 pub mod vector;
 
 #[cfg(doctest)]

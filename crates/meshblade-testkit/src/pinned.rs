@@ -1,9 +1,11 @@
 //! Hashes of a few hundred picks and cuts, which every platform and instruction set must give.
 
-use meshblade::{Camera, Cap, CapUv, Changes, CutOptions, Cutter, Mesh, Model, Pieces, Projection, Scene, Transform};
+use meshblade::{
+    Camera, Cap, CapUv, Cells, Changes, CutOptions, Cutter, Mesh, Model, Pieces, Projection, Scene, Transform,
+};
 
 use crate::shapes::{bumpy_sphere, torus_knot};
-use crate::{Random, hostile, rig};
+use crate::{Random, hostile, rig, shards};
 
 /// They may change between versions. When a change means them to, take the new values from the failing test.
 pub const HASHES: [u64; 4] = [3697438216049185115, 6868078184759911006, 13698532683091494162, 3579333735940353400];
@@ -45,21 +47,47 @@ fn cut_models(random: &mut Random, hash: &mut Hash) {
     }
 }
 
+fn rigid_posed_or_model(random: &mut Random, number: usize) -> Mesh {
+    let soup = hostile::dirty_mesh(random);
+    match number % 3 {
+        0 => soup.textured_mesh(),
+        1 => rig::chain(&soup, 3, [0.0, 3.0]).posed(&rig::bend(3, 0.9, 0.5)).unwrap(),
+        _ => Model::builder().part(&soup.textured_mesh(), Transform::IDENTITY).build().unwrap().into(),
+    }
+}
+
 /// Tools and strokes, on meshes, posed meshes and models.
 fn carve() -> u64 {
     let (mut random, mut cutter, mut pieces, mut hash) = (Random::new(2), Cutter::new(), Pieces::new(), Hash(4));
     for number in 0..30 {
-        let soup = hostile::dirty_mesh(&mut random);
-        let mut mesh = match number % 3 {
-            0 => soup.textured_mesh(),
-            1 => rig::chain(&soup, 3, [0.0, 3.0]).posed(&rig::bend(3, 0.9, 0.5)).unwrap(),
-            _ => Model::builder().part(&soup.textured_mesh(), Transform::IDENTITY).build().unwrap().into(),
-        };
+        let mut mesh = rigid_posed_or_model(&mut random, number);
         for make_shape in [hostile::tool, hostile::stroke, hostile::tangle] {
             let (shape, options) = (make_shape(&mut random, &mesh), hostile::options(&mut random, &mesh));
             cutter.cut(&mesh, &shape, &options, &mut pieces).unwrap();
             pieces.iter().for_each(|piece| hash.add_mesh(&piece.mesh));
             mesh = pieces.first().map_or(mesh, |piece| piece.mesh.clone());
+        }
+    }
+    hash.0
+}
+
+/// As [`HASHES`]. The rest of an impact is carved, so this changes with the hash of carves too.
+pub const SHATTER_HASH: u64 = 315909657638868301;
+
+/// Of drawn and hostile cells with their bonds, on meshes, posed meshes and models.
+pub fn shatter_hash() -> u64 {
+    let (mut random, mut cutter, mut pieces, mut hash) = (Random::new(3), Cutter::new(), Pieces::new(), Hash(5));
+    for number in 0..30 {
+        let mut mesh = rigid_posed_or_model(&mut random, number);
+        for is_drawn in [true, false] {
+            let cells = match is_drawn {
+                true => shards::drawn_cells(&mut random, &mesh),
+                false => Cells::new(&shards::hostile_seeds(&mut random, &mesh)).unwrap(),
+            };
+            cutter.cut(&mesh, &cells.into(), &hostile::options(&mut random, &mesh), &mut pieces).unwrap();
+            pieces.iter().for_each(|piece| hash.add_mesh(&piece.mesh));
+            pieces.bonds().iter().for_each(|bond| hash.add(bond.centroid.into_iter().chain([bond.area])));
+            mesh = pieces.last().map_or(mesh, |piece| piece.mesh.clone());
         }
     }
     hash.0

@@ -22,6 +22,7 @@
 //!   by an [`Exporter`].
 //! - A [`Cutter`] cuts it with a [`Shape`] into [`Pieces`], each of which is a `Mesh` with a [`Mass`] and a [`Hull`].
 //!   The shape is a plane, a [`Blade`], a solid [`Tool`] or a [stroke](Shape::stroke).
+//! - [`Cells`], which a [`Pattern`] draws, shatter it. A [`Structure`] holds the shards up by their [`Bond`]s.
 //! - A [`Model`] is many parts that are cut as one, such as a character with its props. It is used as a `Mesh`.
 //! - A [`Scene`] holds many, with [`Limits`]. A [`Camera`] makes its rays and swipes, and a [`Tracker`] follows a
 //!   sword or a finger.
@@ -69,7 +70,7 @@ pub use math::{Bounds, Plane, Ray, Side, Transform};
 pub use memory::ask_for as ask_for_memory;
 pub use mesh::{Arrays, Export, Exporter, Faces, Indices, Inspection, Mesh, MeshBuilder, Pose};
 pub use model::{Model, ModelBuilder, Primitive};
-pub use physics::{Hull, Mass, Motion, ParentBody, PieceBody};
+pub use physics::{Group, Hull, Mass, Motion, ParentBody, PieceBody, Structure};
 pub use polygon::{Bridge, Triangulator};
 pub use query::{AlphaMask, Hit, Query, Sample, Wrap};
 pub use scene::{
@@ -77,5 +78,6 @@ pub use scene::{
     PolledTracker, Projection, Reason, Scene, SceneHit, Strike, Tracker,
 };
 pub use tools::{
-    Blade, CutOptions, Cutter, Outcome, Outline, OutlineKind, Outlines, Piece, Pieces, Report, Shape, Sides, Tool,
+    Blade, Bond, Cells, CutOptions, Cutter, Outcome, Outline, OutlineKind, Outlines, Pattern, Piece, Pieces, Report,
+    Shape, Sides, Tool,
 };

@@ -38,6 +38,7 @@ pub fn bytes(count: usize, each: usize) -> u64 {
 #[derive(Clone, Copy)]
 pub enum Stage {
     Tool,
+    Cells,
     CapsAndIslands,
     Assembly,
 }
@@ -46,8 +47,8 @@ pub enum Stage {
 /// estimates, and so knows nothing of their vectors.
 #[derive(Default)]
 pub struct MemoryUse {
-    most_ever: [u64; 3],
-    most_in_period: [u64; 3],
+    most_ever: [u64; 4],
+    most_in_period: [u64; 4],
     cuts_in_period: u32,
     /// What the edit at hand has yet to use, at most.
     for_edit: u64,

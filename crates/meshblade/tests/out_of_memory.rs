@@ -9,8 +9,8 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use meshblade::{
-    Camera, Cap, CapUv, Changes, CutOptions, Cutter, Error, Mesh, Model, Pieces, Plane, Pose, Projection, Reason,
-    Result, Scene, Shape, Tool, Transform,
+    Camera, Cap, CapUv, Changes, CutOptions, Cutter, Error, Mesh, Model, Pattern, Pieces, Plane, Pose, Projection,
+    Reason, Result, Scene, Shape, Tool, Transform,
 };
 use meshblade_testkit::shapes::{bumpy_sphere, cuboid, torus_knot, tube, voxels};
 use meshblade_testkit::{Random, Soup, rig};
@@ -194,6 +194,21 @@ fn carving() {
         check_cut(&format!("{name}, carved"), posed, &tool, &CutOptions::default());
         let model = model_of(&soup).unwrap();
         check_cut(&format!("{name}, stroked"), || Mesh::clone(&model), &stroke, &CutOptions::default());
+    }
+}
+
+#[test]
+fn shattering() {
+    for (name, soup) in soups() {
+        let cells = |pattern: Pattern| pattern.draw(&soup.mesh(), &Transform::IDENTITY).unwrap().into();
+        let (even, impact) = (cells(Pattern::even(3)), cells(Pattern::impact(3, [0.7, 0.7, 0.1], 0.8)));
+        let posed = || rig::chain(&soup, 4, [-1.0, 1.0]).posed(&rig::bend(4, 0.01, 0.0)).unwrap();
+        // Thousands of pieces would take hundreds of tries.
+        if name != "splinters" {
+            check_cut(&format!("{name}, shattered"), posed, &even, &CutOptions::default());
+        }
+        let model = model_of(&soup).unwrap();
+        check_cut(&format!("{name}, struck"), || Mesh::clone(&model), &impact, &CutOptions::default());
     }
 }
 

@@ -6,7 +6,7 @@ use meshblade::{Bounds, Camera, Changes, CutOptions, Cutter, Mesh, Outlines, Pro
 use meshblade::{Tracker, Transform};
 use meshblade_io::Model;
 use meshblade_testkit::vector::{length, mix};
-use meshblade_testkit::{Random, Soup, check, hostile};
+use meshblade_testkit::{Random, Soup, check, hostile, shards};
 
 const TRIES: usize = 32;
 
@@ -24,9 +24,12 @@ enum Kind {
     Tool,
     /// A path that bends, and may have a kerf.
     Stroke,
+    /// Cells of any pattern.
+    Shatter,
 }
 
-const KINDS: [Kind; 7] = [Kind::Plane, Kind::Hostile, Kind::Planes, Kind::Swipe, Kind::Sword, Kind::Tool, Kind::Stroke];
+const KINDS: [Kind; 8] =
+    [Kind::Plane, Kind::Hostile, Kind::Planes, Kind::Swipe, Kind::Sword, Kind::Tool, Kind::Stroke, Kind::Shatter];
 
 #[derive(Default)]
 pub struct Tally {
@@ -132,6 +135,7 @@ fn shape(kind: Kind, random: &mut Random, mesh: &Mesh) -> Option<Shape> {
         Kind::Sword => return None,
         Kind::Tool => hostile::tool(random, mesh),
         Kind::Stroke => hostile::stroke(random, mesh),
+        Kind::Shatter => shards::drawn_cells(random, mesh).into(),
     })
 }
 

@@ -11,7 +11,7 @@ fn every_kind_of_cut_is_made_and_none_is_at_fault() {
     let output = soak(&["--cuts=200", "geode.glb", "mug.glb", "watermelon.glb"]);
     let (report, faults) = (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
     assert!(output.status.success() && report.ends_with("\n0 faults\n"), "{report}{faults}");
-    for kind in ["Plane", "Hostile", "Planes", "Swipe", "Sword"] {
+    for kind in ["Plane", "Hostile", "Planes", "Swipe", "Sword", "Shatter"] {
         assert!(report.contains(&format!("{kind} ")) && !report.contains(&format!("{kind} 0")), "{report}");
     }
 }

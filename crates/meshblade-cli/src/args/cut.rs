@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueEnum};
-use meshblade::{Blade, Bridge, Plane};
+use meshblade::{Blade, Plane};
 
-use super::{Cap, Common, CutOutput, Limits};
+use super::PieceFlags;
 use crate::values;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -41,9 +41,6 @@ pub struct Cut {
     /// How near and far a swipe or stroke reaches
     #[arg(long, requires = "on_screen", value_name = "NEAR,FAR", value_parser = values::numbers::<2>, allow_hyphen_values = true)]
     pub range: Option<[f64; 2]>,
-    /// Cut the model as one thing, as a player sees it; each cap then takes the colour of its own shell
-    #[arg(long)]
-    pub whole: bool,
     /// Sever only what the blade passes right through
     #[arg(long)]
     pub through: bool,
@@ -53,20 +50,8 @@ pub struct Cut {
     /// Keep only the pieces on this side
     #[arg(long, value_name = "SIDE")]
     pub keep: Option<Side>,
-    /// Merge what the cut would leave closer together than this
-    #[arg(long, value_name = "DISTANCE", default_value = "0", value_parser = values::distance, allow_hyphen_values = true)]
-    pub weld: f64,
-    /// Which gaps in an open mesh's outline to close: never, short, always, or up to a length
-    #[arg(long, value_name = "WHICH", default_value = "short", value_parser = values::bridge, allow_hyphen_values = true)]
-    pub bridge: Bridge,
     #[command(flatten)]
-    pub output: CutOutput,
-    #[command(flatten)]
-    pub cap: Cap,
-    #[command(flatten)]
-    pub limits: Limits,
-    #[command(flatten)]
-    pub common: Common,
+    pub pieces: PieceFlags,
 }
 
 impl Cut {

@@ -2,9 +2,11 @@
 
 mod cut;
 mod pieces;
+mod shatter;
 
 pub use cut::{Cut, Side};
-pub use pieces::{Cap, CutOutput, Limits};
+pub use pieces::{Cap, CutOutput, PieceFlags};
+pub use shatter::Shatter;
 
 use std::path::PathBuf;
 
@@ -13,7 +15,7 @@ use meshblade::Ray;
 
 use crate::values;
 
-/// Pick and cut glTF, GLB, OBJ, STL and PLY models.
+/// Pick, cut and shatter glTF, GLB, OBJ, STL and PLY models.
 #[derive(Parser)]
 #[command(
     name = "meshblade",
@@ -48,6 +50,12 @@ pub enum Command {
   meshblade cut mug.glb --plane=1,0,0,0 --plane=0,1,0,0.5 --islands -o pieces.glb
   meshblade cut fox.glb --time=0.4 --plane=0,0,1,0 --out-dir pieces --hulls --json")]
     Cut(Box<Cut>),
+    /// Break a model into the shards of Voronoi cells, and find their bonds
+    #[command(after_help = "Examples:
+  meshblade shatter vase.glb --cells 40 --preview shards.png
+  meshblade shatter pane.glb --cells 80 --impact=0.2,1,0,0.6 --radial=0,0,1 -o shards.glb
+  meshblade shatter wall.glb --cells 150 --anchor=0,1,0,0.01 --damage=2,2.5,0,1.2 --json")]
+    Shatter(Box<Shatter>),
 }
 
 impl Command {
@@ -55,7 +63,8 @@ impl Command {
         match self {
             Self::Info(common) => common,
             Self::Pick(pick) => &pick.common,
-            Self::Cut(cut) => &cut.common,
+            Self::Cut(cut) => &cut.pieces.common,
+            Self::Shatter(shatter) => &shatter.pieces.common,
         }
     }
 }

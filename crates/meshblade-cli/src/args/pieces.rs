@@ -3,9 +3,33 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use meshblade::Bridge;
 use meshblade_io::Format;
 
+use super::Common;
 use crate::values;
+
+/// What `cut` and `shatter` have in common.
+#[derive(Args)]
+pub struct PieceFlags {
+    /// Cut the model as one thing, as a player sees it; each cap then takes the colour of its own shell
+    #[arg(long)]
+    pub whole: bool,
+    /// Merge what the cut would leave closer together than this
+    #[arg(long, value_name = "DISTANCE", default_value = "0", value_parser = values::distance, allow_hyphen_values = true)]
+    pub weld: f64,
+    /// Which gaps in an open mesh's outline to close: never, short, always, or up to a length
+    #[arg(long, value_name = "WHICH", default_value = "short", value_parser = values::bridge, allow_hyphen_values = true)]
+    pub bridge: Bridge,
+    #[command(flatten)]
+    pub output: CutOutput,
+    #[command(flatten)]
+    pub cap: Cap,
+    #[command(flatten)]
+    pub limits: Limits,
+    #[command(flatten)]
+    pub common: Common,
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]

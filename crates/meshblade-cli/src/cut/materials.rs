@@ -5,7 +5,7 @@ use std::path::Path;
 use meshblade::Wrap;
 use meshblade_io::{Material, Model};
 
-use crate::args::{Cap, Cut};
+use crate::args::{Cap, PieceFlags};
 use crate::values::{Inside, Paint};
 use crate::workspace::Failure;
 
@@ -14,7 +14,7 @@ pub fn names_cap_material(cap: &Cap) -> bool {
     cap.cap_material.is_some() || cap.cap_color.is_some() || cap.cap_texture.is_some()
 }
 
-pub fn choose(model: &mut Model, Cut { cap, common, .. }: &Cut) -> Result<(), Failure> {
+pub fn choose(model: &mut Model, PieceFlags { cap, common, .. }: &PieceFlags) -> Result<(), Failure> {
     let file = common.model.display();
     let names: Vec<_> = model.materials().into_iter().map(|material| material.name).collect();
     if let Some(wanted) = &cap.cap_material {

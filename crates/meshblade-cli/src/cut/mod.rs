@@ -1,4 +1,4 @@
-//! `meshblade cut`.
+//! `meshblade cut`, and the steps that `shatter` shares with it.
 
 mod materials;
 mod report;
@@ -8,20 +8,24 @@ mod write;
 
 use meshblade::{
     Arrays, Changes, CutOptions, Cutter, Exporter, Mass, Mesh, NewPiece, Outcome, Pieces, Scene, Shape, Sides,
+    Transform,
 };
 
 use meshblade_io::Part;
 
+pub use self::report::Places;
+use self::subjects::Subject;
 use crate::answer::Answer;
-use crate::args::Cut;
+use crate::args::{Cut, PieceFlags};
+use crate::view::Viewpoint;
 use crate::workspace::{Failure, Workspace, timed};
 use crate::{preview, progress};
 
 /// A piece, or an object that was not cut.
 pub struct Entry {
     /// What it comes from: a place among the subjects.
-    subject: usize,
-    mesh: Mesh,
+    pub subject: usize,
+    pub mesh: Mesh,
     /// The same, object by object.
     pub parts: Vec<Part>,
     pub sides: Sides,
@@ -31,32 +35,66 @@ pub struct Entry {
     file: Option<String>,
 }
 
+/// The steps that `cut` and `shatter` share, once the model is ready.
+pub struct Cutting<'a> {
+    flags: &'a PieceFlags,
+    subjects: Vec<Subject>,
+    pub options: CutOptions,
+    /// The camera before the cut, if there is to be a preview.
+    pub viewpoint: Option<Viewpoint>,
+    pub entries: Vec<Entry>,
+    pub changes: Changes,
+}
+
 pub fn run(workspace: &mut Workspace<'_>, args: &Cut) -> Result<Answer, Failure> {
     let shape = setup::shape(workspace, args)?;
-    let limits = setup::limits(workspace, args)?;
-    let viewpoint = args.common.view.preview.as_ref().map(|_| workspace.viewpoint()).transpose()?;
-    materials::choose(&mut workspace.model, args)?;
-    let subjects = subjects::stage(workspace, args)?;
-    *workspace.scene.limits_mut() = limits;
-    let whole = workspace.scene.iter().next().filter(|_| args.whole && materials::names_cap_material(&args.cap));
-    let options = setup::options(args, whole.map(|(_, whole)| whole.mesh().cap_submesh() as u16));
+    let mut cutting = Cutting::prepare(workspace, &args.pieces)?;
+    cutting.options = setup::cut_options(args, cutting.options);
+    cutting.make_pieces(workspace, &shape)?;
+    if let Some(viewpoint) = &cutting.viewpoint {
+        let scene = preview::opened(&workspace.model, &cutting.entries, shape.as_planes(), viewpoint)?;
+        preview::of_pieces(workspace, &scene, viewpoint)?;
+    }
+    cutting.finish(workspace, Places::Sides(args.side_count()))
+}
 
-    let changes = cut_scene(workspace, &shape, &options)?;
-    let mut entries = pieces(&workspace.scene, &changes)?;
-    entries.extend(uncut_objects(workspace, &shape, &options)?);
-    entries.sort_by_key(|entry| entry.subject);
-    for entry in &mut entries {
-        entry.parts = subjects[entry.subject].parts(&workspace.model, &entry.mesh)?;
+impl<'a> Cutting<'a> {
+    /// Leaves what is to be cut in the workspace's scene.
+    pub fn prepare(workspace: &mut Workspace<'_>, flags: &'a PieceFlags) -> Result<Self, Failure> {
+        let limits = setup::limits(workspace, flags)?;
+        let viewpoint = flags.common.view.preview.as_ref().map(|_| workspace.viewpoint()).transpose()?;
+        materials::choose(&mut workspace.model, flags)?;
+        let subjects = subjects::stage(workspace, flags)?;
+        *workspace.scene.limits_mut() = limits;
+        let whole = workspace.scene.iter().next().filter(|_| flags.whole && materials::names_cap_material(&flags.cap));
+        let options = setup::options(flags, whole.map(|(_, whole)| whole.mesh().cap_submesh() as u16));
+        Ok(Self { flags, subjects, options, viewpoint, entries: Vec::new(), changes: Changes::new() })
     }
 
-    if args.common.timings {
-        timed(&mut workspace.timings.export, || export(&entries));
+    /// Fills `entries`, subject by subject.
+    pub fn make_pieces(&mut self, workspace: &mut Workspace<'_>, shape: &Shape) -> Result<(), Failure> {
+        self.changes = cut_scene(workspace, shape, &self.options)?;
+        self.entries = pieces(&workspace.scene, &self.changes)?;
+        self.entries.extend(uncut_objects(workspace, shape, &self.options)?);
+        self.entries.sort_by_key(|entry| entry.subject);
+        for entry in &mut self.entries {
+            entry.parts = self.subjects[entry.subject].parts(&workspace.model, &entry.mesh)?;
+        }
+        if self.flags.common.timings {
+            timed(&mut workspace.timings.export, || export(&self.entries));
+        }
+        Ok(())
     }
-    if let Some(viewpoint) = viewpoint {
-        preview::of_pieces(workspace, &entries, shape.as_planes(), &viewpoint)?;
+
+    pub fn to_world(&self, entry: &Entry) -> &Transform {
+        &self.subjects[entry.subject].to_world
     }
-    write::pieces(workspace, &args.output, &subjects, &mut entries)?;
-    report::answer(workspace, args, &subjects, &entries, &changes)
+
+    /// Stages the files, and says what was done.
+    pub fn finish(mut self, workspace: &mut Workspace<'_>, places: Places) -> Result<Answer, Failure> {
+        write::pieces(workspace, &self.flags.output, &self.subjects, &mut self.entries)?;
+        report::answer(workspace, &self, places)
+    }
 }
 
 /// Replaces the scene's objects by their pieces.

@@ -4,10 +4,10 @@ use meshblade::{Changes, Hull, ObjectId, OutlineKind, Reason, Report, Side};
 use meshblade_io::Object;
 use serde_json::{Value, json};
 
-use super::Entry;
 use super::subjects::Subject;
+use super::{Cutting, Entry};
 use crate::answer::{Answer, JsonObject};
-use crate::args::Cut;
+use crate::args::PieceFlags;
 use crate::table::{count, number, point, printable, table, yes_no};
 use crate::workspace::{Failure, Workspace};
 
@@ -22,8 +22,16 @@ fn reason_code(reason: Reason) -> &'static str {
     }
 }
 
-fn sides(entry: &Entry, args: &Cut) -> Vec<&'static str> {
-    entry.sides.iter().take(args.side_count()).map(|side| if side == Side::Front { "front" } else { "back" }).collect()
+/// How a report says where each piece lies.
+#[derive(Clone, Copy)]
+pub enum Places {
+    /// By its side of so many planes or tools.
+    Sides(usize),
+    Cells,
+}
+
+fn sides(entry: &Entry, side_count: usize) -> Vec<&'static str> {
+    entry.sides.iter().take(side_count).map(|side| if side == Side::Front { "front" } else { "back" }).collect()
 }
 
 /// Points that are apart by their ids, as where two skins meet, may still be at one place.
@@ -31,12 +39,22 @@ fn is_closed(entry: &Entry) -> bool {
     entry.mesh.is_closed() || entry.mesh.inspect().open_edges == 0
 }
 
-fn describe(entry: &Entry, subject: &Subject, objects: &[Object], args: &Cut) -> Result<Value, Failure> {
+fn describe(
+    entry: &Entry,
+    subject: &Subject,
+    objects: &[Object],
+    args: &PieceFlags,
+    places: Places,
+) -> Result<Value, Failure> {
     let mut json = json!({
-        "object": subject.name, "file": entry.file, "sides": sides(entry, args), "cut": entry.is_cut,
+        "object": subject.name, "file": entry.file, "cut": entry.is_cut,
         "triangles": entry.mesh.triangle_count(), "closed": is_closed(entry), "volume": entry.mass.volume(),
         "centroid": entry.mass.center(), "inertia": entry.mass.inertia(), "push": entry.push,
     });
+    match places {
+        Places::Sides(side_count) => json["sides"] = json!(sides(entry, side_count)),
+        Places::Cells => json["cell"] = json!(entry.sides.cell()),
+    }
     if subject.is_whole() {
         json["parts"] = entry.parts.iter().map(|part| objects[part.object()].name()).collect();
     } else if let shares @ [_, ..] = &entry.mesh.joint_shares()[..] {
@@ -75,7 +93,8 @@ fn outlines(changes: &Changes, subjects: &[Subject]) -> impl Iterator<Item = Val
 
 /// All that there is to say of a cut.
 struct Summary<'a> {
-    args: &'a Cut,
+    args: &'a PieceFlags,
+    places: Places,
     subjects: &'a [Subject],
     objects: &'a [Object],
     entries: &'a [Entry],
@@ -87,20 +106,15 @@ struct Summary<'a> {
     dropped: Vec<(&'a str, Reason)>,
 }
 
-pub fn answer(
-    workspace: &Workspace<'_>,
-    args: &Cut,
-    subjects: &[Subject],
-    entries: &[Entry],
-    changes: &Changes,
-) -> Result<Answer, Failure> {
+pub fn answer(workspace: &Workspace<'_>, cutting: &Cutting<'_>, places: Places) -> Result<Answer, Failure> {
+    let Cutting { flags: args, subjects, entries, changes, .. } = cutting;
     let objects = workspace.model.objects();
     let name = |id: &ObjectId| workspace.ids.binary_search(id).map_or("", |at| &subjects[at].name);
     let mut report = Report::default();
     changes.cuts().for_each(|cut| report += cut.report);
     let skipped = changes.skipped().iter().map(|(id, reason)| (name(id), *reason)).collect();
     let dropped = changes.dropped().iter().map(|(parent, _, reason)| (name(parent), *reason)).collect();
-    let summary = Summary { args, subjects, objects, entries, changes, report, skipped, dropped };
+    let summary = Summary { args, places, subjects, objects, entries, changes, report, skipped, dropped };
     Ok(if args.common.json { Answer::Json(summary.json()?) } else { Answer::Text(summary.text()) })
 }
 
@@ -109,7 +123,9 @@ impl Summary<'_> {
         let mut json = JsonObject::default();
         json.try_add_list(
             "pieces",
-            self.entries.iter().map(|entry| describe(entry, &self.subjects[entry.subject], self.objects, self.args)),
+            self.entries
+                .iter()
+                .map(|entry| describe(entry, &self.subjects[entry.subject], self.objects, self.args, self.places)),
         )?;
         for (key, list) in [("skipped", &self.skipped), ("dropped", &self.dropped)] {
             json.add_list(
@@ -137,11 +153,19 @@ impl Summary<'_> {
                 yes_no(is_closed(entry)),
                 format!("{}{}", if entry.mass.is_estimate() { "~" } else { "" }, number(entry.mass.volume())),
                 point(entry.mass.center()),
-                if entry.is_cut { sides(entry, self.args).join(" ") } else { "not cut".into() },
+                match self.places {
+                    _ if !entry.is_cut => "not cut".into(),
+                    Places::Sides(side_count) => sides(entry, side_count).join(" "),
+                    Places::Cells => entry.sides.cell().map_or("the rest".into(), |cell| cell.to_string()),
+                },
                 entry.file.clone().unwrap_or_default(),
             ]
         };
-        let sides = if self.args.side_count() == 0 { "" } else { "sides" };
+        let sides = match self.places {
+            Places::Sides(0) => "",
+            Places::Sides(_) => "sides",
+            Places::Cells => "cell",
+        };
         let file = if self.args.output.out_dir.is_some() { "file" } else { "" };
         table(["object", "triangles", "closed", "volume", "centroid", sides, file], self.entries.iter().map(row))
     }

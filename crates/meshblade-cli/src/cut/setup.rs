@@ -6,7 +6,7 @@ use std::path::Path;
 use meshblade::{CapUv, CutOptions, Error, Limits, Shape, Side, Tool};
 use meshblade_io::{Model, ReadOptions};
 
-use crate::args::{self, Cut};
+use crate::args::{self, Cut, PieceFlags};
 use crate::values::ScreenPath;
 use crate::workspace::{Failure, Workspace, warn};
 
@@ -24,7 +24,7 @@ pub fn shape(workspace: &Workspace<'_>, args: &Cut) -> Result<Shape, Failure> {
     } else if let Some([x, y, z, radius]) = args.sphere {
         Tool::ball(radius)?.at([x, y, z])?
     } else if let Some(path) = &args.tool {
-        read_tool(path, args.common.confine)?
+        read_tool(path, args.pieces.common.confine)?
     } else {
         Shape::planes(&args.plane)?
     })
@@ -52,15 +52,20 @@ fn read_tool(path: &Path, confine: bool) -> Result<Shape, Failure> {
     }
 }
 
-pub fn options(args: &Cut, cap_submesh: Option<u16>) -> CutOptions {
+pub fn options(args: &PieceFlags, cap_submesh: Option<u16>) -> CutOptions {
     let (mut options, mut cap) = (CutOptions::default(), meshblade::Cap::default());
     let [u0, v0, u1, v1] = args.cap.cap_uv_rect.unwrap_or([0.0, 0.0, 1.0, 1.0]).map(|x| x as f32);
     let fitted = CapUv::Fit { min: [u0, v0], max: [u1, v1] };
     cap.uv = args.cap.cap_depth.map(CapUv::Depth).or(args.cap.cap_uv_scale.map(CapUv::Scale)).unwrap_or(fitted);
     cap.submesh = cap_submesh;
     options.cap = (!args.cap.no_cap).then_some(cap);
-    (options.bridge, options.islands, options.through_only, options.weld) =
-        (args.bridge, args.islands, args.through, args.weld);
+    (options.bridge, options.weld) = (args.bridge, args.weld);
+    options
+}
+
+/// Adds the options that only `cut` has.
+pub fn cut_options(args: &Cut, mut options: CutOptions) -> CutOptions {
+    (options.islands, options.through_only) = (args.islands, args.through);
     options.keep = args.keep.map(|side| match side {
         args::Side::Front => Side::Front,
         args::Side::Back => Side::Back,
@@ -68,7 +73,7 @@ pub fn options(args: &Cut, cap_submesh: Option<u16>) -> CutOptions {
     options
 }
 
-pub fn limits(workspace: &Workspace<'_>, Cut { limits: flags, .. }: &Cut) -> Result<Limits, Failure> {
+pub fn limits(workspace: &Workspace<'_>, PieceFlags { limits: flags, .. }: &PieceFlags) -> Result<Limits, Failure> {
     let mut limits = Limits::default();
     (limits.min_volume, limits.max_vertices) = (flags.min_volume, flags.max_vertices);
     (limits.max_pieces, limits.max_triangles) = (flags.max_pieces, flags.max_triangles);

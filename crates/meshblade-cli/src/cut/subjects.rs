@@ -3,7 +3,7 @@
 use meshblade::{Mesh, Scene, Transform};
 use meshblade_io::{Model, Part};
 
-use crate::args::Cut;
+use crate::args::PieceFlags;
 use crate::workspace::{Failure, Workspace, timed};
 
 pub struct Subject {
@@ -25,7 +25,7 @@ impl Subject {
 }
 
 /// Leaves the subjects in the workspace's scene, each with its place among them as its tag.
-pub fn stage(workspace: &mut Workspace<'_>, args: &Cut) -> Result<Vec<Subject>, Failure> {
+pub fn stage(workspace: &mut Workspace<'_>, args: &PieceFlags) -> Result<Vec<Subject>, Failure> {
     let Workspace { model, scene, ids, timings, .. } = workspace;
     if args.whole && !ids.is_empty() {
         let (whole, to_world) = timed(&mut timings.prepare, || model.whole())?;

@@ -25,7 +25,7 @@ struct Group<'a> {
     seen: [DVec3; 2],
 }
 
-fn place(scene: &mut Scene, model: &Model, entry: &Entry, moved: DMat4) -> Result<(), Failure> {
+pub(super) fn place(scene: &mut Scene, model: &Model, entry: &Entry, moved: DMat4) -> Result<(), Failure> {
     for part in &entry.parts {
         let transform =
             model.objects()[part.object()].transform().then(&Transform::from_columns(moved.to_cols_array_2d())?)?;
@@ -92,7 +92,8 @@ fn clear_spread(groups: &[Group<'_>], axes: &[DVec3; 3], size: f64) -> f64 {
     (2..12).map(|step| f64::from(step) * 0.05).find(|spread| !overlap(*spread)).unwrap_or(0.6)
 }
 
-pub fn apart(
+/// The pieces apart, and turned so that their caps show.
+pub fn opened(
     model: &Model,
     entries: &[Entry],
     planes: &[Plane],

@@ -1,17 +1,19 @@
 //! Pictures, traced by the library's own picker.
 
 mod arrange;
+mod burst;
 mod paint;
 mod shade;
 
 use std::io::Cursor;
 
 use glam::DVec3;
-use meshblade::{Plane, Scene};
+use meshblade::Scene;
 use rayon::prelude::*;
 
+pub use self::arrange::opened;
+pub use self::burst::{Flight, burst};
 use self::shade::Studio;
-use crate::cut::Entry;
 use crate::progress;
 use crate::view::Viewpoint;
 use crate::workspace::{Failure, Workspace};
@@ -32,19 +34,13 @@ pub fn of_model(workspace: &mut Workspace<'_>, marks: &[[f64; 3]]) -> Result<(),
     Ok(workspace.output.add_bytes(path, &png)?)
 }
 
-/// Draws the pieces apart, and turned so that their caps show.
-pub fn of_pieces(
-    workspace: &mut Workspace<'_>,
-    entries: &[Entry],
-    planes: &[Plane],
-    before: &Viewpoint,
-) -> Result<(), Failure> {
+/// Draws pieces that have been moved apart.
+pub fn of_pieces(workspace: &mut Workspace<'_>, scene: &Scene, before: &Viewpoint) -> Result<(), Failure> {
     let Some(path) = &workspace.common.view.preview else { return Ok(()) };
-    let scene = arrange::apart(&workspace.model, entries, planes, before)?;
     // The default camera steps back to see them all, and one that was placed stays.
     let viewpoint =
-        if workspace.common.view.eye.is_some() { *before } else { Viewpoint::new(&workspace.common.view, &scene)? };
-    let png = render(workspace, &scene, &viewpoint, &[])?;
+        if workspace.common.view.eye.is_some() { *before } else { Viewpoint::new(&workspace.common.view, scene)? };
+    let png = render(workspace, scene, &viewpoint, &[])?;
     Ok(workspace.output.add_bytes(path, &png)?)
 }
 

@@ -89,6 +89,19 @@ impl Mass {
         Self { volume: self.volume * growth, center: transform.point(self.center), spread, ..*self }
     }
 
+    /// Of one or more bodies together, by the parallel axis theorem.
+    pub(super) fn of_all<'a>(parts: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let weight = |part: &Self| part.volume.abs().max(f64::MIN_POSITIVE);
+        let all_weight: f64 = parts.clone().map(weight).sum();
+        let center = parts.clone().fold([0.0; 3], |sum, part| add(sum, scale(part.center, weight(part) / all_weight)));
+        parts.fold(Self { volume: 0.0, center, spread: [[0.0; 3]; 3], is_estimate: false }, |sum, part| {
+            let offset = sub(part.center, center);
+            let spread =
+                [0, 1, 2].map(|k| add(add(sum.spread[k], part.spread[k]), scale(offset, offset[k] * weight(part))));
+            Self { volume: sum.volume + part.volume, center, spread, is_estimate: sum.is_estimate || part.is_estimate }
+        })
+    }
+
     /// The inertia tensor about the centre.
     pub fn inertia(&self) -> [[f64; 3]; 3] {
         let spread = &self.spread;

@@ -1,4 +1,4 @@
-//! What a physics engine needs of a piece: mass, motion, a hull and colliders.
+//! What a physics engine needs of a piece: mass, motion, a hull and colliders; and of shards, what holds them up.
 
 mod body;
 mod colliders;
@@ -7,7 +7,9 @@ mod mass;
 mod moments;
 mod outermost;
 mod quickhull;
+mod structure;
 
 pub use body::{ParentBody, PieceBody};
 pub use hull::Hull;
 pub use mass::{Mass, Motion};
+pub use structure::{Group, Structure};

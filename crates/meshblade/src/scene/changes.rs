@@ -4,7 +4,7 @@ use super::{ObjectId, Reason};
 use crate::math::Transform;
 use crate::mesh::Mesh;
 use crate::physics::Mass;
-use crate::tools::{Outlines, Pieces, Report, Sides};
+use crate::tools::{Bond, Outlines, Pieces, Report, Sides};
 
 /// A piece that is now in the scene.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +34,8 @@ pub struct ObjectCut<'a> {
     pub mesh_to_world: &'a Transform,
     /// Those of its pieces that are in the scene.
     pub pieces: &'a [NewPiece],
+    /// After a shatter, the bonds between those pieces, by their places in `pieces`. They are in the world.
+    pub bonds: &'a [Bond],
     /// Where the cut met its surface.
     pub outlines: &'a Outlines,
     /// What was wrong with its mesh.
@@ -46,6 +48,7 @@ pub(super) struct CutRecord {
     pub tag: u64,
     pub to_world: Transform,
     pub pieces: Range<usize>,
+    pub bonds: Range<usize>,
 }
 
 /// What a cut did to a scene. Reuse it, and it stops allocating.
@@ -55,6 +58,9 @@ pub struct Changes {
     /// The outlines and report of each cut. Those beyond `cuts` are spare.
     pub(super) results: Vec<Pieces>,
     pub(super) pieces: Vec<NewPiece>,
+    pub(super) bonds: Vec<Bond>,
+    /// Until the budget has been applied, each bond is here, with the objects that it joins.
+    pub(super) new_bonds: Vec<([ObjectId; 2], Bond)>,
     pub(super) skipped: Vec<(ObjectId, Reason)>,
     pub(super) dropped: Vec<(ObjectId, Mesh, Reason)>,
     pub(super) retired: Vec<(ObjectId, Reason)>,
@@ -73,6 +79,7 @@ impl Changes {
             tag: cut.tag,
             mesh_to_world: &cut.to_world,
             pieces: &self.pieces[cut.pieces.clone()],
+            bonds: &self.bonds[cut.bonds.clone()],
             outlines: result.outlines(),
             report: result.report(),
         })
@@ -101,6 +108,7 @@ impl Changes {
     pub(super) fn clear(&mut self) {
         self.cuts.clear();
         self.pieces.clear();
+        self.bonds.clear();
         self.skipped.clear();
         self.dropped.clear();
         self.retired.clear();

@@ -1,14 +1,15 @@
 //! The last step of a scene's cut: objects give way to their pieces, and the budget is applied.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::changes::CutRecord;
 use super::job::{Output, Task};
 use super::object::PieceState;
-use super::{Changes, FinishedJob, NewPiece, Object, Reason, Scene};
+use super::{Changes, FinishedJob, NewPiece, Object, ObjectId, Reason, Scene};
 use crate::math::Aabb;
 use crate::mesh::Mesh;
-use crate::tools::Pieces;
+use crate::tools::{Bond, Pieces};
 
 /// The memory of a cut of more objects than this is not kept for the next.
 const MOST_SPARE_OUTPUTS: usize = 1024;
@@ -33,6 +34,7 @@ impl Scene {
         self.spare_job = Some(job).filter(|job| job.outputs.len() <= MOST_SPARE_OUTPUTS);
         self.apply_budget(changes);
         assign_pieces_to_cuts(changes);
+        assign_bonds_to_cuts(changes);
     }
 
     fn add_pieces(
@@ -44,6 +46,7 @@ impl Scene {
         changes: &mut Changes,
     ) {
         let same_pose = task.mesh.posed.as_ref().map(Arc::as_ptr) == parent.mesh.posed.as_ref().map(Arc::as_ptr);
+        let (has_bonds, mut objects) = (!output.pieces.bonds().is_empty(), Vec::new());
         for (piece, &cut_mass) in output.pieces.drain().zip(&output.masses) {
             let push = parent.to_world.normal(task.to_world.inverse().normal(piece.push()));
             let reposed =
@@ -52,6 +55,7 @@ impl Scene {
             let (mesh, mass) = (reposed.unwrap_or(piece.mesh), local_mass.transformed(&parent.to_world));
             if mass.volume().abs() < self.limits.min_volume {
                 changes.dropped.push((task.object, mesh, Reason::Volume));
+                objects.extend(has_bonds.then_some(None));
                 continue;
             }
             let bounds = Aabb::enclosing(&mesh.bounds().transformed(&parent.to_world));
@@ -61,7 +65,13 @@ impl Scene {
             let state = Some(PieceState { place: 0, volume: local_mass.volume() });
             let object = self.add(Object { mesh, pivot, piece: state, ..*parent }, bounds);
             changes.pieces.push(NewPiece { object, parent: task.object, sides: piece.sides, push, mass });
+            objects.extend(has_bonds.then_some(Some(object)));
         }
+        let (has_moved, to_mesh) = (parent.to_world != task.to_world, task.to_world.inverse());
+        changes.new_bonds.extend(output.pieces.bonds().iter().filter_map(|bond| {
+            let ends = [objects[bond.pieces[0]]?, objects[bond.pieces[1]]?];
+            Some((ends, if has_moved { bond.transformed(&to_mesh).transformed(&parent.to_world) } else { *bond }))
+        }));
     }
 
     /// A new piece that the budget removes at once was never seen by the caller, so it counts as dropped.
@@ -79,7 +89,14 @@ impl Scene {
 fn record_cut(task: &Task, parent: &Object, pieces: &Pieces, changes: &mut Changes) {
     changes.results.resize_with(changes.results.len().max(changes.cuts.len() + 1), Pieces::new);
     changes.results[changes.cuts.len()].take_findings(pieces);
-    changes.cuts.push(CutRecord { object: task.object, tag: parent.tag, to_world: parent.to_world, pieces: 0..0 });
+    let bonds = changes.cuts.last().map_or(0, |last| last.bonds.end)..changes.new_bonds.len();
+    changes.cuts.push(CutRecord {
+        object: task.object,
+        tag: parent.tag,
+        to_world: parent.to_world,
+        pieces: 0..0,
+        bonds,
+    });
 }
 
 /// Pieces are in the order of their cuts.
@@ -89,4 +106,20 @@ fn assign_pieces_to_cuts(changes: &mut Changes) {
         cut.pieces = end..end + changes.pieces[end..].iter().take_while(|piece| piece.parent == cut.object).count();
         end = cut.pieces.end;
     }
+}
+
+/// Keeps the bonds whose pieces are both in the scene, and names those by their places in their cut.
+fn assign_bonds_to_cuts(Changes { cuts, pieces, bonds, new_bonds, .. }: &mut Changes) {
+    for cut in cuts {
+        let bonded = if cut.bonds.is_empty() { &[] } else { &pieces[cut.pieces.clone()] };
+        let places: BTreeMap<ObjectId, usize> = bonded.iter().map(|piece| piece.object).zip(0..).collect();
+        let first = bonds.len();
+        bonds.extend(
+            new_bonds[cut.bonds.clone()]
+                .iter()
+                .filter_map(|([a, b], bond)| Some(Bond { pieces: [*places.get(a)?, *places.get(b)?], ..*bond })),
+        );
+        cut.bonds = first..bonds.len();
+    }
+    new_bonds.clear();
 }

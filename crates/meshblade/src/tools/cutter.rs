@@ -1,6 +1,7 @@
 //! The cutter: the memory that cuts need, and the calls that choose a shape's tool.
 
 use super::carving::Solids;
+use super::cells::{CellCut, CellTool};
 use super::plane::PlaneTool;
 use super::solid::SolidTool;
 use super::{CutOptions, Outcome, Outlines, Piece, Pieces, Report, Shape, Sides};
@@ -11,8 +12,8 @@ use crate::memory::Age;
 use crate::mesh::{Exporter, Mesh};
 
 /// Cuts meshes. Keep one for each thread: it holds scratch memory, and recycles that of the pieces that you drop,
-/// so a warm cut of a rigid mesh allocates nothing. In a pose, each piece allocates its posed boxes, and a stroke its walls. Results do not
-/// depend on what it did before.
+/// so a warm cut of a rigid mesh allocates nothing. In a pose, each piece allocates its posed boxes. Strokes and
+/// cells allocate a little too. Results do not depend on what it did before.
 ///
 /// It keeps at most 16 MB of dropped pieces, and twice the pieces of its largest recent cut. What it has not needed
 /// for 512 cuts is freed, but for a few megabytes. [`release_memory`](Self::release_memory) frees all at once.
@@ -31,6 +32,7 @@ use crate::mesh::{Exporter, Mesh};
 pub struct Cutter {
     pub(super) plane_tool: PlaneTool,
     pub(super) solid_tool: SolidTool,
+    pub(super) cell_tool: CellTool,
     pub(super) edit: Edit,
     pub(super) builder: PieceBuilder,
     exporter: Exporter,
@@ -103,6 +105,9 @@ impl Cutter {
         pieces: &mut Pieces,
     ) -> Result<Outcome> {
         let mesh = cuttable(mesh)?;
+        if let Some((cells, shatterer)) = shape.cells() {
+            return (shatterer.cut)(self, &CellCut { mesh: &mesh, to_world, cells, options }, pieces);
+        }
         let solids = Solids::of(shape, &mesh, to_world)?;
         pieces.pieces.push(Piece { mesh, sides: Sides::default(), push: [0.0; 3] });
         match solids {
@@ -129,6 +134,9 @@ impl Cutter {
         outlines.clear();
         self.begin_cut();
         let mesh = cuttable(mesh)?;
+        if let Some((cells, shatterer)) = shape.cells() {
+            return (shatterer.section)(self, &CellCut { mesh: &mesh, to_world, cells, options }, outlines);
+        }
         match Solids::of(shape, &mesh, to_world)? {
             Some(solids) => self.section_by_solids(&mesh, &solids, to_world, options, outlines),
             None => self.section_by_planes(&mesh, to_world, shape, options, outlines),

@@ -3,6 +3,7 @@
 
 mod blade;
 mod carving;
+mod cells;
 mod covered;
 mod cutter;
 mod filler;
@@ -12,11 +13,13 @@ mod pieces;
 mod plane;
 mod rigid;
 mod shape;
+mod shattering;
 mod slicing;
 mod solid;
 mod stroke;
 
 pub use blade::Blade;
+pub use cells::{Bond, Cells, Pattern};
 pub use cutter::Cutter;
 pub use options::CutOptions;
 pub use outlines::{Outline, OutlineKind, Outlines, Report};

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use crate::error::Result;
+use crate::memory::reserve;
+
 /// What was wrong with a mesh, as far as a cut saw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -38,6 +41,7 @@ pub enum OutlineKind {
 }
 
 /// One curve where a plane or a tool meets the surface. A tool's closed curves are all [`OutlineKind::Outer`].
+/// Those of cells go round each face that two shards share, and so partly through the solid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outline<'a> {
@@ -47,7 +51,8 @@ pub struct Outline<'a> {
     pub kind: OutlineKind,
     /// Whether it was closed across a gap.
     pub bridged: bool,
-    /// The place of its plane in the shape, or of its solid in a tool or stroke that has several.
+    /// The place of its plane in the shape, of its solid in a tool or stroke that has several, or of the lower of
+    /// its two cells.
     pub plane: usize,
 }
 
@@ -88,6 +93,12 @@ impl Outlines {
     pub(super) fn copy_from(&mut self, other: &Self) {
         self.points.clone_from(&other.points);
         self.curves.clone_from(&other.curves);
+    }
+
+    /// Makes room for curves with this many more points.
+    pub(super) fn reserve(&mut self, points: usize) -> Result<()> {
+        let (all_points, all_curves) = (self.points.len() + points, self.curves.len() + points / 3);
+        reserve(&mut self.points, all_points).and(reserve(&mut self.curves, all_curves))
     }
 
     pub(super) fn clear(&mut self) {

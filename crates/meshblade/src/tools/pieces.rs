@@ -2,17 +2,18 @@
 
 use std::ops::Deref;
 
-use super::{Outlines, Report};
+use super::{Bond, Outlines, Report};
 use crate::math::Side;
 use crate::math::vector::{Vec3, unit};
 use crate::mesh::Mesh;
 
 /// The side of each of a shape's planes that something is on, or its one side of a [`Tool`](super::Tool). Empty for
-/// what reaches round a blade, and for the pieces of a stroke.
+/// what reaches round a blade, and for the pieces of a stroke. A shard has no sides, but a [`cell`](Self::cell).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sides {
     fronts: u128,
     len: u8,
+    cell: Option<u32>,
 }
 
 impl Sides {
@@ -22,7 +23,18 @@ impl Sides {
         side.map_or(self, |side| Self {
             fronts: self.fronts | u128::from(side == Side::Front) << self.len,
             len: self.len + 1,
+            ..self
         })
+    }
+
+    pub(super) fn in_cell(seed: usize) -> Self {
+        Self { cell: Some(seed as u32), ..Self::default() }
+    }
+
+    /// The place among the [`Cells`](super::Cells)' seeds of the one whose cell it is in. `None` for what an impact
+    /// leaves in one piece, and for other shapes.
+    pub fn cell(&self) -> Option<usize> {
+        self.cell.map(|cell| cell as usize)
     }
 
     /// The side of one plane, by its place in the shape.
@@ -60,18 +72,20 @@ pub struct Piece {
 
 impl Piece {
     /// The unit direction away from the cut, in the shape's space. Zero if the piece has both faces of the cut.
+    /// A shard moves away from the impact, or else from the middle of the mesh.
     pub fn push(&self) -> [f64; 3] {
         unit(self.push).unwrap_or_default()
     }
 }
 
-/// The pieces of a cut, front ones first, with its outlines and report. It is used as a slice of [`Piece`].
-/// Reuse it, and it stops allocating.
+/// The pieces of a cut, front ones first or in the order of their cells, with its outlines and report. It is used as
+/// a slice of [`Piece`]. Reuse it, and it stops allocating.
 #[derive(Clone, Debug, Default)]
 pub struct Pieces {
     pub(super) pieces: Vec<Piece>,
     pub(super) outlines: Outlines,
     pub(super) report: Report,
+    pub(super) bonds: Vec<Bond>,
 }
 
 impl Pieces {
@@ -90,6 +104,11 @@ impl Pieces {
         self.report
     }
 
+    /// After a shatter, the pairs of pieces that share faces, in order. They are in the shape's space.
+    pub fn bonds(&self) -> &[Bond] {
+        &self.bonds
+    }
+
     /// Moves the pieces out, and keeps the memory.
     pub fn drain(&mut self) -> impl ExactSizeIterator<Item = Piece> {
         self.pieces.drain(..)
@@ -106,6 +125,7 @@ impl Pieces {
         self.pieces.clear();
         self.outlines.clear();
         self.report = Report::default();
+        self.bonds.clear();
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::shattering::{SHATTERER, Shatterer};
 use super::stroke::Stroke;
-use super::{Blade, Sides, Tool};
+use super::{Blade, Cells, Sides, Tool};
 use crate::error::{Error, Result};
 use crate::math::{Bounds, Plane, Transform};
 
@@ -14,11 +15,12 @@ pub(super) enum Kind {
     Blade(Blade),
     Solid(Tool, Transform),
     Stroke(Arc<Stroke>),
+    Cells(Cells, Shatterer),
     Nothing,
 }
 
-/// A plane, several planes, a [`Blade`], a [swipe](crate::Camera::swipe), a placed [`Tool`] or a [stroke](Self::stroke).
-/// A clone allocates nothing.
+/// A plane, several planes, a [`Blade`], a [swipe](crate::Camera::swipe), a placed [`Tool`], a [stroke](Self::stroke)
+/// or [`Cells`]. A clone allocates nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape(pub(super) Kind);
 
@@ -31,6 +33,12 @@ impl From<Plane> for Shape {
 impl From<Blade> for Shape {
     fn from(blade: Blade) -> Self {
         Self(Kind::Blade(blade))
+    }
+}
+
+impl From<Cells> for Shape {
+    fn from(cells: Cells) -> Self {
+        Self(Kind::Cells(cells, SHATTERER))
     }
 }
 
@@ -57,19 +65,23 @@ impl Shape {
 
     /// Whether it divides all of space into sides, as a blade does not.
     pub(crate) fn is_endless(&self) -> bool {
-        matches!(self.0, Kind::Plane(_) | Kind::Planes(_) | Kind::Solid(..))
+        matches!(self.0, Kind::Plane(_) | Kind::Planes(_) | Kind::Solid(..) | Kind::Cells(..))
     }
 
     pub(super) fn blade(&self) -> Option<&Blade> {
         if let Kind::Blade(blade) = &self.0 { Some(blade) } else { None }
     }
 
-    /// The planes that it cuts along, in order. None for a tool, a stroke, or a swipe of no length.
+    pub(super) fn cells(&self) -> Option<(&Cells, Shatterer)> {
+        if let Kind::Cells(cells, shatterer) = &self.0 { Some((cells, *shatterer)) } else { None }
+    }
+
+    /// The planes that it cuts along, in order. None for a tool, a stroke, cells, or a swipe of no length.
     pub fn as_planes(&self) -> &[Plane] {
         match &self.0 {
             Kind::Plane(plane) | Kind::Blade(Blade { plane, .. }) => std::slice::from_ref(plane),
             Kind::Planes(planes) => planes,
-            Kind::Solid(..) | Kind::Stroke(_) | Kind::Nothing => &[],
+            Kind::Solid(..) | Kind::Stroke(_) | Kind::Cells(..) | Kind::Nothing => &[],
         }
     }
 
@@ -79,6 +91,7 @@ impl Shape {
             Kind::Blade(blade) => blade.may_reach(bounds),
             Kind::Solid(tool, to_world) => tool.bounds().transformed(to_world).overlaps(bounds),
             Kind::Stroke(stroke) => stroke.may_reach(bounds),
+            Kind::Cells(cells, _) => cells.may_reach(bounds),
             _ => self.as_planes().iter().any(|plane| plane.crosses(bounds)),
         }
     }

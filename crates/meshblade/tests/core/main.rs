@@ -18,7 +18,9 @@ mod polled;
 mod poses;
 mod properties;
 mod scenes;
+mod shatters;
 mod strokes;
+mod structures;
 mod swings;
 
 use meshblade::{CutOptions, Cutter, Mesh, Pieces, Plane, Shape};

@@ -38,7 +38,7 @@ use crate::mesh::Mesh;
 use crate::polygon::Bridge;
 
 /// A crack in an open mesh is a hairline up to this share of its size.
-const HAIRLINE: f64 = 1e-4;
+pub(super) const HAIRLINE: f64 = 1e-4;
 
 /// What one cut asks for, in the mesh's space and units.
 pub(super) struct PlaneCut {
