@@ -91,7 +91,8 @@ pub fn measure(Bench { report, .. }: &mut Bench) {
         ("corners at random radii", spiky_prism, 10_000),
     ];
     for (name, shape, few) in shapes {
-        let row = Row::cost(&format!("first cut with islands of {}", 10 * few), &few.to_string()).with(name);
+        let (work, beside) = (format!("first cut with islands of {}", 10 * few), few.to_string());
+        let row = Row::cost(&work, &beside).with(name);
         report.duel(row, first_cut(shape(10 * few)), first_cut(shape(few)));
     }
     let row = Row::cost("a scene's cut of 20000", "2000").with("cubes, over its budget");
