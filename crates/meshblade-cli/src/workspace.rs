@@ -31,10 +31,13 @@ impl From<meshblade_io::Error> for Failure {
     }
 }
 
-/// Once a model is in its scene, only a flag can be at fault.
+/// Once a model is in its scene, only a flag or a lack of memory can be at fault.
 impl From<meshblade::Error> for Failure {
     fn from(error: meshblade::Error) -> Self {
-        Self::Usage(error.to_string())
+        match error {
+            meshblade::Error::OutOfMemory { .. } => Self::File(error.to_string()),
+            _ => Self::Usage(error.to_string()),
+        }
     }
 }
 

@@ -7,7 +7,7 @@ mod subjects;
 mod write;
 
 use meshblade::{
-    Arrays, Changes, CutOptions, Cutter, Exporter, Mass, Mesh, NewPiece, Outcome, Pieces, Scene, Shape, Sides,
+    Arrays, Changes, CutOptions, Cutter, Exporter, Mass, Mesh, NewPiece, Outcome, Pieces, Reason, Scene, Shape, Sides,
     Transform,
 };
 
@@ -105,6 +105,9 @@ fn cut_scene(workspace: &mut Workspace<'_>, shape: &Shape, options: &CutOptions)
         let (_spinner, mut changes) = (progress::start("Cutting", None), Changes::new());
         let finished = scene.plan(shape, options)?.run_parallel(&mut cutters);
         scene.commit(finished, &mut changes);
+        if changes.skipped().iter().any(|(_, reason)| *reason == Reason::Memory) {
+            return Err(Failure::File("could not cut an object: out of memory".into()));
+        }
         Ok(changes)
     })
 }
