@@ -13,13 +13,23 @@ pub enum Answer {
 /// A JSON object, held as text. As `Value`s, a long list would take ten times the memory.
 #[derive(Default)]
 pub struct JsonObject {
-    /// Each has a comma before it.
-    members: String,
+    /// Keys and values.
+    members: Vec<[String; 2]>,
+}
+
+/// The entries of a JSON list, as text.
+#[derive(Default)]
+pub struct JsonList(String);
+
+impl JsonList {
+    pub fn push(&mut self, entry: &Value) {
+        self.0.extend([if self.0.is_empty() { "" } else { "," }, &entry.to_string()]);
+    }
 }
 
 impl JsonObject {
     pub fn add(&mut self, key: &str, value: impl Into<Value>) {
-        self.members += &format!(",{}:{}", Value::from(key), value.into());
+        self.members.push([Value::from(key).to_string(), value.into().to_string()]);
     }
 
     /// Adds each member of an object.
@@ -29,16 +39,23 @@ impl JsonObject {
     }
 
     pub fn add_list(&mut self, key: &str, entries: impl IntoIterator<Item = Value>) {
-        let Ok(()) = self.try_add_list(key, entries.into_iter().map(Ok::<_, std::convert::Infallible>));
+        let mut list = JsonList::default();
+        entries.into_iter().for_each(|entry| list.push(&entry));
+        self.add_finished_list(key, list);
     }
 
-    pub fn try_add_list<E>(&mut self, key: &str, entries: impl IntoIterator<Item = Result<Value, E>>) -> Result<(), E> {
-        self.members += &format!(",{}:[", Value::from(key));
-        for (at, entry) in entries.into_iter().enumerate() {
-            self.members.extend([if at == 0 { "" } else { "," }, &entry?.to_string()]);
+    pub fn add_finished_list(&mut self, key: &str, JsonList(mut text): JsonList) {
+        text.insert(0, '[');
+        text.push(']');
+        self.members.push([Value::from(key).to_string(), text]);
+    }
+
+    fn print(&self, out: &mut impl Write) -> io::Result<()> {
+        write!(out, "{{")?;
+        for (at, [key, value]) in self.members.iter().enumerate() {
+            write!(out, "{}{key}:{value}", if at == 0 { "" } else { "," })?;
         }
-        self.members.push(']');
-        Ok(())
+        writeln!(out, "}}")
     }
 }
 
@@ -46,7 +63,7 @@ impl Answer {
     pub fn print(&self, out: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Text(text) => out.write_all(text.as_bytes()),
-            Self::Json(object) => writeln!(out, "{{{}}}", object.members.trim_start_matches(',')),
+            Self::Json(object) => object.print(out),
         }?;
         out.flush()
     }

@@ -1,7 +1,7 @@
 //! Text for people.
 
 /// Rows beyond this are counted and not shown.
-const MOST_ROWS: usize = 40;
+pub const MOST_ROWS: usize = 40;
 
 /// A file's names may hold characters that a terminal would obey.
 pub fn printable(text: &str) -> String {
@@ -33,7 +33,16 @@ pub fn count(count: usize, what: &str) -> String {
 }
 
 pub fn table<const N: usize>(heads: [&str; N], rows: impl ExactSizeIterator<Item = [String; N]>) -> String {
-    let hidden = rows.len().saturating_sub(MOST_ROWS);
+    table_of_first(heads, rows.len(), rows)
+}
+
+/// Of `total` rows, `rows` need have only those that are shown.
+pub fn table_of_first<const N: usize>(
+    heads: [&str; N],
+    total: usize,
+    rows: impl Iterator<Item = [String; N]>,
+) -> String {
+    let hidden = total.saturating_sub(MOST_ROWS);
     let rows: Vec<_> = [heads.map(String::from)]
         .into_iter()
         .chain(rows.take(MOST_ROWS).map(|row| row.map(|cell| printable(&cell))))

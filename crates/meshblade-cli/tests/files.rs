@@ -205,14 +205,29 @@ fn peak_megabytes(folder: &Folder, line: &str) -> usize {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn writing_many_pieces_takes_little_more_memory_than_cutting_them() {
+fn many_objects_are_cut_and_written_in_little_more_memory_than_they_are_read_in() {
     let folder = Folder::new();
-    folder.put_gltf(json!({"nodes": vec![json!({"mesh": 0}); 5000]}), &[]);
-    let cutting = peak_megabytes(&folder, "cut a.gltf --plane=1,0,0,0.5");
+    folder.put_gltf(json!({"nodes": vec![json!({"mesh": 0}); 10_000]}), &[]);
+    let reading = peak_megabytes(&folder, "info a.gltf");
     for file in ["b.glb", "b.stl"] {
         let writing = peak_megabytes(&folder, &format!("cut a.gltf --plane=1,0,0,0.5 -o {file}"));
-        assert!(writing < cutting + 20, "{file} takes {writing} MB, and cutting {cutting} MB");
+        assert!(writing < reading + 45, "{file} takes {writing} MB, and reading {reading} MB");
     }
+}
+
+#[test]
+fn many_objects_give_the_same_report_and_files_whether_or_not_a_budget_holds_them_all_at_once() {
+    let folder = Folder::new();
+    let node = |at: i32| json!({"mesh": 0, "name": format!("n{at}"), "translation": [f64::from(at % 7) / 10.0, at, 0]});
+    folder.put_gltf(json!({"nodes": (0..1100).map(node).collect::<Value>()}), &[]);
+    let cut = "cut a.gltf --plane=1,0,0,0.5 --min-volume=0.05 --outlines";
+    for (output, file) in [("-o b.glb", "b.glb"), ("-o b.stl", "b.stl"), ("--out-dir c --format ply", "c/n0-0001.ply")]
+    {
+        let [in_batches, at_once] = ["", " --max-pieces=9999"]
+            .map(|budget| (folder.json(&format!("{cut} {output}{budget}")), std::fs::read(folder.path(file)).unwrap()));
+        assert!(in_batches == at_once && at_once.0["dropped"][0].is_object(), "{output}");
+    }
+    assert_eq!(folder.run(cut).stdout, folder.run(&format!("{cut} --max-pieces=9999")).stdout);
 }
 
 #[cfg(target_os = "linux")]

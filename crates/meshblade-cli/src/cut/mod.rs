@@ -1,5 +1,6 @@
 //! `meshblade cut`, and the steps that `shatter` shares with it.
 
+mod batches;
 mod materials;
 mod report;
 mod setup;
@@ -7,18 +8,19 @@ mod subjects;
 mod write;
 
 use meshblade::{
-    Arrays, Changes, CutOptions, Cutter, Exporter, Mass, Mesh, NewPiece, Outcome, Pieces, Reason, Scene, Shape, Sides,
-    Transform,
+    Arrays, Changes, CutOptions, Cutter, Exporter, Mass, Mesh, NewPiece, ObjectId, Outcome, Pieces, Reason, Scene,
+    Shape, Sides, Transform,
 };
 
-use meshblade_io::Part;
+use meshblade_io::{Model, Part};
 
 pub use self::report::Places;
+use self::report::Summary;
 use self::subjects::Subject;
 use crate::answer::Answer;
 use crate::args::{Cut, PieceFlags};
 use crate::view::Viewpoint;
-use crate::workspace::{Failure, Workspace, timed};
+use crate::workspace::{Failure, Timings, Workspace, timed};
 use crate::{preview, progress};
 
 /// A piece, or an object that was not cut.
@@ -46,10 +48,22 @@ pub struct Cutting<'a> {
     pub changes: Changes,
 }
 
+/// A scene of some or all of the subjects, with what is needed to cut it.
+struct Stage<'a> {
+    model: &'a Model,
+    scene: &'a mut Scene,
+    ids: &'a [ObjectId],
+    threads: usize,
+    timings: &'a mut Timings,
+}
+
 pub fn run(workspace: &mut Workspace<'_>, args: &Cut) -> Result<Answer, Failure> {
     let shape = setup::shape(workspace, args)?;
     let mut cutting = Cutting::prepare(workspace, &args.pieces)?;
     cutting.options = setup::cut_options(args, cutting.options);
+    if batches::are_possible(&cutting) {
+        return batches::cut_and_write(workspace, &cutting, &shape, Places::Sides(args.plane.len()));
+    }
     cutting.make_pieces(workspace, &shape)?;
     if let Some(viewpoint) = &cutting.viewpoint {
         let scene = preview::opened(&workspace.model, &cutting.entries, shape.as_planes(), viewpoint)?;
@@ -73,17 +87,24 @@ impl<'a> Cutting<'a> {
 
     /// Fills `entries`, subject by subject.
     pub fn make_pieces(&mut self, workspace: &mut Workspace<'_>, shape: &Shape) -> Result<(), Failure> {
-        self.changes = cut_scene(workspace, shape, &self.options)?;
-        self.entries = pieces(&workspace.scene, &self.changes)?;
-        self.entries.extend(uncut_objects(workspace, shape, &self.options)?);
-        self.entries.sort_by_key(|entry| entry.subject);
-        for entry in &mut self.entries {
-            entry.parts = self.subjects[entry.subject].parts(&workspace.model, &entry.mesh)?;
+        let (Workspace { model, scene, ids, threads, timings, .. }, _spinner) =
+            (workspace, progress::start("Cutting", None));
+        (self.entries, self.changes) = self.cut(Stage { model, scene, ids, threads: *threads, timings }, shape)?;
+        Ok(())
+    }
+
+    fn cut(&self, mut stage: Stage<'_>, shape: &Shape) -> Result<(Vec<Entry>, Changes), Failure> {
+        let changes = cut_scene(&mut stage, shape, &self.options)?;
+        let mut entries = pieces(stage.scene, &changes)?;
+        entries.extend(uncut_objects(&stage, shape, &self.options)?);
+        entries.sort_by_key(|entry| entry.subject);
+        for entry in &mut entries {
+            entry.parts = self.subjects[entry.subject].parts(stage.model, &entry.mesh)?;
         }
         if self.flags.common.timings {
-            timed(&mut workspace.timings.export, || export(&self.entries));
+            timed(&mut stage.timings.export, || export(&entries));
         }
-        Ok(())
+        Ok((entries, changes))
     }
 
     pub fn to_world(&self, entry: &Entry) -> &Transform {
@@ -93,16 +114,18 @@ impl<'a> Cutting<'a> {
     /// Stages the files, and says what was done.
     pub fn finish(mut self, workspace: &mut Workspace<'_>, places: Places) -> Result<Answer, Failure> {
         write::pieces(workspace, &self.flags.output, &self.subjects, &mut self.entries)?;
-        report::answer(workspace, &self, places)
+        let mut summary = Summary::new(&self, workspace.model.objects(), places);
+        summary.add(&self.entries, &self.changes, 0, &workspace.ids)?;
+        Ok(summary.answer())
     }
 }
 
 /// Replaces the scene's objects by their pieces.
-fn cut_scene(workspace: &mut Workspace<'_>, shape: &Shape, options: &CutOptions) -> Result<Changes, Failure> {
-    let Workspace { scene, timings, ids, threads, .. } = workspace;
+fn cut_scene(stage: &mut Stage<'_>, shape: &Shape, options: &CutOptions) -> Result<Changes, Failure> {
+    let Stage { scene, timings, ids, threads, .. } = stage;
     let mut cutters: Vec<_> = (0..ids.len().clamp(1, *threads)).map(|_| Cutter::new()).collect();
     timed(&mut timings.work, || {
-        let (_spinner, mut changes) = (progress::start("Cutting", None), Changes::new());
+        let mut changes = Changes::new();
         let finished = scene.plan(shape, options)?.run_parallel(&mut cutters);
         scene.commit(finished, &mut changes);
         if changes.skipped().iter().any(|(_, reason)| *reason == Reason::Memory) {
@@ -130,10 +153,10 @@ fn pieces(scene: &Scene, changes: &Changes) -> Result<Vec<Entry>, Failure> {
 }
 
 /// The model's objects that are still in the scene, and on the side that is kept.
-fn uncut_objects(workspace: &Workspace<'_>, shape: &Shape, options: &CutOptions) -> Result<Vec<Entry>, Failure> {
+fn uncut_objects(stage: &Stage<'_>, shape: &Shape, options: &CutOptions) -> Result<Vec<Entry>, Failure> {
     let (mut entries, mut cutter) = (Vec::new(), Cutter::new());
-    for (subject, id) in workspace.ids.iter().enumerate() {
-        let Ok(whole) = workspace.scene.get(*id) else { continue };
+    for id in stage.ids {
+        let Ok(whole) = stage.scene.get(*id) else { continue };
         let (mesh, to_world) = (whole.mesh().clone(), whole.mesh_to_world());
         // An object that a limit left whole may cross the planes, and then has no sides.
         let outcome = cutter.cut_placed(&mesh, to_world, shape, options, &mut Pieces::new())?;
@@ -142,7 +165,7 @@ fn uncut_objects(workspace: &Workspace<'_>, shape: &Shape, options: &CutOptions)
         {
             let mass = mesh.mass().transformed(to_world);
             entries.push(Entry {
-                subject,
+                subject: whole.tag as usize,
                 mesh,
                 parts: Vec::new(),
                 sides,

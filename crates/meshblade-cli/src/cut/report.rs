@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::subjects::Subject;
 use super::{Cutting, Entry};
-use crate::answer::{Answer, JsonObject};
+use crate::answer::{Answer, JsonList, JsonObject};
 use crate::args::PieceFlags;
-use crate::table::{count, number, point, printable, table, yes_no};
-use crate::workspace::{Failure, Workspace};
+use crate::table::{MOST_ROWS, count, number, point, printable, table_of_first, yes_no};
+use crate::workspace::Failure;
 
 fn reason_code(reason: Reason) -> &'static str {
     match reason {
@@ -91,14 +91,20 @@ fn outlines(changes: &Changes, subjects: &[Subject]) -> impl Iterator<Item = Val
     })
 }
 
-/// All that there is to say of a cut.
-struct Summary<'a> {
+/// All that there is to say of a cut. It holds no mesh, so pieces can be dropped once they have been added.
+pub struct Summary<'a> {
     args: &'a PieceFlags,
     places: Places,
     subjects: &'a [Subject],
     objects: &'a [Object],
-    entries: &'a [Entry],
-    changes: &'a Changes,
+    /// With `--json`.
+    pieces: JsonList,
+    outlines: JsonList,
+    /// Without it, for the entries that are shown.
+    rows: Vec<[String; 7]>,
+    entry_count: usize,
+    cut_count: usize,
+    piece_count: usize,
     /// Of all the objects together.
     report: Report,
     /// The names of objects that a limit left whole, and of those that it took pieces from.
@@ -106,27 +112,63 @@ struct Summary<'a> {
     dropped: Vec<(&'a str, Reason)>,
 }
 
-pub fn answer(workspace: &Workspace<'_>, cutting: &Cutting<'_>, places: Places) -> Result<Answer, Failure> {
-    let Cutting { flags: args, subjects, entries, changes, .. } = cutting;
-    let objects = workspace.model.objects();
-    let name = |id: &ObjectId| workspace.ids.binary_search(id).map_or("", |at| &subjects[at].name);
-    let mut report = Report::default();
-    changes.cuts().for_each(|cut| report += cut.report);
-    let skipped = changes.skipped().iter().map(|(id, reason)| (name(id), *reason)).collect();
-    let dropped = changes.dropped().iter().map(|(parent, _, reason)| (name(parent), *reason)).collect();
-    let summary = Summary { args, places, subjects, objects, entries, changes, report, skipped, dropped };
-    Ok(if args.common.json { Answer::Json(summary.json()?) } else { Answer::Text(summary.text()) })
-}
+impl<'a> Summary<'a> {
+    pub fn new(cutting: &'a Cutting<'_>, objects: &'a [Object], places: Places) -> Self {
+        let (pieces, outlines, rows, report, skipped, dropped) = Default::default();
+        let (args, subjects, [entry_count, cut_count, piece_count]) = (cutting.flags, &cutting.subjects, [0; 3]);
+        Self {
+            args,
+            places,
+            subjects,
+            objects,
+            pieces,
+            outlines,
+            rows,
+            entry_count,
+            cut_count,
+            piece_count,
+            report,
+            skipped,
+            dropped,
+        }
+    }
 
-impl Summary<'_> {
-    fn json(&self) -> Result<JsonObject, Failure> {
+    /// Adds the cut of the subjects from `first_subject` on, which had these `ids` in their scene.
+    pub fn add(
+        &mut self,
+        entries: &[Entry],
+        changes: &Changes,
+        first_subject: usize,
+        ids: &[ObjectId],
+    ) -> Result<(), Failure> {
+        let subjects = self.subjects;
+        for entry in entries {
+            if self.args.common.json {
+                self.pieces.push(&describe(entry, &subjects[entry.subject], self.objects, self.args, self.places)?);
+            } else if self.rows.len() < MOST_ROWS {
+                self.rows.push(self.row(entry));
+            }
+        }
+        if self.args.common.json && self.args.output.outlines {
+            outlines(changes, subjects).for_each(|outline| self.outlines.push(&outline));
+        }
+        self.entry_count += entries.len();
+        self.cut_count += changes.cuts().len();
+        self.piece_count += changes.pieces().len();
+        changes.cuts().for_each(|cut| self.report += cut.report);
+        let name = |id: &ObjectId| ids.binary_search(id).map_or("", |at| &subjects[first_subject + at].name);
+        self.skipped.extend(changes.skipped().iter().map(|(id, reason)| (name(id), *reason)));
+        self.dropped.extend(changes.dropped().iter().map(|(parent, _, reason)| (name(parent), *reason)));
+        Ok(())
+    }
+
+    pub fn answer(self) -> Answer {
+        if self.args.common.json { Answer::Json(self.json()) } else { Answer::Text(self.text()) }
+    }
+
+    fn json(self) -> JsonObject {
         let mut json = JsonObject::default();
-        json.try_add_list(
-            "pieces",
-            self.entries
-                .iter()
-                .map(|entry| describe(entry, &self.subjects[entry.subject], self.objects, self.args, self.places)),
-        )?;
+        json.add_finished_list("pieces", self.pieces);
         for (key, list) in [("skipped", &self.skipped), ("dropped", &self.dropped)] {
             json.add_list(
                 key,
@@ -136,47 +178,49 @@ impl Summary<'_> {
         let Report { capped, bridged, open, forced_ears, .. } = self.report;
         json.add("report", json!({"capped": capped, "bridged": bridged, "open": open, "forced_ears": forced_ears}));
         if self.args.output.outlines {
-            json.add_list("outlines", outlines(self.changes, self.subjects));
+            json.add_finished_list("outlines", self.outlines);
         }
-        Ok(json)
+        json
     }
 
     fn text(&self) -> String {
         [self.table(), self.totals(), self.troubles(), self.limits(), self.files()].concat()
     }
 
+    fn row(&self, entry: &Entry) -> [String; 7] {
+        [
+            self.subjects[entry.subject].name.clone(),
+            entry.mesh.triangle_count().to_string(),
+            yes_no(is_closed(entry)),
+            format!("{}{}", if entry.mass.is_estimate() { "~" } else { "" }, number(entry.mass.volume())),
+            point(entry.mass.center()),
+            match self.places {
+                _ if !entry.is_cut => "not cut".into(),
+                Places::Sides(side_count) => sides(entry, side_count).join(" "),
+                Places::Cells => entry.sides.cell().map_or("the rest".into(), |cell| cell.to_string()),
+            },
+            entry.file.clone().unwrap_or_default(),
+        ]
+    }
+
     fn table(&self) -> String {
-        let row = |entry: &Entry| {
-            [
-                self.subjects[entry.subject].name.clone(),
-                entry.mesh.triangle_count().to_string(),
-                yes_no(is_closed(entry)),
-                format!("{}{}", if entry.mass.is_estimate() { "~" } else { "" }, number(entry.mass.volume())),
-                point(entry.mass.center()),
-                match self.places {
-                    _ if !entry.is_cut => "not cut".into(),
-                    Places::Sides(side_count) => sides(entry, side_count).join(" "),
-                    Places::Cells => entry.sides.cell().map_or("the rest".into(), |cell| cell.to_string()),
-                },
-                entry.file.clone().unwrap_or_default(),
-            ]
-        };
         let sides = match self.places {
             Places::Sides(0) => "",
             Places::Sides(_) => "sides",
             Places::Cells => "cell",
         };
         let file = if self.args.output.out_dir.is_some() { "file" } else { "" };
-        table(["object", "triangles", "closed", "volume", "centroid", sides, file], self.entries.iter().map(row))
+        let heads = ["object", "triangles", "closed", "volume", "centroid", sides, file];
+        table_of_first(heads, self.entry_count, self.rows.iter().cloned())
     }
 
     fn totals(&self) -> String {
-        match self.changes.cuts().len() {
+        match self.cut_count {
             0 => "\nNothing was cut.\n".into(),
             cuts => format!(
                 "\nCut {} into {}, along {}.\n",
                 count(cuts, "object"),
-                count(self.changes.pieces().len(), "piece"),
+                count(self.piece_count, "piece"),
                 count(self.report.capped + self.report.open, "outline")
             ),
         }

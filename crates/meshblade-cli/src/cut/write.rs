@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use indicatif::ProgressBar;
 use meshblade_io::{Format, Model, Output, safe_file_name};
 
 use super::Entry;
@@ -41,14 +42,35 @@ fn one_file_each(
     format: Format,
     output: &mut Output,
 ) -> meshblade_io::Result<()> {
-    output.staged_files().make_folder(folder)?;
-    let (bar, digits) = (progress::start("Writing", Some(entries.len())), entries.len().to_string().len());
-    for (entry, number) in entries.iter_mut().zip(1..) {
-        let name = safe_file_name(&subjects[entry.subject].name);
-        let file = format!("{name}-{number:0digits$}.{}", format.extension());
-        output.add_parts(model, &entry.parts, folder.join(&file))?;
-        entry.file = Some(file);
-        bar.inc(1);
+    let mut files = PieceFiles::new(folder, format, entries.len(), output)?;
+    entries.iter_mut().try_for_each(|entry| files.add(model, subjects, entry))
+}
+
+/// A folder with a numbered file for each entry.
+pub struct PieceFiles<'a> {
+    folder: &'a Path,
+    format: Format,
+    output: &'a mut Output,
+    digits: usize,
+    written: usize,
+    bar: ProgressBar,
+}
+
+impl<'a> PieceFiles<'a> {
+    pub fn new(folder: &'a Path, format: Format, count: usize, output: &'a mut Output) -> meshblade_io::Result<Self> {
+        output.staged_files().make_folder(folder)?;
+        let (bar, digits) = (progress::start("Writing", Some(count)), count.to_string().len());
+        Ok(Self { folder, format, output, digits, written: 0, bar })
     }
-    Ok(())
+
+    /// Gives the entry its file's name.
+    pub fn add(&mut self, model: &Model, subjects: &[Subject], entry: &mut Entry) -> meshblade_io::Result<()> {
+        self.written += 1;
+        let name = safe_file_name(&subjects[entry.subject].name);
+        let file = format!("{name}-{:0digits$}.{}", self.written, self.format.extension(), digits = self.digits);
+        self.output.add_parts(model, &entry.parts, self.folder.join(&file))?;
+        entry.file = Some(file);
+        self.bar.inc(1);
+        Ok(())
+    }
 }
