@@ -322,7 +322,9 @@ class Subject:
             taken, shards = self.shatter(np.array(request["seeds"]))
             return {"seconds": taken}, shards
         if "tool" in request:
-            seconds, carved = self.carve(Arrays(*map(np.array, request["tool"])), request["places"], request["in_a_row"])
+            seconds, carved = self.carve(
+                Arrays(*map(np.array, request["tool"])), request["places"], request["in_a_row"]
+            )
             return {"seconds": seconds}, carved
         if "cuts_in_a_row" in request:
             return {"triangles": self.triangles_after(request["cuts_in_a_row"])}, []
