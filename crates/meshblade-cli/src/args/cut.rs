@@ -30,7 +30,7 @@ pub struct Cut {
     #[arg(long, group = "shape", value_name = "FILE")]
     pub tool: Option<PathBuf>,
     /// A ball as the tool
-    #[arg(long, group = "shape", value_name = "X,Y,Z,R", value_parser = values::numbers::<4>, allow_hyphen_values = true)]
+    #[arg(long, group = "shape", value_name = "X,Y,Z,R", value_parser = values::ball, allow_hyphen_values = true)]
     pub sphere: Option<[f64; 4]>,
     /// A path on the screen, which cuts just where it passes, from the eye outward
     #[arg(long, groups = ["shape", "on_screen"], value_name = "X0,Y0,X1,Y1,...", value_parser = values::path, allow_hyphen_values = true)]

@@ -1,9 +1,10 @@
 //! Carves a mesh with each of a shape's solids in turn.
 
 use super::cutter::Cutter;
+use super::method::{Method, Request};
 use super::shape::Kind;
 use super::solid::{Carving, Polyhedron, SolidCut};
-use super::{CutOptions, Outcome, Outlines, Piece, Pieces, Report, Shape, Sides};
+use super::{CutOptions, Outcome, Outlines, Piece, Pieces, Report, Sides};
 use crate::collections::bits;
 use crate::error::Result;
 use crate::math::triangle::relative_to;
@@ -14,25 +15,24 @@ use crate::mesh::Mesh;
 /// A piece that is thinner on average, in tolerances, is what is left where the tool only touched.
 const THINNEST: f64 = 4.0;
 
+pub(super) static CARVING: Method = Method { cut: Cutter::cut_by_solids, section: Cutter::section_by_solids };
+
 /// What a tool or a stroke carves one mesh with.
-pub(super) struct Solids<'a> {
+struct Solids<'a> {
     of_tool: &'a [Polyhedron],
     slabs: Vec<Polyhedron>,
     to_mesh: Transform,
 }
 
 impl<'a> Solids<'a> {
-    /// `None` for a shape that cuts along planes.
-    pub fn of(shape: &'a Shape, mesh: &Mesh, to_world: &Transform) -> Result<Option<Self>> {
-        Ok(match &shape.0 {
-            Kind::Solid(tool, placement) => {
-                Some(Self { of_tool: &tool.solids, slabs: Vec::new(), to_mesh: placement.then(&to_world.inverse())? })
-            }
-            Kind::Stroke(stroke) => {
-                Some(Self { of_tool: &[], slabs: stroke.slabs(mesh, to_world)?, to_mesh: to_world.inverse() })
-            }
-            _ => None,
-        })
+    fn of(Request { mesh, to_world, shape, .. }: Request<'a>) -> Result<Self> {
+        let (mut of_tool, mut slabs, mut to_mesh) = (&[][..], Vec::new(), to_world.inverse());
+        if let Kind::Solid(tool, placement) = &shape.0 {
+            (of_tool, to_mesh) = (&tool.solids, placement.then(&to_mesh)?);
+        } else if let Kind::Stroke(stroke) = &shape.0 {
+            slabs = stroke.slabs(mesh, to_world)?;
+        }
+        Ok(Self { of_tool, slabs, to_mesh })
     }
 
     fn list(&self) -> &[Polyhedron] {
@@ -75,16 +75,9 @@ fn is_sliver(mesh: &Mesh) -> bool {
 }
 
 impl Cutter {
-    /// `pieces` starts with the mesh alone.
-    pub(super) fn cut_by_solids(
-        &mut self,
-        solids: &Solids<'_>,
-        to_world: &Transform,
-        options: &CutOptions,
-        pieces: &mut Pieces,
-    ) -> Result<Outcome> {
-        let mut is_cut = false;
-        pieces.pieces[0].sides = solids.sides(Some(Side::Front));
+    pub(super) fn cut_by_solids(&mut self, request: Request<'_>, pieces: &mut Pieces) -> Result<Outcome> {
+        let (Request { mesh, to_world, options, .. }, solids, mut is_cut) = (request, &Solids::of(request)?, false);
+        pieces.pieces.push(Piece { mesh: mesh.clone(), sides: solids.sides(Some(Side::Front)), push: [0.0; 3] });
         for number in 0..solids.list().len() {
             let (options, mut waiting) = (solids.options_for(number, options), std::mem::take(&mut self.waiting));
             waiting.append(&mut pieces.pieces);
@@ -151,14 +144,8 @@ impl Cutter {
         Ok(None)
     }
 
-    pub(super) fn section_by_solids(
-        &mut self,
-        mesh: &Mesh,
-        solids: &Solids<'_>,
-        to_world: &Transform,
-        options: &CutOptions,
-        outlines: &mut Outlines,
-    ) -> Result<Report> {
+    fn section_by_solids(&mut self, request: Request<'_>, outlines: &mut Outlines) -> Result<Report> {
+        let (Request { mesh, to_world, options, .. }, solids) = (request, Solids::of(request)?);
         let (options, mut report) = (CutOptions { cap: None, keep: Some(Side::Back), ..*options }, Report::default());
         for (number, solid) in solids.list().iter().enumerate() {
             let cut = SolidCut::new(solid, solids.to_mesh, to_world, &options);

@@ -1,10 +1,10 @@
 //! The cutter: the memory that cuts need, and the calls that choose a shape's tool.
 
-use super::carving::Solids;
-use super::cells::{CellCut, CellTool};
+use super::cells::CellTool;
+use super::method::Request;
 use super::plane::PlaneTool;
 use super::solid::SolidTool;
-use super::{CutOptions, Outcome, Outlines, Piece, Pieces, Report, Shape, Sides};
+use super::{CutOptions, Outcome, Outlines, Piece, Pieces, Report, Shape};
 use crate::edit::{Edit, PieceBuilder};
 use crate::error::Result;
 use crate::math::Transform;
@@ -90,30 +90,12 @@ impl Cutter {
         options.check()?;
         pieces.clear();
         self.begin_cut();
-        self.cut_by_kind(mesh, to_world, shape, options, pieces).inspect_err(|_| {
+        let outcome = cuttable(mesh)
+            .and_then(|mesh| (shape.1.cut)(self, Request { mesh: &mesh, to_world, shape, options }, pieces));
+        outcome.inspect_err(|_| {
             pieces.clear();
             self.release_memory();
         })
-    }
-
-    fn cut_by_kind(
-        &mut self,
-        mesh: &Mesh,
-        to_world: &Transform,
-        shape: &Shape,
-        options: &CutOptions,
-        pieces: &mut Pieces,
-    ) -> Result<Outcome> {
-        let mesh = cuttable(mesh)?;
-        if let Some((cells, shatterer)) = shape.cells() {
-            return (shatterer.cut)(self, &CellCut { mesh: &mesh, to_world, cells, options }, pieces);
-        }
-        let solids = Solids::of(shape, &mesh, to_world)?;
-        pieces.pieces.push(Piece { mesh, sides: Sides::default(), push: [0.0; 3] });
-        match solids {
-            Some(solids) => self.cut_by_solids(&solids, to_world, options, pieces),
-            None => self.cut_by_planes(to_world, shape, options, pieces),
-        }
     }
 
     pub(crate) fn count_vertices(&mut self, mesh: &Mesh) -> Result<usize> {
@@ -133,13 +115,6 @@ impl Cutter {
         options.check()?;
         outlines.clear();
         self.begin_cut();
-        let mesh = cuttable(mesh)?;
-        if let Some((cells, shatterer)) = shape.cells() {
-            return (shatterer.section)(self, &CellCut { mesh: &mesh, to_world, cells, options }, outlines);
-        }
-        match Solids::of(shape, &mesh, to_world)? {
-            Some(solids) => self.section_by_solids(&mesh, &solids, to_world, options, outlines),
-            None => self.section_by_planes(&mesh, to_world, shape, options, outlines),
-        }
+        (shape.1.section)(self, Request { mesh: &cuttable(mesh)?, to_world, shape, options }, outlines)
     }
 }

@@ -7,6 +7,7 @@ mod cells;
 mod covered;
 mod cutter;
 mod filler;
+mod method;
 mod options;
 mod outlines;
 mod pieces;

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::shattering::{SHATTERER, Shatterer};
+use super::carving::CARVING;
+use super::method::Method;
+use super::shattering::SHATTERING;
+use super::slicing::SLICING;
 use super::stroke::Stroke;
 use super::{Blade, Cells, Sides, Tool};
 use crate::error::{Error, Result};
@@ -15,30 +18,30 @@ pub(super) enum Kind {
     Blade(Blade),
     Solid(Tool, Transform),
     Stroke(Arc<Stroke>),
-    Cells(Cells, Shatterer),
+    Cells(Cells),
     Nothing,
 }
 
 /// A plane, several planes, a [`Blade`], a [swipe](crate::Camera::swipe), a placed [`Tool`], a [stroke](Self::stroke)
 /// or [`Cells`]. A clone allocates nothing.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Shape(pub(super) Kind);
+pub struct Shape(pub(super) Kind, pub(super) &'static Method);
 
 impl From<Plane> for Shape {
     fn from(plane: Plane) -> Self {
-        Self(Kind::Plane(plane))
+        Self(Kind::Plane(plane), &SLICING)
     }
 }
 
 impl From<Blade> for Shape {
     fn from(blade: Blade) -> Self {
-        Self(Kind::Blade(blade))
+        Self(Kind::Blade(blade), &SLICING)
     }
 }
 
 impl From<Cells> for Shape {
     fn from(cells: Cells) -> Self {
-        Self(Kind::Cells(cells, SHATTERER))
+        Self(Kind::Cells(cells), &SHATTERING)
     }
 }
 
@@ -48,19 +51,19 @@ impl Shape {
         if planes.len() > Sides::MOST {
             return Err(Error::TooMany { what: "planes in one cut", limit: Sides::MOST });
         }
-        Ok(Self(Kind::Planes(planes.into())))
+        Ok(Self(Kind::Planes(planes.into()), &SLICING))
     }
 
     pub(super) fn solid(tool: Tool, to_world: Transform) -> Self {
-        Self(Kind::Solid(tool, to_world))
+        Self(Kind::Solid(tool, to_world), &CARVING)
     }
 
     pub(super) fn of_stroke(stroke: Stroke) -> Self {
-        Self(Kind::Stroke(Arc::new(stroke)))
+        Self(Kind::Stroke(Arc::new(stroke)), &CARVING)
     }
 
     pub(crate) fn nothing() -> Self {
-        Self(Kind::Nothing)
+        Self(Kind::Nothing, &SLICING)
     }
 
     /// Whether it divides all of space into sides, as a blade does not.
@@ -72,8 +75,8 @@ impl Shape {
         if let Kind::Blade(blade) = &self.0 { Some(blade) } else { None }
     }
 
-    pub(super) fn cells(&self) -> Option<(&Cells, Shatterer)> {
-        if let Kind::Cells(cells, shatterer) = &self.0 { Some((cells, *shatterer)) } else { None }
+    pub(super) fn cells(&self) -> Option<&Cells> {
+        if let Kind::Cells(cells) = &self.0 { Some(cells) } else { None }
     }
 
     /// The planes that it cuts along, in order. None for a tool, a stroke, cells, or a swipe of no length.
@@ -91,7 +94,7 @@ impl Shape {
             Kind::Blade(blade) => blade.may_reach(bounds),
             Kind::Solid(tool, to_world) => tool.bounds().transformed(to_world).overlaps(bounds),
             Kind::Stroke(stroke) => stroke.may_reach(bounds),
-            Kind::Cells(cells, _) => cells.may_reach(bounds),
+            Kind::Cells(cells) => cells.may_reach(bounds),
             _ => self.as_planes().iter().any(|plane| plane.crosses(bounds)),
         }
     }

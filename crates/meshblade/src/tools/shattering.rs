@@ -1,8 +1,8 @@
 //! Shatters a mesh into the islands of each cell.
 
-use super::carving::Solids;
 use super::cells::{CellCut, Rest};
 use super::cutter::Cutter;
+use super::method::{Method, Request};
 use super::{CutOptions, Outcome, Outlines, Piece, Pieces, Report, Sides};
 use crate::edit::PieceOptions;
 use crate::error::Result;
@@ -10,20 +10,13 @@ use crate::math::Side;
 use crate::math::vector::sub;
 use crate::memory::{ask_for, bytes, reserve};
 
-/// The ways into shattering. A shape carries them, so that a program that makes no cells links none of their code.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Shatterer {
-    pub cut: fn(&mut Cutter, &CellCut<'_>, &mut Pieces) -> Result<Outcome>,
-    pub section: fn(&mut Cutter, &CellCut<'_>, &mut Outlines) -> Result<Report>,
-}
+pub(super) static SHATTERING: Method = Method {
+    cut: |cutter, request, pieces| cutter.cut_by_cells(&cell_cut(request), pieces),
+    section: |cutter, request, outlines| cutter.section_by_cells(&cell_cut(request), outlines),
+};
 
-pub(super) const SHATTERER: Shatterer = Shatterer { cut: Cutter::cut_by_cells, section: Cutter::section_by_cells };
-
-/// There is only one.
-impl PartialEq for Shatterer {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
+fn cell_cut(Request { mesh, to_world, shape, options }: Request<'_>) -> CellCut<'_> {
+    CellCut { mesh, to_world, cells: shape.cells().expect("only cells have this method"), options }
 }
 
 impl Cutter {
@@ -51,10 +44,9 @@ impl Cutter {
             Rest::Everything => return Ok(false),
             Rest::Nothing => return Ok(true),
         };
-        let Some(solids) = Solids::of(&crater, cut.mesh, cut.to_world)? else { return Ok(false) };
-        let options = CutOptions { keep: Some(Side::Front), islands: true, ..*cut.options };
-        pieces.pieces.push(Piece { mesh: cut.mesh.clone(), sides: Sides::default(), push: [0.0; 3] });
-        let outcome = self.cut_by_solids(&solids, cut.to_world, &options, pieces)?;
+        let options = &CutOptions { keep: Some(Side::Front), islands: true, ..*cut.options };
+        let outcome =
+            self.cut_by_solids(Request { mesh: cut.mesh, to_world: cut.to_world, shape: &crater, options }, pieces)?;
         pieces.pieces.iter_mut().for_each(|piece| (piece.sides, piece.push) = Default::default());
         // The shards have the same outlines.
         pieces.outlines.clear();

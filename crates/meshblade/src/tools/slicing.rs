@@ -1,8 +1,9 @@
 //! Slices a mesh with each of a shape's planes in turn.
 
 use super::cutter::Cutter;
+use super::method::{Method, Request};
 use super::plane::PlaneCut;
-use super::{CutOptions, Outcome, Outlines, Piece, Pieces, Report, Shape};
+use super::{CutOptions, Outcome, Outlines, Piece, Pieces, Report, Sides};
 use crate::bvh::{Child, for_each_item};
 use crate::collections::Id;
 use crate::edit::PieceOptions;
@@ -13,15 +14,15 @@ use crate::math::{Aabb, Plane, Transform};
 use crate::memory::{Stage, ask_for, bytes};
 use crate::mesh::{Mesh, SKINNED_CLUSTER_BYTES};
 
+pub(super) static SLICING: Method = Method { cut: Cutter::cut_by_planes, section: Cutter::section_by_planes };
+
 impl Cutter {
-    /// `pieces` starts with the mesh alone.
-    pub(super) fn cut_by_planes(
+    fn cut_by_planes(
         &mut self,
-        to_world: &Transform,
-        shape: &Shape,
-        options: &CutOptions,
+        Request { mesh, to_world, shape, options }: Request<'_>,
         pieces: &mut Pieces,
     ) -> Result<Outcome> {
+        pieces.pieces.push(Piece { mesh: mesh.clone(), sides: Sides::default(), push: [0.0; 3] });
         let mut for_pieces = options.for_pieces(to_world);
         for_pieces.seeks_islands |= shape.blade().is_some();
         let mut is_cut = false;
@@ -52,12 +53,9 @@ impl Cutter {
         })
     }
 
-    pub(super) fn section_by_planes(
+    fn section_by_planes(
         &mut self,
-        mesh: &Mesh,
-        to_world: &Transform,
-        shape: &Shape,
-        options: &CutOptions,
+        Request { mesh, to_world, shape, options }: Request<'_>,
         outlines: &mut Outlines,
     ) -> Result<Report> {
         let mut report = Report::default();
