@@ -8,7 +8,7 @@ use crate::shapes::{bumpy_sphere, torus_knot};
 use crate::{Random, hostile, rig, shards};
 
 /// They may change between versions. When a change means them to, take the new values from the failing test.
-pub const HASHES: [u64; 4] = [3697438216049185115, 6868078184759911006, 13698532683091494162, 3579333735940353400];
+pub const HASHES: [u64; 4] = [3697438216049185115, 6868078184759911006, 13698532683091494162, 17265595147087052118];
 
 /// FNV-1a, a word at a time.
 struct Hash(u64);

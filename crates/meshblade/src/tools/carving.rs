@@ -130,15 +130,14 @@ impl Cutter {
                 pieces.pieces.push(Piece { mesh: built.mesh, sides, push });
             }
         })?;
-        let has_only_slivers =
-            |side: &Side| pieces.pieces[first..].iter().all(|piece| piece.sides.get(0) == Some(side.opposite()));
-        if let Some(side) = sliver_side.filter(has_only_slivers) {
+        // A side may have come to nothing: a sliver, or fragments with no area.
+        let has_nothing = |side: &Side| {
+            (options.keep.is_none() || sliver_side == Some(*side))
+                && pieces.pieces[first..].iter().all(|piece| piece.sides.get(0) == Some(side.opposite()))
+        };
+        if let Some(side) = [Side::Back, Side::Front].into_iter().find(has_nothing) {
             pieces.pieces.truncate(first);
             return Ok(Some(side.opposite()));
-        }
-        // A mesh with no area has no fragments.
-        if pieces.pieces.len() == first && options.keep.is_none() {
-            return Ok(Some(Side::Front));
         }
         self.solid_tool.publish_outlines(number, &self.edit, &mut pieces.outlines, &mut pieces.report);
         Ok(None)
