@@ -26,7 +26,7 @@ pub fn measure(Bench { peers, report, .. }: &mut Bench) {
         }
         let [many, few] = [&thousands, &hundreds].map(|inputs| {
             let (mut workspace, mesh) = (Workspace::default(), &mesh);
-            over_inputs(inputs, 1, move |cells| _ = workspace.cut_and_export(mesh, cells.clone()))
+            over_inputs(inputs, 1, move |cells| workspace.cut_and_export(mesh, cells.clone()))
         });
         report.duel(Row::cost("1,000 cells", WORK).on(&case), many, few);
     }
@@ -50,7 +50,7 @@ fn compare(
 ) -> Result<(), (&'static str, String)> {
     let (mut workspace, mut times, mut triangles) = (Workspace::default(), [vec![], vec![]], [vec![], vec![]]);
     for cells in inputs {
-        times[0].push(seconds(|| _ = workspace.cut_and_export(mesh, cells.clone())));
+        times[0].push(seconds(|| workspace.cut_and_export(mesh, cells.clone())));
         let ours: Vec<_> = workspace.exported().collect();
         if ours.iter().any(|piece| check::open_edges(piece) > 0) {
             return Err((OURS, "a piece is open".into()));
