@@ -68,3 +68,16 @@ fn a_bad_tool_or_stroke_names_its_cause() {
         assert!(output.status.code() == Some(code) && message.contains(cause), "{flags}: {message}");
     }
 }
+
+#[test]
+fn a_model_that_is_cut_in_batches_has_a_tools_sides_too() {
+    let (folder, mut model) = (workshop(), meshblade_io::Model::new());
+    let block = meshblade_io::Model::read(folder.path().join("block.obj")).unwrap().objects()[0].mesh().clone();
+    (0..1100).for_each(|_| _ = model.add_object("block", block.clone(), &[]));
+    model.write(&model.parts(), folder.path().join("many.glb")).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_meshblade"));
+    command.args(["cut", "many.glb", "--json", "--tool=bit.obj", "--keep=back"]).current_dir(folder.path());
+    let report: Value = serde_json::from_slice(&command.output().unwrap().stdout).unwrap();
+    let pieces = report["pieces"].as_array().unwrap();
+    assert!(pieces.len() == 1100 && pieces.iter().all(|piece| piece["sides"] == json!(["back"])));
+}

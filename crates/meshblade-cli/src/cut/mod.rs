@@ -61,15 +61,16 @@ pub fn run(workspace: &mut Workspace<'_>, args: &Cut) -> Result<Answer, Failure>
     let shape = setup::shape(workspace, args)?;
     let mut cutting = Cutting::prepare(workspace, &args.pieces)?;
     cutting.options = setup::cut_options(args, cutting.options);
+    let places = Places::Sides(args.side_count());
     if batches::are_possible(&cutting) {
-        return batches::cut_and_write(workspace, &cutting, &shape, Places::Sides(args.plane.len()));
+        return batches::cut_and_write(workspace, &cutting, &shape, places);
     }
     cutting.make_pieces(workspace, &shape)?;
     if let Some(viewpoint) = &cutting.viewpoint {
         let scene = preview::opened(&workspace.model, &cutting.entries, shape.as_planes(), viewpoint)?;
         preview::of_pieces(workspace, &scene, viewpoint)?;
     }
-    cutting.finish(workspace, Places::Sides(args.side_count()))
+    cutting.finish(workspace, places)
 }
 
 impl<'a> Cutting<'a> {
