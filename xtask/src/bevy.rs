@@ -12,9 +12,16 @@ pub fn with_features(task: &str) -> std::process::Command {
     command
 }
 
+/// With clippy as the compiler of the plugin's own code, one build of Bevy serves both the lint and the tests.
+pub fn with_clippy(task: &str) -> std::process::Command {
+    let mut command = with_features(task);
+    command.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").env("CLIPPY_ARGS", "-Dwarnings");
+    command
+}
+
 /// The headless tests, which also build the examples, and then a real click and drag in the playground.
 pub fn test() -> Outcome {
-    run(&mut with_features("test"))?;
+    run(&mut with_clippy("test"))?;
     ["xvfb-run", "xdotool"].iter().try_for_each(|program| system(program, X11))?;
     let (screenshots, mut drive) = (scratch("playground")?, command("xvfb-run", "-a"));
     drive.arg("--server-args=-screen 0 1280x720x24").arg(root().join("xtask/scripts/drive-playground.sh"));

@@ -4,10 +4,11 @@ use crate::shell::{Outcome, Task, cargo, command, run};
 use crate::tools::{cache, node_modules, python};
 use crate::{bevy, layers, web, wheel};
 
-pub const ALL: [(&str, Task); 5] = [
+pub const ALL: [(&str, Task); 6] = [
     ("layers", layers::check),
     ("rust", rust),
     ("bevy", bevy_code),
+    ("bevy-docs", bevy_docs),
     ("python", python_code),
     ("javascript", javascript),
 ];
@@ -27,7 +28,10 @@ fn rust() -> Outcome {
 
 fn bevy_code() -> Outcome {
     run(&mut cargo(&format!("fmt --check --manifest-path {}", bevy::MANIFEST)))?;
-    run(bevy::with_features("clippy --all-targets").args(["--", "-D", "warnings"]))?;
+    run(&mut bevy::with_clippy("build --all-targets"))
+}
+
+fn bevy_docs() -> Outcome {
     run(bevy::with_features("doc --no-deps").env("RUSTDOCFLAGS", "-D warnings"))
 }
 

@@ -20,7 +20,7 @@ use shell::{Stop, Task};
 
 const USAGE: &str = "Usage:
   cargo xtask test [SUITE...]   Run all test suites, or some
-  cargo xtask lint [PART]       Run the formatters, linters and doc build; or layers, rust, bevy, python or javascript
+  cargo xtask lint [PART]       Run all linters, or one: layers, rust, bevy, bevy-docs, python or javascript
   cargo xtask bench [ARGS...]   Measure beside the peers; see --help there
   cargo xtask bench BINDING     The same for bevy, web or python
   cargo xtask package BINDING   Build the package for unity, web or python
