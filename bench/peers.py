@@ -18,8 +18,12 @@ from typing import IO, Any, NamedTuple
 if hasattr(os, "sched_setaffinity"):
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
+# libigl counts all cores, whatever it may use.
+os.environ["IGL_NUM_THREADS"] = "1"
+
 import numpy as np
 from numpy.typing import NDArray
+from point_peers import POINT_PEERS
 
 # By the clock on the wall. A request that takes longer has hung, and ends the process.
 PATIENCE_SECONDS = 300
@@ -363,6 +367,17 @@ class Decomposer:
 DECOMPOSERS = {"V-HACD": "vhacdx", "CoACD": "coacd"}
 
 
+class Surveyor:
+    """One mesh in the hands of a library that answers for points."""
+
+    def __init__(self, name: str, arrays: Arrays) -> None:
+        self.measure = POINT_PEERS[name](*arrays)
+
+    def answer(self, request: dict[str, Any]) -> tuple[dict[str, Any], list[Arrays]]:
+        seconds, values = self.measure(np.array(request["points"]))
+        return {"seconds": seconds, "values": values.ravel().tolist()}, []
+
+
 def bisectors(seed: NDArray[np.float64], seeds: NDArray[np.float64]) -> list[Plane]:
     """The planes that a seed's cell is behind, the nearest first."""
     ways = sorted(seeds - seed, key=lambda way: float(way @ way))[1:]
@@ -393,12 +408,15 @@ def main() -> None:
     source, sink = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     name = sys.argv[1]
-    peer = None if name in DECOMPOSERS else PEERS[name]()
+    peer = PEERS[name]() if name in PEERS else None
     gc.disable()
     for request in map(json.loads, source):
         for points, faces in request["meshes"]:
             arrays = Arrays(read_rows(source, points, np.float32), read_rows(source, faces, np.uint32))
-            subject = Subject(peer, arrays) if peer else Decomposer(name, arrays)
+            if "points" in request:
+                subject: Subject | Decomposer | Surveyor = Surveyor(name, arrays)
+            else:
+                subject = Subject(peer, arrays) if peer else Decomposer(name, arrays)
         faulthandler.dump_traceback_later(PATIENCE_SECONDS, exit=True)
         try:
             send(sink, *subject.answer(request))

@@ -39,7 +39,7 @@ fn python_code() -> Outcome {
     let python = python("linters", "ruff<0.20 mypy<3 numpy<3")?;
     run(&mut command(&python, "-m ruff check --no-cache ."))?;
     run(&mut command(&python, "-m ruff format --no-cache --check ."))?;
-    run(command(&python, "-m mypy --strict --ignore-missing-imports bench/peers.py bench/chart.py bindings/python/meshblade bindings/python/bench/compare.py --cache-dir").arg(cache().join("mypy")))
+    run(command(&python, "-m mypy --strict --ignore-missing-imports bench/peers.py bench/point_peers.py bench/chart.py bindings/python/meshblade bindings/python/bench/compare.py --cache-dir").arg(cache().join("mypy")))
 }
 
 fn javascript() -> Outcome {

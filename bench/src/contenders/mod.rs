@@ -37,7 +37,7 @@ impl Peers {
 }
 
 /// What every contender must say of a ray's nearest hit: the fields that Embree always fills in.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct PlainHit {
     pub t: f32,
     pub triangle: u32,
@@ -62,9 +62,9 @@ pub fn one_ray_a_call<'a>(trace: impl Fn(PlainRay) -> PlainHit + 'a) -> Tracer<'
     Box::new(move |rays, hits| rays.iter().zip(hits).for_each(|(ray, hit)| *hit = trace(*ray)))
 }
 
-/// Gives the time of one ray. Hits go to a buffer that is too small to push the tree out of the cache.
+/// Gives the time of one ray. Hits go to a buffer of 32 kB, which is too small to push the tree out of the cache.
 pub fn tracing<'a>(tracer: &'a Tracer<'_>, rays: &'a [PlainRay]) -> Contender<'a> {
-    let mut hits = [PlainHit::MISS; 64];
+    let mut hits = [PlainHit::MISS; 1024];
     Box::new(move |_| {
         let trace_all = || rays.chunks(hits.len()).for_each(|batch| tracer(batch, black_box(&mut hits)));
         seconds(trace_all) / rays.len() as f64

@@ -1,33 +1,46 @@
 //! meshblade. Its cuts always carry normals and UVs and end in flat arrays, which no peer is asked to do.
 
-use meshblade::{Arrays, CutOptions, Cutter, Exporter, Mesh, Pieces, Plane, Ray, Shape};
+use meshblade::{Arrays, CutOptions, Cutter, Exporter, Hit, Mesh, Pieces, Plane, Query, Ray, Shape};
 use meshblade_testkit::Soup;
 
 use super::{PlainHit, PlaneCutter, Start, TimedCut, Tracer, one_ray_a_call};
 use crate::cases::PlainRay;
 use crate::timing::{seconds, timed};
 
-#[inline]
-pub fn pick(mesh: &Mesh, ray: PlainRay) -> PlainHit {
-    let hit = Ray::new(ray.origin, ray.direction).ok().and_then(|ray| mesh.pick(ray));
-    hit.map_or(PlainHit::MISS, |hit| PlainHit {
+impl From<PlainRay> for Query {
+    #[inline]
+    fn from(ray: PlainRay) -> Self {
+        Ray::new(ray.origin, ray.direction).unwrap().into()
+    }
+}
+
+#[inline(always)]
+fn all_fields(hit: Option<Hit<'_>>) -> PlainHit {
+    let Some(hit) = hit else { return PlainHit::MISS };
+    PlainHit {
         t: hit.t() as f32,
         triangle: hit.triangle().map_or(u32::MAX, |triangle| triangle as u32),
         barycentric: Some(hit.barycentric().map(|x| x as f32)),
         normal: hit.face_normal().map(|x| x as f32),
-    })
+    }
+}
+
+#[inline]
+pub fn pick(mesh: &Mesh, ray: PlainRay) -> PlainHit {
+    all_fields(mesh.pick(ray))
 }
 
 pub fn tracer(mesh: &Mesh) -> Tracer<'_> {
     one_ray_a_call(|ray| pick(mesh, ray))
 }
 
+pub fn batch_tracer(mesh: &Mesh) -> Tracer<'_> {
+    Box::new(|rays, hits| mesh.pick_each(rays, |at, hit| hits[at] = all_fields(hit)))
+}
+
 /// Reads nothing of a hit but `t`. The rest is worked out only when it is asked for.
 pub fn distance_tracer(mesh: &Mesh) -> Tracer<'_> {
-    one_ray_a_call(|ray| {
-        let hit = Ray::new(ray.origin, ray.direction).ok().and_then(|ray| mesh.pick(ray));
-        PlainHit { t: hit.map_or(f32::INFINITY, |hit| hit.t() as f32), ..PlainHit::MISS }
-    })
+    Box::new(|rays, hits| mesh.pick_each(rays, |at, hit| hits[at].t = hit.map_or(f32::INFINITY, |hit| hit.t() as f32)))
 }
 
 /// What a game keeps between cuts.

@@ -37,7 +37,7 @@ impl PythonPeer {
     }
 
     /// In the Python that `MESHBLADE_PYTHON` names.
-    fn named(names: &[&'static str]) -> Vec<Self> {
+    pub fn named(names: &[&'static str]) -> Vec<Self> {
         let Some(python) = std::env::var_os("MESHBLADE_PYTHON") else {
             eprintln!("skipped: {}, which have no Python", names.join(", "));
             return Vec::new();
@@ -95,6 +95,13 @@ impl PythonPeer {
     pub fn colliders(&mut self, soup: &Soup, limit: usize) -> Result<(f64, Vec<Soup>), String> {
         let (answer, hulls) = self.ask(json!({"hulls": limit}), Some(soup))?;
         Ok((answer["seconds"].as_f64().ok_or("it gave no time")?, hulls))
+    }
+
+    /// The seconds that it took to answer for some points, and the answers: libigl's winding numbers, or another's distances.
+    pub fn measure_points(&mut self, mesh: Option<&Soup>, points: &[[f64; 3]]) -> Result<(f64, Vec<f64>), String> {
+        let (answer, _) = self.ask(json!({"points": points}), mesh)?;
+        let values = answer["values"].as_array().into_iter().flatten().filter_map(Value::as_f64).collect();
+        Ok((answer["seconds"].as_f64().ok_or("it gave no time")?, values))
     }
 
     /// A mesh that is sent stays for later requests.

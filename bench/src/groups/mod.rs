@@ -9,6 +9,7 @@ mod growth;
 mod hulls;
 mod islands;
 mod pieces;
+mod points;
 mod posed;
 mod rays;
 mod scaling;
@@ -37,9 +38,10 @@ pub struct Group {
     pub measure: fn(&mut Bench),
 }
 
-pub const ALL: [Group; 23] = [
+pub const ALL: [Group; 24] = [
     // These measure each case.
     Group { name: "rays", measure: rays::measure },
+    Group { name: "points", measure: points::measure },
     Group { name: "build", measure: build::measure },
     Group { name: "first-cut", measure: cuts::measure_from_arrays },
     Group { name: "cuts", measure: cuts::measure_prepared },

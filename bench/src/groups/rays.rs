@@ -1,4 +1,4 @@
-//! Nearest hits, beside Embree, parry and obvhs. A peer that can be set up in several ways is given its fastest.
+//! Nearest hits, in a batch and one by one, beside Embree, parry and obvhs. A peer that can be set up in several ways is given its fastest.
 
 use super::Bench;
 use crate::cases::{Case, PlainRay, camera_rays, random_rays};
@@ -18,7 +18,7 @@ struct Entry<'a> {
 pub fn measure(Bench { cases, peers, report }: &mut Bench) {
     for case in cases.iter() {
         let (mesh, arrays) = (case.soup.textured_mesh(), SharedArrays::new(case.soup.clone()));
-        let (by_us, by_parry) = (ours::tracer(&mesh), parry::tracer(&case.soup));
+        let (by_us, one_by_one, by_parry) = (ours::batch_tracer(&mesh), ours::tracer(&mesh), parry::tracer(&case.soup));
         let distance_alone = ours::distance_tracer(&mesh);
         let [by_binary_tree, by_wide_tree] = obvhs::tracers(&case.soup);
         let mut trees = Vec::new();
@@ -35,19 +35,22 @@ pub fn measure(Bench { cases, peers, report }: &mut Bench) {
             for (quality, tree) in &trees {
                 by_embree.extend([
                     ("Embree, single rays", quality.to_string(), tree.single_tracer()),
-                    ("Embree, packets", format!("{quality}, 8 rays"), tree.packet_tracer::<8>(are_coherent)),
-                    ("Embree, packets", format!("{quality}, 16 rays"), tree.packet_tracer::<16>(are_coherent)),
+                    ("Embree, packets of 8", quality.to_string(), tree.packet_tracer::<8>(are_coherent)),
+                    ("Embree, packets of 16", quality.to_string(), tree.packet_tracer::<16>(are_coherent)),
                 ]);
             }
             let mut entries: Vec<_> =
                 by_embree.iter().map(|(peer, setup, tracer)| Entry { peer, setup: setup.clone(), tracer }).collect();
             entries.extend([
+                Entry { peer: "our rays one by one", setup: String::new(), tracer: &one_by_one },
                 Entry { peer: "parry", setup: String::new(), tracer: &by_parry },
                 Entry { peer: "obvhs", setup: "binary tree".into(), tracer: &by_binary_tree },
                 Entry { peer: "obvhs", setup: "wide tree".into(), tracer: &by_wide_tree },
             ]);
             let trial = Trial { work, case, rays: &rays, slack };
-            if trial.keep_right_entries(report, &by_us, &mut entries) {
+            if trial.hits(&by_us) != trial.hits(&one_by_one) {
+                report.wrong_answer(work, case, OURS, "a batch's hits are not those of its rays");
+            } else if trial.keep_right_entries(report, &by_us, &mut entries) {
                 trial.race(report, &by_us, &entries);
                 let row = Row::cost(work, "reading only the distance").on(case);
                 report.duel(row, tracing(&by_us, &rays), tracing(&distance_alone, &rays));

@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 
 ROUNDS = 5
 RAYS = 200_000
+PICTURE_SIDE = 512
 PLANES_PER_ROUND = 4
 
 Input = TypeVar("Input")
@@ -61,16 +62,27 @@ def measure_rays(label: str, vertices: NDArray[Any], faces: NDArray[Any], random
         origins *= 3.5 / np.linalg.norm(origins, axis=1, keepdims=True)
         return origins, random.uniform(-1, 1, (RAYS, 3)).astype(np.float32) - origins
 
+    def camera_rays() -> Pair:
+        """A picture that the mesh's box about fills, row by row."""
+        back = random.normal(size=3)
+        back /= np.linalg.norm(back)
+        right = np.cross([0, 1, 0], back)
+        right /= np.linalg.norm(right)
+        y, x = (np.mgrid[:PICTURE_SIDE, :PICTURE_SIDE].reshape(2, -1, 1) + 0.5) / PICTURE_SIDE - 0.5
+        directions = (0.73 * (x * right - y * np.cross(back, right)) - back).astype(np.float32)
+        return np.tile(3.5 * back, (len(directions), 1)).astype(np.float32), directions
+
     mesh, scene = meshblade.Mesh(vertices, faces), rtcore_scene.EmbreeScene()
     mesh_construction.TriangleMesh(scene, vertices.astype(np.float32), faces.astype(np.int32))
-    race(
-        f"rays, {label}",
-        [[random_rays()] for _ in range(ROUNDS + 1)],
-        lambda rays: mesh.pick(*rays, threads=1).face,
-        lambda rays: scene.run(*rays),
-        # A ray through an edge may give either neighbour.
-        lambda ours, theirs: bool(np.mean(ours != theirs) < 1e-3),
-    )
+    for kind, make_rays in (("camera", camera_rays), ("random", random_rays)):
+        race(
+            f"{kind} rays, {label}",
+            [[make_rays()] for _ in range(ROUNDS + 1)],
+            lambda rays: mesh.pick(*rays, threads=1).face,
+            lambda rays: scene.run(*rays),
+            # A ray through an edge may give either neighbour.
+            lambda ours, theirs: bool(np.mean(ours != theirs) < 1e-3),
+        )
 
 
 def measure_cuts(label: str, vertices: NDArray[Any], faces: NDArray[Any], random: np.random.Generator) -> None:

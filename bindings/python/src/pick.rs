@@ -13,8 +13,10 @@ use crate::{Out, Placed, refused};
 
 /// Fewer rays than this are not worth a thread's start.
 const LEAST_SHARE: usize = 2048;
-/// Enough to hide the reading of the clock, and few enough for thick rays, which may each take milliseconds.
-const RAYS_BETWEEN_CHECKS: usize = 64;
+/// Signals are looked for after each run of rays. Thin ones need a long run to be a batch, and thick ones may each take
+/// milliseconds.
+const THIN_RUN: usize = 2048;
+const THICK_RUN: usize = 64;
 
 #[derive(FromPyObject)]
 enum Vectors<'py> {
@@ -70,41 +72,51 @@ impl Batch<'_> {
         }
         let (Self { max_distance, radius, threads, .. }, faces) =
             (self, [Faces::Both, Faces::Front, Faces::Back][self.faces % 3]);
-        let pick = |at: usize| {
-            let [x, y, z] = direction(at);
-            let length = (x * x + y * y + z * z).sqrt();
-            let ray = Ray::new(origin(at), [x, y, z])?;
-            let ray = if max_distance.is_finite() { ray.between(0.0, max_distance / length)? } else { ray };
-            let query =
-                if *radius == 0.0 { Query::from(ray) } else { Query::from(ray).thick(*radius, 0.0)? }.faces(faces);
-            let found = match alone {
-                Some(placed) => placed.mesh.pick(query).map(|hit| (hit, 0)),
-                None => {
-                    scene.pick(query).and_then(|found| Some((found.hit, scene.get(found.object).ok()?.tag as usize)))
-                }
+        let length = |[x, y, z]: [f64; 3]| (x * x + y * y + z * z).sqrt();
+        let query = |at: usize| {
+            let ray = Ray::new(origin(at), direction(at))?;
+            let ray =
+                if max_distance.is_finite() { ray.between(0.0, max_distance / length(ray.direction()))? } else { ray };
+            Ok(if *radius == 0.0 { Query::from(ray) } else { Query::from(ray).thick(*radius, 0.0)? }.faces(faces))
+        };
+        let answer_run = |first: usize, out: &mut [T]| {
+            let mut queries = Vec::with_capacity(out.len());
+            for at in first..first + out.len() {
+                let refusal = |error: meshblade::Error| PyValueError::new_err(format!("ray {at}: {error}"));
+                queries.push(query(at).map_err(refusal)?);
+            }
+            let mut answer = |at: usize, found: Option<(Hit<'_>, usize)>| {
+                let distance = |hit: &Hit<'_>| hit.t() * length(queries[at].ray().direction());
+                out[at] = describe(found.map(|(hit, mesh)| (hit, distance(&hit), mesh, &meshes[mesh])));
             };
-            Ok(describe(found.map(|(hit, mesh)| (hit, hit.t() * length, mesh, &meshes[mesh]))))
+            match alone {
+                Some(placed) => placed.mesh.pick_each(&queries, |at, hit| answer(at, hit.map(|hit| (hit, 0)))),
+                None => scene.pick_each(&queries, |at, found| {
+                    answer(at, found.and_then(|found| Some((found.hit, scene.get(found.object).ok()?.tag as usize))))
+                }),
+            }
+            Ok(())
         };
         crate::ask_for(count.min(other_count) * size_of::<T>())?;
         let mut out = vec![T::default(); count.min(other_count)];
-        let answer =
-            |at| pick(at).map_err(|error: meshblade::Error| PyValueError::new_err(format!("ray {at}: {error}")));
-        py.detach(|| fill_on_threads(&mut out, *threads, answer))?;
+        let run = if *radius == 0.0 { THIN_RUN } else { THICK_RUN };
+        py.detach(|| fill_on_threads(&mut out, *threads, run, answer_run))?;
         Ok(out)
     }
 }
 
-/// Gives each place its answer. The calling thread does the first share, and stops the others when it meets a signal.
+/// Gives each place its answer, a run at a time. The calling thread does the first share, and stops the others when it meets a signal.
 fn fill_on_threads<T: Send>(
     out: &mut [T],
     threads: usize,
-    answer: impl Fn(usize) -> PyResult<T> + Sync,
+    run: usize,
+    answer_run: impl Fn(usize, &mut [T]) -> PyResult<()> + Sync,
 ) -> PyResult<()> {
     let (share, is_stopped) = (out.len().div_ceil(threads.max(1)).max(LEAST_SHARE), AtomicBool::new(false));
     let fill = |(number, places): (usize, &mut [T]), check: &mut dyn FnMut() -> PyResult<()>| {
-        let runs = places.chunks_mut(RAYS_BETWEEN_CHECKS).zip((number * share..).step_by(RAYS_BETWEEN_CHECKS));
-        for (run, start) in runs.take_while(|_| !is_stopped.load(Ordering::Relaxed)) {
-            run.iter_mut().zip(start..).try_for_each(|(place, at)| answer(at).map(|answer| *place = answer))?;
+        let runs = places.chunks_mut(run).zip((number * share..).step_by(run));
+        for (places, first) in runs.take_while(|_| !is_stopped.load(Ordering::Relaxed)) {
+            answer_run(first, places)?;
             check()?;
         }
         PyResult::Ok(())

@@ -136,6 +136,6 @@ pub fn run(workspace: &mut Workspace<'_>) -> Result<Answer, Failure> {
     });
     let summary = Summary { facts, animations: workspace.model.animations() };
     let answer = if workspace.common.json { Answer::Json(summary.json()) } else { Answer::Text(summary.text()) };
-    preview::of_model(workspace, &[])?;
+    preview::of_model(workspace, &preview::Marks::default())?;
     Ok(answer)
 }

@@ -3,12 +3,15 @@
 mod answer;
 mod args;
 mod cut;
+mod described;
 mod info;
 mod interrupt;
 mod materials;
+mod near;
 mod pick;
 mod preview;
 mod progress;
+mod select;
 mod shatter;
 mod table;
 mod values;
@@ -30,6 +33,8 @@ fn run(cli: &Cli) -> Result<(), Failure> {
     let mut answer = match &cli.command {
         Command::Info(_) => info::run(&mut workspace),
         Command::Pick(args) => pick::run(&mut workspace, args),
+        Command::Near(args) => near::run(&mut workspace, args),
+        Command::Select(args) => select::run(&mut workspace, args),
         Command::Cut(args) => cut::run(&mut workspace, args),
         Command::Shatter(args) => shatter::run(&mut workspace, args),
     }?;

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod concave;
+pub mod distance;
 pub mod hostile;
 pub mod pinned;
 pub mod portable;

@@ -20,6 +20,7 @@
 //!
 //! - A [`Mesh`] is built from arrays, picked with a [`Ray`] or a [`Query`], posed with a [`Pose`], and written out
 //!   by an [`Exporter`].
+//! - Its [`Search`] finds what is near, inside, in a [`Sweep`]'s way, in a [`Volume`] or a [`Lasso`], or under a [`Decal`].
 //! - A [`Cutter`] cuts it with a [`Shape`] into [`Pieces`], each of which is a `Mesh` with a [`Mass`] and a [`Hull`].
 //!   The shape is a plane, a [`Blade`], a solid [`Tool`] or a [stroke](Shape::stroke).
 //! - [`Cells`], which a [`Pattern`] draws, shatter it. A [`Structure`] holds the shards up by their [`Bond`]s.
@@ -63,7 +64,7 @@ mod scene;
 mod testing;
 
 pub use attribute::Attribute;
-pub use edit::{Cap, CapUv};
+pub use edit::{Cap, CapUv, Decal, Projector};
 pub use error::{Error, Result};
 pub use math::{Bounds, Plane, Ray, Side, Transform};
 #[doc(hidden)]
@@ -72,10 +73,10 @@ pub use mesh::{Arrays, Export, Exporter, Faces, Indices, Inspection, Mesh, MeshB
 pub use model::{Model, ModelBuilder, Primitive};
 pub use physics::{Group, Hull, Mass, Motion, ParentBody, PieceBody, Structure};
 pub use polygon::{Bridge, Triangulator};
-pub use query::{AlphaMask, Hit, Query, Sample, Wrap};
+pub use query::{AlphaMask, Capsule, Hit, Query, Sample, Search, Sweep, Touch, Volume, Wrap};
 pub use scene::{
-    Camera, Changes, DepthRange, FinishedJob, Frustum, Job, Limits, NewPiece, Object, ObjectCut, ObjectId,
-    PolledTracker, Projection, Reason, Scene, SceneHit, Strike, Tracker,
+    Camera, Changes, DepthRange, FinishedJob, Frustum, Job, Lasso, Limits, NewPiece, Object, ObjectCut, ObjectId,
+    PolledTracker, Projection, Reason, Scene, SceneHit, SceneSearch, Strike, Tracker,
 };
 pub use tools::{
     Blade, Bond, Cells, CutOptions, Cutter, Outcome, Outline, OutlineKind, Outlines, Pattern, Piece, Pieces, Report,

@@ -23,3 +23,26 @@ pub fn capped(cap: &str) -> Level {
         _ => best,
     }
 }
+
+/// As `dispatch!`, for a kernel that needs wide registers to be worth its size. On x86 it gives `None` before AVX2.
+macro_rules! dispatch_wide {
+    ($simd:ident => $kernel:expr) => {{
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let result = match $crate::simd::level() {
+            fearless_simd::Level::Avx512($simd) => Some($simd.vectorize(
+                #[inline(always)]
+                || $kernel,
+            )),
+            fearless_simd::Level::Avx2($simd) => Some($simd.vectorize(
+                #[inline(always)]
+                || $kernel,
+            )),
+            _ => None,
+        };
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let result = Some(fearless_simd::dispatch!($crate::simd::level(), $simd => $kernel));
+        result
+    }};
+}
+
+pub(crate) use dispatch_wide;

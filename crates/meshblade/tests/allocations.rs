@@ -2,7 +2,10 @@
 
 use std::alloc::System;
 
-use meshblade::{Arrays, Camera, Changes, CutOptions, Cutter, Exporter, Pieces, Projection, Scene, Tool, Transform};
+use meshblade::{
+    Arrays, Camera, Capsule, Changes, CutOptions, Cutter, Decal, Exporter, Pieces, Projection, Projector, Scene, Sweep,
+    Tool, Transform,
+};
 use meshblade_testkit::Random;
 use meshblade_testkit::shapes::{bumpy_sphere, torus_knot};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
@@ -59,4 +62,29 @@ fn warm_picks_cuts_and_exports_allocate_nothing() {
         changes.pieces().iter().for_each(|piece| drop(scene.remove(piece.object).unwrap()));
     };
     assert_eq!(when_warm(frame), 0);
+
+    let mut open = bumpy_sphere(1000, 0.1);
+    open.triangles.pop();
+    [mesh.clone(), open.mesh()].into_iter().for_each(|mesh| _ = scene.insert(mesh, Transform::IDENTITY).unwrap());
+    assert_eq!(allocations_of_warm_queries(&scene, &camera), 0);
+}
+
+fn allocations_of_warm_queries(scene: &Scene, camera: &Camera) -> usize {
+    let (search, ball) = (scene.search(), Capsule::ball([0, 0, 1], 0.5).unwrap());
+    let lasso = camera.marquee([380, 280], [420, 320]).unwrap().visible_only().unwrap();
+    let projector = Projector::new([0, 0, 1], [0, 0, -1], [0, 1, 0], [1, 1, 1]).unwrap();
+    let rays: Vec<_> = (0..800).map(|x| camera.ray([x, 300])).collect();
+    let (mut hits, mut objects, mut decal) = (Vec::new(), Vec::new(), Decal::new());
+    when_warm(|| {
+        let mut found = 0;
+        scene.pick_each(&rays, |_, hit| found += usize::from(hit.is_some()));
+        scene.hits_any_each(&rays, |_, is_hit| found -= usize::from(is_hit));
+        assert!(found == 0 && search.signed_distance([0.0, 0.1, 0.2]).unwrap() < 0.0);
+        assert!(search.sweep(&Sweep::new(ball, [1, 0, 0], 9.0).unwrap()).is_some());
+        search.overlapping(ball, &mut hits);
+        search.select(&lasso, &mut hits);
+        search.objects_touching(&hits[0].mesh().search(), &mut objects);
+        search.decals(&projector, &mut decal, |_, decal| found += decal.uvs().len());
+        assert!(found > 0 && objects.len() == 2);
+    })
 }

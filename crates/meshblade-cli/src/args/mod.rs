@@ -2,16 +2,17 @@
 
 mod cut;
 mod pieces;
+mod queries;
 mod shatter;
 
 pub use cut::{Cut, Side};
 pub use pieces::{Cap, CutOutput, PieceFlags};
+pub use queries::{Faces, Near, Pick, Select};
 pub use shatter::Shatter;
 
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
-use meshblade::Ray;
+use clap::{Args, Parser, Subcommand, value_parser};
 
 use crate::values;
 
@@ -42,8 +43,19 @@ pub enum Command {
     #[command(after_help = "Examples:
   meshblade pick mug.glb --pixel=500,400 --preview hit.png
   meshblade pick mug.glb --ray=-5,0.5,0,1,0,0 --all
+  meshblade pick mug.glb --ray=0,5,0,0,-1,0 --sweep=0.2
   meshblade pick fox.glb --rays rays.csv --time=0.4 --json")]
     Pick(Box<Pick>),
+    /// Find the nearest point of the surface, and whether a point is inside
+    #[command(after_help = "Examples:
+  meshblade near mug.glb --point=0,0.5,0 --preview near.png
+  meshblade near fox.glb --points points.csv --time=0.4 --json")]
+    Near(Box<Near>),
+    /// List the triangles within a lasso on the screen
+    #[command(after_help = "Examples:
+  meshblade select ship.glb --lasso=300,200,700,260,520,600 --visible --preview selected.png
+  meshblade select ship.glb --lasso=300,200,700,600 --json")]
+    Select(Box<Select>),
     /// Slice a model into closed, textured pieces
     #[command(after_help = "Examples:
   meshblade cut watermelon.glb --swipe=560,20,470,750 --preview cut.png
@@ -63,6 +75,8 @@ impl Command {
         match self {
             Self::Info(common) => common,
             Self::Pick(pick) => &pick.common,
+            Self::Near(near) => &near.common,
+            Self::Select(select) => &select.common,
             Self::Cut(cut) => &cut.pieces.common,
             Self::Shatter(shatter) => &shatter.pieces.common,
         }
@@ -120,39 +134,4 @@ pub struct View {
     /// Rays for each pixel of the preview
     #[arg(long, value_name = "N", default_value = "16", value_parser = value_parser!(u32).range(1..=4096))]
     pub samples: u32,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Faces {
-    Both,
-    Front,
-    Back,
-}
-
-#[derive(Args)]
-#[command(group = ArgGroup::new("what").required(true))]
-pub struct Pick {
-    /// An origin and a direction
-    #[arg(long, group = "what", value_name = "OX,OY,OZ,DX,DY,DZ", value_parser = values::ray, allow_hyphen_values = true)]
-    pub ray: Option<Ray>,
-    /// A text file with one ray on each line
-    #[arg(long, group = "what", value_name = "FILE")]
-    pub rays: Option<PathBuf>,
-    /// The camera's ray through a pixel
-    #[arg(long, group = "what", value_name = "X,Y", value_parser = values::numbers::<2>, allow_hyphen_values = true)]
-    pub pixel: Option<[f64; 2]>,
-    /// List every hit, nearest first
-    #[arg(long)]
-    pub all: bool,
-    /// Which faces are hit
-    #[arg(long, default_value = "both")]
-    pub faces: Faces,
-    /// Pass through the clear parts of cut-outs: glTF MASK materials, and OBJ materials with map_d
-    #[arg(long)]
-    pub cutout: bool,
-    /// Make the ray thick: in pixels with --pixel, and otherwise in world units
-    #[arg(long, default_value = "0", value_parser = values::distance, allow_hyphen_values = true)]
-    pub radius: f64,
-    #[command(flatten)]
-    pub common: Common,
 }

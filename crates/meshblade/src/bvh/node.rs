@@ -34,6 +34,16 @@ impl Child {
     }
 
     #[inline(always)]
+    pub fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    #[inline(always)]
     pub fn is_item(self) -> bool {
         self.0 & Self::ITEM_BIT != 0
     }

@@ -9,14 +9,15 @@ use super::{Boxes, Child, Node, WIDTH};
 use crate::math::Aabb;
 
 pub trait Guide {
-    /// A bit for each box to enter, and for those a distance that is not negative. An unused lane is never entered.
-    fn choose(&self, boxes: &Boxes, far: f32) -> (u32, [f32; WIDTH]);
+    /// A bit for each of a node's boxes to enter, and for those a distance that is not negative. An unused lane is never
+    /// entered.
+    fn choose(&self, node: usize, boxes: &Boxes, far: f32) -> (u32, [f32; WIDTH]);
 }
 
 /// The plainest guide looks at one box at a time, and gives its distance if it matters.
 impl<F: Fn(&Aabb) -> Option<f32>> Guide for F {
     #[inline(always)]
-    fn choose(&self, boxes: &Boxes, far: f32) -> (u32, [f32; WIDTH]) {
+    fn choose(&self, _: usize, boxes: &Boxes, far: f32) -> (u32, [f32; WIDTH]) {
         let (mut lanes, mut distances) = (0, [0.0; WIDTH]);
         for lane in (0..WIDTH).filter(|lane| boxes.0[0][*lane] != f32::INFINITY) {
             if let Some(distance) = self(&boxes.get(lane)).filter(|distance| *distance <= far) {
@@ -109,7 +110,7 @@ impl<'a> Walk<'a> {
     pub fn first(&mut self, mut child: Child, nodes: &[Node], guide: &impl Guide, far: f32) -> Option<usize> {
         while !child.is_item() {
             let node = &nodes[child.0 as usize];
-            let (mut met, distances) = guide.choose(&node.boxes, far);
+            let (mut met, distances) = guide.choose(child.0 as usize, &node.boxes, far);
             if met == 0 {
                 child = self.pop(far)?;
                 continue;

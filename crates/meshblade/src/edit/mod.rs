@@ -4,11 +4,12 @@
 //! Edit --caps--> Edit --islands--> each piece's triangles --assemble--> meshes, from the pool
 //! ```
 //!
-//! `links` prepares for `islands`, once for each mesh.
+//! `links` prepares for `islands`, once for each mesh. `decal` makes no pieces, and is here since it blends vertices too.
 
 mod assemble;
 mod blend;
 mod caps;
+mod decal;
 mod islands;
 mod links;
 mod needs;
@@ -19,6 +20,7 @@ mod vertices;
 pub(crate) use blend::Blend;
 pub use caps::{Cap, CapUv};
 pub(crate) use caps::{CapPatch, CapTriangle, Caps, Curvature, ToolFace};
+pub use decal::{Decal, Projector};
 pub(crate) use links::links_of;
 pub(crate) use needs::ask_for_links;
 pub(crate) use vertices::{CutPoint, CutPoints, NewVertices};

@@ -43,6 +43,12 @@ impl Bounds {
         Self { min: end(f64::min), max: end(f64::max) }
     }
 
+    /// Of one point or more.
+    pub(crate) fn around(points: &[[f64; 3]]) -> Self {
+        let at = |point: &[f64; 3]| Self { min: *point, max: *point };
+        points[1..].iter().fold(at(&points[0]), |bounds, point| bounds.union(&at(point)))
+    }
+
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         (0..3).all(|k| self.min[k] <= other.max[k] && other.min[k] <= self.max[k])
     }

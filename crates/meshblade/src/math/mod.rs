@@ -2,6 +2,7 @@
 
 mod aabb;
 mod bounds;
+mod clipped;
 pub(crate) mod crossing;
 mod moments;
 mod plane;
@@ -13,6 +14,7 @@ pub(crate) mod vector;
 
 pub(crate) use aabb::Aabb;
 pub use bounds::Bounds;
+pub(crate) use clipped::ClippedTriangle;
 pub(crate) use moments::Moments;
 pub use plane::Plane;
 pub use ray::Ray;

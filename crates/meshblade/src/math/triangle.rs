@@ -2,8 +2,8 @@
 
 use super::Aabb;
 use super::vector::{
-    Vec3, add, area_vector, cross, distance_squared, dot, length, nearest_along, orient2d, place_of_greatest, scale,
-    sub, to_f64,
+    Vec3, add, area_vector, cross, distance_squared, dot, length, lerp, nearest_along, orient2d, place_of_greatest,
+    scale, sub, to_f64,
 };
 
 #[inline(always)]
@@ -42,6 +42,36 @@ pub fn nearest_point(corners: &[Vec3; 3], point: Vec3) -> Vec3 {
     let nearer = |a: Vec3, b: Vec3| if distance_squared(a, point) <= distance_squared(b, point) { a } else { b };
     let on_face = || sub(point, scale(normal, dot(sub(point, corners[0]), normal) / squared_area));
     (0..3).filter(is_beyond).map(on_edge).reduce(nearer).unwrap_or_else(on_face)
+}
+
+/// The points of a segment and of a triangle that are nearest to each other.
+pub fn nearest_to_segment(corners: &[Vec3; 3], [from, to]: [Vec3; 2]) -> [Vec3; 2] {
+    let under = |point: Vec3| [point, nearest_point(corners, point)];
+    if from == to {
+        return under(from);
+    }
+    let [start, end] = [from, to].map(|point| dot(sub(point, corners[0]), area_vector(*corners)));
+    let piercing = ((start < 0.0) != (end < 0.0)).then(|| under(lerp(from, to, start / (start - end))));
+    let at_edges = (0..3).map(|k| nearest_of_segments([from, to], [corners[k], corners[(k + 1) % 3]]));
+    let gap = |[a, b]: [Vec3; 2]| distance_squared(a, b);
+    let pairs = [under(to)].into_iter().chain(piercing).chain(at_edges);
+    pairs.fold(under(from), |nearest, pair| if gap(pair) < gap(nearest) { pair } else { nearest })
+}
+
+/// From where their lines come nearest, each point moves to the other's nearest in turn.
+fn nearest_of_segments([a, b]: [Vec3; 2], [c, d]: [Vec3; 2]) -> [Vec3; 2] {
+    let normal = cross(sub(b, a), sub(d, c));
+    let share = dot(cross(sub(c, a), sub(d, c)), normal) / dot(normal, normal);
+    let on_first = lerp(a, b, if share > 0.0 { share.min(1.0) } else { 0.0 });
+    let on_second = lerp(c, d, nearest_along(c, d, on_first));
+    [lerp(a, b, nearest_along(a, b, on_second)), on_second]
+}
+
+/// The signed solid angle of a triangle about the origin, which is positive behind it.
+pub fn solid_angle([a, b, c]: [Vec3; 3]) -> f64 {
+    let [to_a, to_b, to_c] = [a, b, c].map(length);
+    let spread = to_a * to_b * to_c + dot(a, b) * to_c + dot(b, c) * to_a + dot(c, a) * to_b;
+    2.0 * libm::atan2(dot(a, area_vector([a, b, c])), spread)
 }
 
 /// The shares of a triangle's corners in a point of its plane. One with no area counts as its longest edge.

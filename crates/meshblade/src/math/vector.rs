@@ -70,6 +70,12 @@ pub fn is_finite(a: Vec3) -> bool {
     a[0].is_finite() && a[1].is_finite() && a[2].is_finite()
 }
 
+/// Whether a point is finite, and no farther out than a mesh can be.
+#[inline(always)]
+pub fn is_in_world(a: Vec3) -> bool {
+    a.iter().all(|x| x.abs() < 1e18)
+}
+
 #[inline(always)]
 pub fn largest_axis(a: Vec3) -> usize {
     place_of_greatest([a[0].abs(), a[1].abs(), a[2].abs()])

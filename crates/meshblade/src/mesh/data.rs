@@ -6,7 +6,7 @@ use once_cell::race::OnceBool;
 
 use super::pool::Shelves;
 use super::pose::JointBounds;
-use super::{Block, Cluster, Layout, LinkCache, Topology, Triangle, add_edge_hashes};
+use super::{Block, Cluster, DipoleTree, Layout, LinkCache, Topology, Triangle, add_edge_hashes};
 use crate::bvh::{Node, TargetBox, WIDTH};
 use crate::collections::{Cache, Id, IdVec, bits};
 use crate::ids::{ClusterId, PointId, VertexId};
@@ -61,6 +61,7 @@ pub struct MeshData {
     pub links: LinkCache,
     pub closed: OnceBool,
     pub joint_bounds: Cache<JointBounds>,
+    pub dipoles: Cache<DipoleTree>,
     /// Where a piece goes when it is dropped.
     pub(super) pool: Weak<Mutex<Shelves>>,
 }
@@ -93,6 +94,7 @@ impl MeshData {
             links: LinkCache::default(),
             closed: OnceBool::new(),
             joint_bounds: Cache::new(),
+            dipoles: Cache::new(),
             pool: Weak::new(),
         }
     }
@@ -143,6 +145,7 @@ impl MeshData {
             links: LinkCache::inheriting(self.links.inherited.clone()),
             closed: self.closed.get().map_or_else(OnceBool::new, known),
             joint_bounds: Cache::new(),
+            dipoles: Cache::new(),
             pool: Weak::new(),
             ..*self
         }

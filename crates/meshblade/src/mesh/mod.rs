@@ -4,6 +4,7 @@ mod block;
 mod build;
 mod builder;
 mod data;
+mod dipoles;
 mod export;
 mod face;
 mod inspect;
@@ -15,6 +16,7 @@ mod parts;
 mod pool;
 mod pose;
 mod seams;
+mod view;
 
 use std::fmt;
 use std::sync::Arc;
@@ -24,6 +26,7 @@ pub(crate) use build::{MeshArrays, ask_to_build, store_influences, weld};
 pub use builder::{Indices, MeshBuilder};
 pub(crate) use builder::{LARGEST_COORDINATE, MOST_ELEMENTS, MOST_SUBMESHES};
 pub(crate) use data::{ClusterMask, LiveCluster, MOST_BLOCKS, MeshData};
+pub(crate) use dipoles::{DipoleTree, Dipoles};
 pub use export::{Arrays, Export, Exporter};
 pub(crate) use face::{Face, Topology, Triangle};
 pub use inspect::Inspection;
@@ -37,6 +40,7 @@ pub(crate) use pool::Pool;
 pub use pose::Pose;
 pub(crate) use pose::{Influences, SKINNED_CLUSTER_BYTES};
 pub(crate) use seams::mend_borders;
+pub(crate) use view::MeshView;
 
 use self::pose::Posed;
 use crate::attribute::Attribute;
@@ -150,22 +154,13 @@ impl Mesh {
     /// The tree over its clusters, as posed.
     #[inline(always)]
     pub(crate) fn nodes(&self) -> &[Node] {
-        match &self.posed {
-            None => &self.data.nodes,
-            Some(posed) => posed.nodes(&self.data),
-        }
+        MeshView::from(self).nodes()
     }
 
     /// A cluster's leaves and their boxes, as posed.
     #[inline(always)]
     pub(crate) fn geometry(&self, id: ClusterId) -> (&Boxes, &[Leaf]) {
-        match &self.posed {
-            None => {
-                let (block, cluster) = self.data.stored(&self.data.clusters[id]);
-                (&cluster.boxes, block.leaves(cluster))
-            }
-            Some(posed) => posed.geometry(&self.data, id),
-        }
+        MeshView::from(self).geometry(id)
     }
 
     /// A triangle's corners, as posed.

@@ -153,7 +153,7 @@ fn give_back(piece: &mut Arc<MeshData>) {
     let Some(data) = Arc::get_mut(piece) else { return };
     let Some(pool) = std::mem::take(&mut data.pool).upgrade() else { return };
     let Ok(mut shelves) = pool.try_lock() else { return };
-    (data.uncut, data.links, data.joint_bounds) = Default::default();
+    (data.uncut, data.links, data.joint_bounds, data.dipoles) = Default::default();
     for block in data.blocks.drain(..).filter(|block| block.pooled_room > 0 && Arc::strong_count(block) == 1) {
         let spare_bytes = shelves.spare_bytes();
         shelves.blocks.offer(&block, spare_bytes);

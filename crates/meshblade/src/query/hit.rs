@@ -2,6 +2,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Deref;
 
+use super::kernel::{Place, tie_order};
 use crate::attribute::Attribute;
 use crate::collections::bits;
 use crate::ids::{ClusterId, VertexId};
@@ -9,8 +10,8 @@ use crate::math::Transform;
 use crate::math::vector::{Vec3, area_vector, mix, scale, to_f32, to_f64, unit};
 use crate::mesh::{Face, LiveCluster, Mesh, triple};
 
-/// Where a ray met a mesh. All but `t` is worked out when it is asked for.
-/// Points and normals are in the ray's space: the world's, for a scene.
+/// Where a ray or a [`Search`](crate::Search) met a mesh. All but `t` is worked out when it is asked for.
+/// Points and normals are in the query's space: the world's, for a scene.
 #[derive(Clone, Copy)]
 pub struct Hit<'a> {
     pub(super) mesh: &'a Mesh,
@@ -44,7 +45,7 @@ fn each<T, U>([a, b, c]: [T; 3], convert: impl Fn(T) -> U) -> [U; 3] {
 }
 
 impl<'a> Hit<'a> {
-    /// The distance along the ray, in multiples of its direction.
+    /// The distance along the ray, in multiples of its direction. Each query of a search says what it gives here.
     #[inline]
     pub fn t(&self) -> f64 {
         self.t
@@ -55,14 +56,19 @@ impl<'a> Hit<'a> {
         self.mesh
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn face(&self) -> Face {
         let (block, cluster) = self.mesh.data.stored(&self.mesh.data.clusters[self.cluster]);
         block.face(cluster, self.lane as usize)
     }
 
+    /// Orders hits at one distance. It is equal only for hits on one triangle.
+    pub(crate) fn tie_order(&self) -> (u32, Place) {
+        tie_order(&self.mesh.data, (self.cluster, self.lane))
+    }
+
     #[inline]
-    pub(super) fn vertices(&self) -> [VertexId; 3] {
+    pub(crate) fn vertices(&self) -> [VertexId; 3] {
         self.mesh.data.triangle(self.cluster, self.lane as usize).vertices
     }
 
@@ -106,12 +112,13 @@ impl<'a> Hit<'a> {
     }
 
     /// `[u, v]`, with the point at `a + u(b − a) + v(c − a)` of the [corners](Self::corners).
+    #[inline]
     pub fn barycentric(&self) -> [f64; 2] {
         [self.weights[1].into(), self.weights[2].into()]
     }
 
-    #[inline]
-    pub(super) fn local_corners(&self) -> [Vec3; 3] {
+    #[inline(always)]
+    pub(crate) fn local_corners(&self) -> [Vec3; 3] {
         each(self.mesh.corners(self.cluster, self.lane as usize), to_f64)
     }
 
@@ -137,12 +144,13 @@ impl<'a> Hit<'a> {
         self.blend(self.corners())
     }
 
-    #[inline]
+    #[inline(always)]
     fn outward(&self, normal: Vec3) -> Vec3 {
         self.to_world.map_or_else(|| unit(normal).unwrap_or_default(), |to_world| to_world.normal(normal))
     }
 
     /// The unit normal of the triangle's front, whichever face was hit.
+    #[inline(always)]
     pub fn face_normal(&self) -> [f64; 3] {
         self.outward(area_vector(self.local_corners()))
     }

@@ -10,7 +10,14 @@ use crate::mesh::MeshData;
 use crate::simd;
 
 /// A triangle of a mesh: its cluster, and its lane there.
-pub(super) type Place = (ClusterId, u32);
+pub(crate) type Place = (ClusterId, u32);
+
+/// Orders hits at one distance.
+#[inline(always)]
+pub(super) fn tie_order(data: &MeshData, (id, lane): Place) -> (u32, Place) {
+    let (block, cluster) = data.stored(&data.clusters[id]);
+    (block.face(cluster, lane as usize).tie_rank(), (id, lane))
+}
 
 /// What a walk does after a hit.
 pub(super) enum Next {
@@ -42,9 +49,9 @@ pub(super) fn walk<'a, S: Simd>(
             if lanes == 0 {
                 continue;
             }
-            let (candidates, sheared) = simd_ray.candidates(shear, &leaves[at]);
+            let (candidates, sheared) = shear.candidates(simd_ray.simd, &leaves[at]);
             for lane in bits((candidates & u32::from(lanes)).into()).map(|lane| lane % WIDTH) {
-                let Some(hit) = simd_ray.hit(shear, &sheared, lane) else { continue };
+                let Some(hit) = shear.hit(&sheared, lane) else { continue };
                 match visit(shear.t_scale, hit, (ClusterId::new(number), (at * WIDTH + lane) as u32)) {
                     Next::Ignore => {}
                     Next::Narrow => {
@@ -119,10 +126,7 @@ impl Nearest {
             };
             ((&cluster.boxes, block.leaves(cluster)), live & !cluster.hidden_lanes)
         };
-        let order = |(id, lane): Place| {
-            let (block, cluster) = data.stored(&data.clusters[id]);
-            (block.face(cluster, lane as usize).tie_rank(), id, lane)
-        };
+        let order = |place: Place| tie_order(data, place);
         walk(
             (&simd_ray, ray),
             &data.nodes,

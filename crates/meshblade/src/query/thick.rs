@@ -1,15 +1,13 @@
 //! Thick rays. They are measured in the world, where an uneven scale does not bend them.
 
 use std::cell::Cell;
+use std::ops::ControlFlow;
 
 use super::Hit;
 use super::kernel::Next;
 use super::trace::Target;
-use crate::bvh::{Child, WIDTH, for_each_item};
-use crate::collections::{Id, bits};
-use crate::ids::ClusterId;
-use crate::math::vector::{Vec3, distance_squared, dot, length, lerp, nearest_along, scale, sub, to_f64};
-use crate::math::{Aabb, Bounds, Ray};
+use crate::math::vector::{Vec3, distance_squared, dot, length, lerp, nearest_along, scale, sub};
+use crate::math::{Bounds, Ray};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cone {
@@ -55,41 +53,17 @@ impl Cone {
 }
 
 impl<'a> Target<'a> {
-    pub(super) fn sweep(&self, ray: &Ray, thickness: [f64; 2], visit: &mut dyn FnMut(Hit<'a>) -> Next) {
-        let (nodes, cone) = (self.mesh.nodes(), Cell::new(Cone { ray: *ray, thickness }));
-        let guide = |bounds: &Aabb| cone.get().may_reach(&self.placed(bounds)).then_some(0.0);
-        for_each_item(nodes, Child::last_of(nodes), &guide, 0.0, |item| {
-            let mut narrowed = cone.get();
-            let goes_on = self.sweep_cluster(ClusterId::new(item), &mut narrowed, visit).is_some();
-            cone.set(narrowed);
-            if goes_on { 0.0 } else { -1.0 }
-        });
-    }
-
-    fn placed(&self, bounds: &Aabb) -> Bounds {
-        self.to_world.map_or(bounds.to_bounds(), |to_world| bounds.to_bounds().transformed(to_world))
-    }
-
-    /// Returns `None` to stop.
-    fn sweep_cluster(&self, cluster: ClusterId, cone: &mut Cone, visit: &mut dyn FnMut(Hit<'a>) -> Next) -> Option<()> {
-        let (mesh, to_world) = (self.mesh, self.to_world);
-        let ((boxes, leaves), live) = (mesh.geometry(cluster), mesh.data.drawn_lanes(cluster));
-        for at in 0..WIDTH {
-            let lanes = live & 0xff << (at * WIDTH);
-            if lanes == 0 || !cone.may_reach(&self.placed(&boxes.get(at))) {
-                continue;
-            }
-            for lane in bits(lanes) {
-                let corners =
-                    leaves[at].get(lane % WIDTH).map(|point| to_world.map_or(to_f64(point), |to| to.point(point)));
-                let Some((t, weights)) = cone.touch(corners) else { continue };
-                match visit(Hit { mesh, to_world, t, weights, cluster, lane: lane as u32 }) {
+    pub(super) fn trace_thick(&self, ray: &Ray, thickness: [f64; 2], visit: &mut dyn FnMut(Hit<'a>) -> Next) {
+        let cone = Cell::new(Cone { ray: *ray, thickness });
+        self.for_each_triangle_in(&|bounds| cone.get().may_reach(bounds), &mut |place, corners| {
+            if let Some((t, weights)) = cone.get().touch(corners) {
+                match visit(self.hit(place, weights, t)) {
                     Next::Ignore => {}
-                    Next::Narrow => cone.ray.far = t,
-                    Next::Stop => return None,
+                    Next::Narrow => cone.set(Cone { ray: Ray { far: t, ..*ray }, thickness }),
+                    Next::Stop => return ControlFlow::Break(()),
                 }
             }
-        }
-        Some(())
+            ControlFlow::Continue(())
+        });
     }
 }

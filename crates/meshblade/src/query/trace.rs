@@ -2,14 +2,14 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::kernel::{Nearest, Next, walk};
+use super::kernel::{Nearest, Next, Place, walk};
 use super::{Hit, Query};
 use crate::bvh::{SimdRay, TargetBox};
 use crate::collections::sort_short;
 use crate::ids::{ClusterId, PointId};
 use crate::math::vector::{area_vector, dot};
 use crate::math::{Ray, Transform};
-use crate::mesh::{Faces, Mesh};
+use crate::mesh::{Faces, Mesh, MeshView};
 use crate::simd;
 
 pub type Filter<'f, 'a> = Option<&'f mut dyn FnMut(&Hit<'a>) -> bool>;
@@ -28,8 +28,13 @@ impl<'a> Target<'a> {
     }
 
     #[inline(always)]
-    fn local_ray(&self, query: &Query) -> Ray {
+    pub(super) fn local_ray(&self, query: &Query) -> Ray {
         self.to_world.map_or(query.ray, |to_world| query.ray.pulled_back(to_world))
+    }
+
+    #[inline(always)]
+    pub fn hit(&self, (cluster, lane): Place, weights: [f32; 3], t: f64) -> Hit<'a> {
+        Hit { mesh: self.mesh, to_world: self.to_world, t, weights, cluster, lane }
     }
 
     #[inline(always)]
@@ -39,8 +44,8 @@ impl<'a> Target<'a> {
         }
         let (moved, mut nearest) = (self.to_world.map(|to_world| query.ray.pulled_back(to_world)), Nearest::NONE);
         nearest.find(&self.mesh.data, moved.as_ref().unwrap_or(&query.ray));
-        let (t, weights, (cluster, lane)) = nearest.found()?;
-        Some(Hit { mesh: self.mesh, to_world: self.to_world, t, weights, cluster, lane })
+        let (t, weights, place) = nearest.found()?;
+        Some(self.hit(place, weights, t))
     }
 
     #[inline(never)]
@@ -49,7 +54,7 @@ impl<'a> Target<'a> {
         self.search(query, &mut |hit| {
             if filter.as_mut().is_some_and(|accept| !accept(&hit)) {
                 return Next::Ignore;
-            } else if best.is_none_or(|best| hit.t < best.t || (hit.t == best.t && tie_order(&hit) < tie_order(&best)))
+            } else if best.is_none_or(|best| hit.t < best.t || (hit.t == best.t && hit.tie_order() < best.tie_order()))
             {
                 best = Some(hit);
             }
@@ -58,11 +63,11 @@ impl<'a> Target<'a> {
         best
     }
 
-    pub fn any(&self, query: &Query, mut filter: Filter<'_, 'a>) -> bool {
-        let mut found = false;
+    pub fn any(&self, query: &Query, mut filter: Filter<'_, 'a>) -> Option<Hit<'a>> {
+        let mut found = None;
         self.search(query, &mut |hit| {
-            found = filter.as_mut().is_none_or(|accept| accept(&hit));
-            if found { Next::Stop } else { Next::Ignore }
+            found = Some(hit).filter(|hit| filter.as_mut().is_none_or(|accept| accept(hit)));
+            if found.is_some() { Next::Stop } else { Next::Ignore }
         });
         found
     }
@@ -75,39 +80,41 @@ impl<'a> Target<'a> {
     }
 
     #[inline(always)]
+    pub(super) fn hits_both_faces(&self, query: &Query) -> bool {
+        query.faces.map_or(self.mesh.data.layout.faces.is_empty(), |faces| faces == Faces::Both)
+    }
+
+    #[inline(always)]
     fn is_plain(&self, query: &Query) -> bool {
-        let both = query.faces.map_or(self.mesh.data.layout.faces.is_empty(), |faces| faces == Faces::Both);
-        both && query.thickness.is_none() && self.mesh.posed.is_none()
+        self.hits_both_faces(query) && query.thickness.is_none() && self.mesh.posed.is_none()
+    }
+
+    /// Whether a hit is on a face that the query may hit.
+    #[inline]
+    pub(super) fn shows_face(&self, query: &Query, hit: &Hit<'a>) -> bool {
+        let faces = query.faces.or_else(|| self.mesh.data.layout.faces.get(hit.submesh()).copied()).unwrap_or_default();
+        let is_front = || dot(area_vector(hit.local_corners()), self.local_ray(query).direction) < 0.0;
+        faces == Faces::Both || is_front() == (faces == Faces::Front)
     }
 
     /// Any query, at the cost of a call for each hit.
     fn search(&self, query: &Query, visit: &mut dyn FnMut(Hit<'a>) -> Next) {
-        let (ray, by_submesh) = (self.local_ray(query), &self.mesh.data.layout.faces);
-        let mut culled = |hit: Hit<'a>| {
-            let faces = query.faces.or_else(|| by_submesh.get(hit.submesh()).copied()).unwrap_or_default();
-            let is_front = || dot(area_vector(hit.local_corners()), ray.direction) < 0.0;
-            if faces == Faces::Both || is_front() == (faces == Faces::Front) { visit(hit) } else { Next::Ignore }
-        };
+        let mut culled = |hit: Hit<'a>| if self.shows_face(query, &hit) { visit(hit) } else { Next::Ignore };
         match query.thickness {
-            Some(thickness) => self.sweep(&query.ray, thickness, &mut culled),
-            None => dispatch!(simd::level(), simd => self.walk(simd, &ray, &mut culled)),
+            Some(thickness) => self.trace_thick(&query.ray, thickness, &mut culled),
+            None => dispatch!(simd::level(), simd => self.walk(simd, &self.local_ray(query), &mut culled)),
         }
     }
 
     #[inline(always)]
     fn walk<S: Simd>(&self, simd: S, ray: &Ray, visit: &mut impl FnMut(Hit<'a>) -> Next) {
-        let Self { mesh, to_world } = *self;
+        let mesh = self.mesh;
         let Some(simd_ray) = SimdRay::new(simd, ray, &TargetBox::at(&mesh.bounds())) else { return };
-        let geometry = |id: ClusterId| (mesh.geometry(id), mesh.data.drawn_lanes(id));
-        walk((&simd_ray, ray), mesh.nodes(), geometry, |t_scale, hit, (cluster, lane)| {
-            visit(Hit { mesh, to_world, t: t_scale.ray_t(hit.depth), weights: hit.weights(), cluster, lane })
+        let geometry = |id: ClusterId| MeshView::from(mesh).drawn_geometry(id);
+        walk((&simd_ray, ray), mesh.nodes(), geometry, |t_scale, hit, place| {
+            visit(self.hit(place, hit.weights(), t_scale.ray_t(hit.depth)))
         });
     }
-}
-
-#[cold]
-fn tie_order(hit: &Hit<'_>) -> (u32, ClusterId, u32) {
-    (hit.face().tie_rank(), hit.cluster, hit.lane)
 }
 
 /// The points of the vertex, edge or face that a hit lies in, in order.
@@ -124,7 +131,7 @@ pub fn sort_and_merge<'a, T>(hits: &mut Vec<T>, view: impl for<'h> Fn(&'h T) -> 
         let (object, hit) = view(entry);
         hit.weights.contains(&0.0).then(|| (object, feature(hit)))
     };
-    let tie = |entry: &T| (view(entry).0, tie_order(view(entry).1));
+    let tie = |entry: &T| (view(entry).0, view(entry).1.tie_order());
     let by_distance = |a: &T, b: &T| view(a).1.t.total_cmp(&view(b).1.t).then_with(|| tie(a).cmp(&tie(b)));
     sort_short(hits, |a, b| shared(a).cmp(&shared(b)).then_with(|| by_distance(a, b)));
     hits.dedup_by(|a, b| shared(a).is_some() && shared(a) == shared(b));

@@ -147,6 +147,25 @@ impl Camera {
         Ok(Self { near, far, ..self })
     }
 
+    pub(super) fn size(&self) -> [f64; 2] {
+        self.size
+    }
+
+    /// The least and the greatest depth.
+    pub(super) fn range(&self) -> [f64; 2] {
+        [self.near, self.far]
+    }
+
+    /// The map from the world to a point's pixel and depth, and whether the pixel has yet to be divided by that depth.
+    pub(super) fn to_view(self) -> Result<(Transform, bool)> {
+        let is_perspective = self.directions[1] != [0.0; 3];
+        let [_, right, up] = if is_perspective { self.directions } else { self.origins };
+        let (x, y) = (scale(right, 2.0 / self.size[0]), scale(up, -2.0 / self.size[1]));
+        let (origin, direction) = self.line([0.0; 2]);
+        let to_world = Transform::from_rows([0, 1, 2].map(|k| [x[k], y[k], direction[k], origin[k]]));
+        Ok((to_world.map_err(|_| invalid("its pixels are too small or too large"))?.inverse(), is_perspective))
+    }
+
     /// A pixel's origin, and its direction for one unit of depth.
     fn line(&self, [x, y]: [f64; 2]) -> (Vec3, Vec3) {
         let (right, up) = (2.0 * x / self.size[0] - 1.0, 1.0 - 2.0 * y / self.size[1]);

@@ -1,30 +1,37 @@
 //! Objects with transforms under one tree, for picks and cuts.
 
+mod batch;
 mod camera;
 mod carrier;
 mod changes;
 mod commit;
 mod heirs;
 mod job;
+mod lasso;
 mod limits;
 mod object;
+mod outline;
 mod pick;
 mod plan;
 mod polled;
+mod search;
+mod select;
 mod tracker;
 
 pub use camera::{Camera, DepthRange, Frustum, Projection};
 pub use changes::{Changes, NewPiece, ObjectCut};
 pub use job::{FinishedJob, Job};
+pub use lasso::Lasso;
 pub use limits::{Limits, Reason};
 pub use object::{Object, ObjectId};
 pub use pick::SceneHit;
 pub use polled::PolledTracker;
+pub use search::SceneSearch;
 pub use tracker::{Strike, Tracker};
 
 use thunderdome::Arena;
 
-use crate::bvh::{DynamicTree, for_each_item};
+use crate::bvh::{DynamicTree, TargetBox, for_each_item};
 use crate::error::{Error, Result, require};
 use crate::math::{Aabb, Bounds, Transform};
 use crate::mesh::{Mesh, Pose};
@@ -64,8 +71,9 @@ impl std::fmt::Debug for Scene {
     }
 }
 
+/// A ray is rounded in the mesh's own space, and so may hit it a little outside its box. This one holds those hits too.
 fn world_box(mesh: &Mesh, to_world: &Transform) -> Result<Aabb> {
-    let bounds = mesh.bounds().transformed(to_world);
+    let bounds = mesh.bounds().grown(TargetBox::at(&mesh.bounds()).padding.into()).transformed(to_world);
     require(bounds.magnitude() < 1e18, "transform", "it moves the mesh beyond 1e18")?;
     Ok(Aabb::enclosing(&bounds))
 }

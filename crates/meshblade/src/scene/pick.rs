@@ -7,7 +7,7 @@ use fearless_simd::{Simd, dispatch};
 use super::{Object, ObjectId, Scene};
 use crate::bvh::{SimdRay, TargetBox, for_each_item};
 use crate::math::Ray;
-use crate::query::{Cone, Filter, Hit, Query, Target, pick_batch, sort_and_merge};
+use crate::query::{Cone, Filter, Hit, Place, Query, Target, sort_and_merge};
 use crate::simd;
 
 /// A [`Hit`] on an object, in the world.
@@ -28,6 +28,27 @@ impl<'a> Deref for SceneHit<'a> {
     }
 }
 
+impl SceneHit<'_> {
+    /// A tie goes to the lower object.
+    #[inline]
+    pub(super) fn or_nearer(self, other: Option<Self>) -> Self {
+        other.filter(|other| (other.t(), other.object) < (self.t(), self.object)).unwrap_or(self)
+    }
+
+    /// By object, and then by triangle.
+    pub(super) fn order(&self) -> (ObjectId, (u32, Place)) {
+        (self.object, self.hit.tie_order())
+    }
+}
+
+impl Query {
+    /// With a little slack, which lets ties be found whatever the order of the objects.
+    #[inline]
+    pub(super) fn no_farther_than(&self, hit: &Hit<'_>) -> Self {
+        Self { ray: Ray { far: self.ray.far.min(hit.t() * 1.000_01), ..self.ray }, ..*self }
+    }
+}
+
 impl Scene {
     /// The nearest hit of a [`Ray`] or a [`Query`]. Ties go to the lowest id, then the lowest triangle.
     pub fn pick(&self, query: impl Into<Query>) -> Option<SceneHit<'_>> {
@@ -43,11 +64,6 @@ impl Scene {
         self.nearest(&query.into(), Some(&mut accept))
     }
 
-    /// The nearest hit of each query, found on up to `threads` threads.
-    pub fn pick_batch(&self, queries: &[impl Into<Query> + Copy + Sync], threads: usize) -> Vec<Option<SceneHit<'_>>> {
-        pick_batch(queries, threads, |query| self.pick(*query))
-    }
-
     /// Whether anything is hit. It stops at the first hit that it finds.
     pub fn hits_any(&self, query: impl Into<Query>) -> bool {
         self.hits_any_where(query, |_| true)
@@ -59,10 +75,19 @@ impl Scene {
         query: impl Into<Query>,
         mut accept: impl FnMut(&SceneHit<'a>) -> bool,
     ) -> bool {
-        let (query, mut found) = (query.into(), false);
-        self.for_each_target(&query, &mut |object, target| {
-            found = found || target.any(&query, Some(&mut |hit| accept(&SceneHit { object, hit: *hit })));
-            if found { f64::NEG_INFINITY } else { f64::INFINITY }
+        self.any(&query.into(), &mut accept).is_some()
+    }
+
+    pub(super) fn any<'a>(
+        &'a self,
+        query: &Query,
+        accept: &mut dyn FnMut(&SceneHit<'a>) -> bool,
+    ) -> Option<SceneHit<'a>> {
+        let mut found = None;
+        self.for_each_target(query, &mut |object, target| {
+            let mut filter = |hit: &Hit<'a>| accept(&SceneHit { object, hit: *hit });
+            found = found.or_else(|| target.any(query, Some(&mut filter)).map(|hit| SceneHit { object, hit }));
+            if found.is_some() { f64::NEG_INFINITY } else { f64::INFINITY }
         });
         found
     }
@@ -87,11 +112,9 @@ impl Scene {
         self.for_each_target(query, &mut |object, target| {
             let mut filter = accept.as_mut().map(|accept| move |hit: &Hit<'a>| accept(&SceneHit { object, hit: *hit }));
             let filter: Filter<'_, 'a> = filter.as_mut().map(|filter| filter as _);
-            let found = target.nearest(&narrowed, filter);
-            if let Some(hit) = found.filter(|hit| best.is_none_or(|best| (hit.t(), object) < (best.t(), best.object))) {
-                best = Some(SceneHit { object, hit });
-                // The slack lets ties be found, whatever the order of the objects.
-                narrowed.ray.far = query.ray.far.min(hit.t() * 1.000_01);
+            if let Some(hit) = target.nearest(&narrowed, filter) {
+                let nearer = SceneHit { object, hit }.or_nearer(best);
+                (best, narrowed) = (Some(nearer), query.no_farther_than(&nearer));
             }
             narrowed.ray.far
         });
@@ -131,7 +154,7 @@ impl Scene {
             #[inline(always)]
             |slot| {
                 if let Some(t) = self.at(slot).and_then(|(id, object)| visit(id, object)) {
-                    far = far.min(simd_ray.t_scale.measure(t).next_up());
+                    far = far.min(simd_ray.t_scale.range(t, t)[1].next_up());
                 }
                 far
             },

@@ -2,11 +2,13 @@
 
 mod art;
 mod attributes;
+mod batches;
 mod blades;
 mod camera;
 mod carves;
 mod colliders;
 mod cuts;
+mod decals;
 mod heirs;
 mod insides;
 mod memory;
@@ -18,9 +20,12 @@ mod polled;
 mod poses;
 mod properties;
 mod scenes;
+mod searches;
+mod selections;
 mod shatters;
 mod strokes;
 mod structures;
+mod subjects;
 mod swings;
 
 use meshblade::{CutOptions, Cutter, Mesh, Pieces, Plane, Shape};

@@ -11,9 +11,9 @@ use crate::edit::NewVertices;
 use crate::ids::CutPointId;
 use crate::math::Transform;
 use crate::math::vector::{Vec2, Vec3, dot, mix, orient2d, scale, sub, to_f32, to_f64, unit};
-use crate::mesh::{Mesh, MeshData};
+use crate::mesh::{Mesh, MeshData, MeshView};
 use crate::polygon::{Field, Refiner};
-use crate::query::NearestSearch;
+use crate::query::{NearestSearch, Place};
 
 /// Any cap may get this many new points.
 const POINTS_FOR_A_CAP: usize = 150;
@@ -55,9 +55,10 @@ struct DepthField<'a> {
 
 impl DepthField<'_> {
     fn depth_of(&self, rest_position: Vec3, at_most: f64) -> f64 {
-        let mut search = NearestSearch::new(rest_position, &self.metric, at_most * self.unit);
-        search.search(self.uncut, |triangle| !triangle.face.is_cap());
-        search.distance / self.unit
+        let (mesh, limit) = (MeshView::at_rest(self.uncut), at_most * self.unit);
+        let is_surface = |(cluster, lane): Place| !self.uncut.triangle(cluster, lane as usize).face.is_cap();
+        let nearest = NearestSearch { mesh, from: rest_position, metric: Some(&self.metric) }.find(limit, &is_surface);
+        nearest.map_or(limit, |nearest| nearest.distance) / self.unit
     }
 
     fn rest_position(&self, corners: [u32; 3], shares: [f64; 3]) -> Vec3 {

@@ -8,10 +8,9 @@
 use super::{RestTriangle, looseness};
 use crate::collections::{IdVec, UnionFind};
 use crate::ids::ShellNumber;
-use crate::math::Transform;
 use crate::math::vector::{add, to_f64};
-use crate::mesh::{Link, LinkKind, Links, MeshData, Triangle};
-use crate::query::NearestSearch;
+use crate::mesh::{Link, LinkKind, Links, MeshData, MeshView, Triangle};
+use crate::query::{NearestPoint, NearestSearch, Place};
 
 /// Triangles of a group whose corners are tried.
 const SAMPLES: usize = 24;
@@ -50,18 +49,21 @@ fn nearest_link(
     group: &[&RestTriangle],
 ) -> Option<(f64, Link)> {
     let shell_of = |triangle: &Triangle| links.number_of(data.topology(triangle.vertices[0]).shell);
-    let is_another =
-        |triangle: &Triangle| !triangle.face.is_cap() && group_of[shell_of(triangle)] != group_of[group[0].shell];
+    let triangle_at = |(cluster, lane): Place| data.triangle(cluster, lane as usize);
+    let is_another = |place: Place| {
+        let triangle = triangle_at(place);
+        !triangle.face.is_cap() && group_of[shell_of(&triangle)] != group_of[group[0].shell]
+    };
     let mut nearest: Option<(f64, Link)> = None;
     for rest in group.iter().step_by(group.len().div_ceil(SAMPLES)) {
         for corner in rest.corners.map(to_f64) {
-            let mut search =
-                NearestSearch::new(corner, &Transform::IDENTITY, nearest.as_ref().map_or(f64::INFINITY, |best| best.0));
-            search.search(data, is_another);
-            if let Some((other, way)) = search.found {
+            let search = NearestSearch { mesh: MeshView::at_rest(data), from: corner, metric: None };
+            let limit = nearest.as_ref().map_or(f64::INFINITY, |best| best.0.next_down());
+            if let Some(NearestPoint { place, distance, way }) = search.find(limit, &is_another) {
+                let other = triangle_at(place);
                 let (kind, looseness) =
                     (LinkKind::Nearest([corner, add(corner, way)]), 1 + looseness(data, [&rest.triangle, &other]));
-                nearest = Some((search.distance, Link { shells: [rest.shell, shell_of(&other)], kind, looseness }));
+                nearest = Some((distance, Link { shells: [rest.shell, shell_of(&other)], kind, looseness }));
             }
         }
     }

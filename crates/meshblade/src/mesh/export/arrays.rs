@@ -3,8 +3,8 @@ use std::ops::Range;
 use super::Exporter;
 use crate::attribute::Attribute;
 use crate::error::Result;
-use crate::mesh::Mesh;
 use crate::mesh::layout::Channel;
+use crate::mesh::{Layout, Mesh};
 
 /// A mesh as flat arrays, one for each attribute.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +52,19 @@ impl Arrays {
     /// Each submesh's range of indices.
     pub fn submeshes(&self) -> &[Range<usize>] {
         &self.submeshes
+    }
+
+    /// Replaces all with these vertices and triangles, as one submesh.
+    pub(crate) fn fill_from_records(&mut self, layout: &Layout, records: &[f32], indices: &[u32]) {
+        self.channels.clone_from(&layout.channels);
+        self.vertex_count = records.len() / layout.stride;
+        self.values.clear();
+        for channel in &layout.channels {
+            self.values.extend(records.chunks_exact(layout.stride).flat_map(|record| &record[channel.range()]));
+        }
+        indices.clone_into(&mut self.indices);
+        self.submeshes.clear();
+        self.submeshes.push(0..indices.len());
     }
 }
 

@@ -7,7 +7,7 @@ use crate::ids::ClusterId;
 use crate::math::vector::largest;
 use crate::math::{Aabb, Bounds};
 use crate::mesh::build::RELATIVE_TOLERANCE;
-use crate::mesh::{LiveCluster, MeshData};
+use crate::mesh::{DipoleTree, LiveCluster, MeshData};
 
 struct Skinned {
     boxes: Boxes,
@@ -27,6 +27,7 @@ pub struct Posed {
     pub bounds: Bounds,
     pub tolerance: f64,
     tree: Cache<Tree>,
+    pub dipoles: Cache<DipoleTree>,
 }
 
 impl Posed {
@@ -43,7 +44,8 @@ impl Posed {
         };
         // The tolerance covers rounding of both the posed positions and the rest positions that they come from.
         let (bounds, at_rest) = (bounds.to_bounds(), data.tolerance * stretch);
-        Self { pose, bounds, tolerance: (bounds.magnitude() * RELATIVE_TOLERANCE).max(at_rest), tree: Cache::new() }
+        let tolerance = (bounds.magnitude() * RELATIVE_TOLERANCE).max(at_rest);
+        Self { pose, bounds, tolerance, tree: Cache::new(), dipoles: Cache::new() }
     }
 
     fn cluster_bounds(&self, data: &MeshData, live: &LiveCluster) -> Aabb {

@@ -5,11 +5,11 @@
 //! A cap is connected, so on each side it belongs to one piece. Where a cell has several, that is the one that has a
 //! point of the cap on its surface.
 
-use super::nearest::nearest_as_posed;
 use crate::edit::{CapPatch, Edit};
 use crate::math::triangle::centroid;
 use crate::math::vector::{Vec3, add, area_vector, dot, largest, length, scale, to_f64, unit};
 use crate::math::{Aabb, Transform};
+use crate::query::NearestSearch;
 use crate::tools::Piece;
 
 /// The faces that two shards share.
@@ -80,8 +80,8 @@ pub(super) fn join_into_bonds(shared: &[SharedFace], pieces: &[Piece], cell_coun
         let mut places = pieces.partition_point(|piece| cell_of(piece) < cell)
             ..pieces.partition_point(|piece| cell_of(piece) <= cell);
         let distance = |place: &usize| {
-            nearest_as_posed(&pieces[*place].mesh, sample, |_, _| true)
-                .map_or(u64::MAX, |at| at.squared_distance.to_bits())
+            let nearest = NearestSearch::on(&pieces[*place].mesh, sample).find(f64::INFINITY, &|_| true);
+            nearest.map_or(u64::MAX, |nearest| nearest.distance.to_bits())
         };
         if places.len() > 1 { places.min_by_key(distance) } else { places.next() }
     };

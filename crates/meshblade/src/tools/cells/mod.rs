@@ -24,7 +24,6 @@ mod crater;
 mod diagram;
 mod divide;
 mod lids;
-mod nearest;
 mod outliner;
 mod pattern;
 mod portion;

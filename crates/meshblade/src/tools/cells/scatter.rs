@@ -5,13 +5,12 @@
 
 use std::f64::consts::TAU;
 
-use super::nearest::nearest_as_posed;
 use super::seeds::Impact;
 use crate::collections::{bits, scramble};
 use crate::math::vector::{Vec3, add, area_vector, distance_squared, dot, length, mix, scale, sub, to_f64, unit};
 use crate::math::{Bounds, Ray, Transform};
 use crate::mesh::{Faces, Mesh};
-use crate::query::Query;
+use crate::query::{NearestSearch, Query};
 
 /// The chords that are measured for each seed, since a long one holds more of the solid than a short one.
 const CHORDS_PER_SEED: usize = 4;
@@ -96,8 +95,9 @@ impl Placed<'_> {
     }
 
     fn nearest(&self, point: Vec3) -> Option<Vec3> {
-        nearest_as_posed(self.mesh, self.to_world.local_point(point), |_, _| true)
-            .map(|nearest| self.to_world.point(nearest.point))
+        let from = self.to_world.local_point(point);
+        let nearest = NearestSearch::on(self.mesh, from).find(f64::INFINITY, &|_| true)?;
+        Some(self.to_world.point(add(from, nearest.way)))
     }
 }
 

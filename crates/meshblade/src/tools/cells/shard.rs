@@ -5,16 +5,16 @@
 //! Points get their attributes only here, from the triangle that they are on. One that is inside the solid takes the
 //! skin of the nearest surface, which the neighbouring cells find too.
 
-use super::nearest::nearest_as_posed;
 use super::portion::{Fragment, FragmentCorner, Portion};
 use super::surface::{ClipPointId, Kind, Origin, Surface, TriangleId};
 use crate::collections::{Id, IdVec, Numbering, OptionalId, refill};
 use crate::edit::{Blend, CutPoint, CutPoints, Edit, NewTriangle, NewVertices, Role};
-use crate::ids::{ClusterId, CutPointId, VertexId};
+use crate::ids::{CutPointId, VertexId};
 use crate::math::triangle::barycentric;
-use crate::math::vector::{Vec3, distance_squared, nearest_along, to_f32, to_f64};
+use crate::math::vector::{Vec3, add, distance_squared, nearest_along, to_f32, to_f64};
 use crate::math::{BySide, Side};
 use crate::mesh::Mesh;
+use crate::query::{NearestPoint, NearestSearch, Place};
 
 /// A triangle's vertices, in the order of its points in the surface.
 #[inline(always)]
@@ -84,12 +84,13 @@ fn cut_point(mesh: &Mesh, surface: &Surface, point: ClipPointId) -> CutPoint {
     if support != 0 && source.kind != Kind::Lid {
         point.blend = blend_at(vertices, &surface.positions_of(triangle), support, position);
     } else if layout.point_width > 3 || layout.model.is_some() || layout.inside_count > 0 {
-        let vertices_at = |cluster: ClusterId, lane: usize| mesh.data.triangle(cluster, lane).vertices;
-        let is_of_shell = |cluster, lane| mesh.data.topology(vertices_at(cluster, lane)[0]).shell == point.shell;
-        if let Some(nearest) = nearest_as_posed(mesh, position, is_of_shell) {
-            let corners = mesh.corners(nearest.cluster, nearest.lane).map(to_f64);
-            point.blend = blend_in_triangle(vertices_at(nearest.cluster, nearest.lane), &corners, nearest.point);
-            point.triangle = (nearest.cluster, nearest.lane as u8);
+        let vertices_at = |(cluster, lane): Place| mesh.data.triangle(cluster, lane as usize).vertices;
+        let is_of_shell = |place| mesh.data.topology(vertices_at(place)[0]).shell == point.shell;
+        let nearest = NearestSearch::on(mesh, position).find(f64::INFINITY, &is_of_shell);
+        if let Some(NearestPoint { place: place @ (cluster, lane), way, .. }) = nearest {
+            let corners = mesh.corners(cluster, lane as usize).map(to_f64);
+            point.blend = blend_in_triangle(vertices_at(place), &corners, add(position, way));
+            point.triangle = (cluster, lane as u8);
         }
     }
     point

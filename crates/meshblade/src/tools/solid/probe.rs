@@ -70,7 +70,7 @@ struct RayGuide {
 
 impl Guide for RayGuide {
     #[inline]
-    fn choose(&self, Boxes(rows): &Boxes, _: f32) -> (u32, [f32; WIDTH]) {
+    fn choose(&self, _: usize, Boxes(rows): &Boxes, _: f32) -> (u32, [f32; WIDTH]) {
         let (mut enter, mut leave) = ([0.0f32; WIDTH], [f32::MAX; WIDTH]);
         for axis in 0..3 {
             let (inverse, first) = (self.inverse_direction[axis], usize::from(self.inverse_direction[axis] < 0.0));
@@ -133,7 +133,7 @@ impl Prober {
         };
         for_each_item(mesh.nodes(), Child::last_of(mesh.nodes()), &guide, 0.0, |item| {
             let cluster = ClusterId::new(item);
-            let leaves = bits(guide.choose(mesh.geometry(cluster).0, 0.0).0.into());
+            let leaves = bits(guide.choose(item, mesh.geometry(cluster).0, 0.0).0.into());
             let lanes = leaves.fold(0, |lanes, leaf| lanes | 0xff << (leaf * WIDTH));
             for lane in bits(lanes & mesh.data.clusters[cluster].lanes) {
                 let corners = near.shrunk_corners_of(mesh, cluster, lane);
