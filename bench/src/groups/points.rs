@@ -26,7 +26,8 @@ struct Trial<'a> {
 }
 
 pub fn measure(Bench { cases, report, .. }: &mut Bench) {
-    let (mut nearest_peers, mut winding_peers) = (PythonPeer::named(&["fcpw", "trueform"]), PythonPeer::named(&["libigl"]));
+    let (mut nearest_peers, mut winding_peers) =
+        (PythonPeer::named(&["fcpw", "trueform"]), PythonPeer::named(&["libigl"]));
     for case in cases.iter() {
         let (mesh, count) = (case.soup.textured_mesh(), report.inputs_for(PER_ROUND));
         let (near, far, slack) = (near_points(case, count), far_points(case, count), 100.0 * mesh.tolerance());
@@ -42,7 +43,9 @@ pub fn measure(Bench { cases, report, .. }: &mut Bench) {
             let mesh = case.soup.mesh();
             let ask = &|point| mesh.search().winding_number(point).unwrap();
             let agree = &|ours: f64, theirs: f64| (ours > 0.5) == (theirs > 0.5) || (theirs - 0.5).abs() < UNCLEAR;
-            winding_peers.iter_mut().for_each(|peer| Trial { work, case, points: &near, ask, agree }.race(report, peer));
+            winding_peers
+                .iter_mut()
+                .for_each(|peer| Trial { work, case, points: &near, ask, agree }.race(report, peer));
         }
     }
 }

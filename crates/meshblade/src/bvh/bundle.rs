@@ -1,12 +1,13 @@
 //! Sixteen rays, made ready side by side.
 //!
-//! Each gets the very [`Shear`] that it would get alone, so it gets the same hits. Its boxes are measured in depth along
+//! Each gets the very shear that it would get alone, so it gets the same hits. Its boxes are measured in depth along
 //! its largest axis, and have twice the padding, so they may round in any way and still cull nothing that it would see.
 
 use fearless_simd::{f32x8, f32x16, f64x8, mask32x8, prelude::*, u32x16};
 
+use super::shear::shear_leaf;
 use super::simd_ray::{Approach, MODEST};
-use super::{Boxes, Heading, RayScale, Shear, TargetBox};
+use super::{Boxes, Heading, Leaf, RayScale, TargetBox, may_meet};
 use crate::collections::bits;
 use crate::math::{Aabb, Ray};
 
@@ -32,7 +33,7 @@ pub struct GivenRays {
 
 impl GivenRays {
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, ray: &Ray) {
+    pub fn set(&mut self, lane: usize, ray: Ray) {
         for k in 0..3 {
             (self.origin[k][lane], self.direction[k][lane]) = (ray.origin[k], ray.direction[k]);
         }
@@ -81,6 +82,11 @@ pub fn load<S: Simd>(simd: S, values: &Lanes<f32>) -> f32x16<S> {
     f32x16::load_array_ref(simd, values)
 }
 
+#[inline(always)]
+pub fn load_three<S: Simd>(simd: S, [x, y, z]: &[Lanes<f32>; 3]) -> [f32x16<S>; 3] {
+    [load(simd, x), load(simd, y), load(simd, z)]
+}
+
 impl Bundle {
     /// The first step: takes the rays in some lanes. Returns those that a bundle can trace, and their directions.
     #[inline(always)]
@@ -115,7 +121,7 @@ impl Bundle {
             self.padding[lane] = nearer.padding;
         }
         lanes &= load(simd, &self.padding).simd_lt(MOST_PADDING).to_bitmask() as u32;
-        (lanes, [load(simd, &direction[0]), load(simd, &direction[1]), load(simd, &direction[2])])
+        (lanes, load_three(simd, &direction))
     }
 
     /// The second step: sets what boxes are tested with, and returns the rays whose lines meet the target's box.
@@ -176,19 +182,12 @@ impl Bundle {
         u32x16::load_array_ref(simd, &self.headings).simd_eq(u32::from(heading.code)).to_bitmask() as u32
     }
 
+    /// The triangles that one ray's line may meet.
     #[inline(always)]
-    pub fn shear(&self, lane: usize) -> Shear {
-        let Heading { axes: [u, v, w], sign, .. } = self.heading(lane);
-        Shear {
-            axes: [*u, *v, *w],
-            origin: [self.shear_origin[0][lane], self.shear_origin[1][lane], self.shear_origin[2][lane]],
-            slopes: [self.slopes[0][lane], self.slopes[1][lane]],
-            sign: f64::from(*sign),
-            pace: 1.0,
-            t_scale: self.t_scale(lane),
-            near: self.near[lane],
-            far: self.far[lane],
-        }
+    pub fn candidates<S: Simd>(&self, simd: S, lane: usize, leaf: &Leaf) -> u32 {
+        let (axes, splat) = (&self.heading(lane).axes, |values: &Lanes<f32>| f32x8::splat(simd, values[lane]));
+        let origin = [splat(&self.shear_origin[0]), splat(&self.shear_origin[1]), splat(&self.shear_origin[2])];
+        may_meet(&shear_leaf(simd, leaf, axes, &origin, &[splat(&self.slopes[0]), splat(&self.slopes[1])]))
     }
 
     /// The rays that meet one box.

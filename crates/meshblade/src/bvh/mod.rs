@@ -19,7 +19,7 @@ mod walk;
 
 pub(crate) use beam::Beam;
 pub(crate) use binary::{BinaryTree, BranchId};
-pub(crate) use bundle::{BUNDLE_SIZE, Bundle, GivenRays, Lanes, load};
+pub(crate) use bundle::{BUNDLE_SIZE, Bundle, GivenRays, Lanes, load, load_three};
 pub(crate) use dynamic::DynamicTree;
 pub(crate) use heading::{Axis, Heading};
 pub(crate) use median::{MedianTree, MedianTrees, split_at_median};

@@ -59,6 +59,22 @@ pub fn shear_corner<S: Simd, V: SimdFloat<S>>(corner: [V; 3], origin: &[V; 3], s
     [origin[0] - corner[0] - z * slopes[0], origin[1] - corner[1] - z * slopes[1], z]
 }
 
+#[inline(always)]
+pub(super) fn shear_leaf<S: Simd>(
+    simd: S,
+    leaf: &Leaf,
+    axes: &[Axis; 3],
+    origin: &[f32x8<S>; 3],
+    slopes: &[f32x8<S>; 2],
+) -> [[f32x8<S>; 3]; 3] {
+    let mut sheared = [*origin; 3];
+    for corner in 0..3 {
+        let row = |k: usize| f32x8::from_slice(simd, axes[k].row(&leaf.0[corner]));
+        sheared[corner] = shear_corner([row(0), row(1), row(2)], origin, slopes);
+    }
+    sheared
+}
+
 /// The lanes in which the ray's line may meet the triangle. Rounding and overflow can make two products equal but cannot
 /// swap them, so this includes every lane that is accepted in f64.
 #[inline(always)]
@@ -78,18 +94,13 @@ impl Shear {
         hit.depth * (self.pace * 1.000_001)
     }
 
-    #[inline(always)]
-    fn corner<S: Simd>(&self, simd: S, rows: &[[f32; WIDTH]; 3]) -> [f32x8<S>; 3] {
-        let (row, splat) = (|k: usize| f32x8::from_slice(simd, self.axes[k].row(rows)), |x| f32x8::splat(simd, x));
-        let origin = [splat(self.origin[0]), splat(self.origin[1]), splat(self.origin[2])];
-        shear_corner([row(0), row(1), row(2)], &origin, &[splat(self.slopes[0]), splat(self.slopes[1])])
-    }
-
     /// The triangles that the ray's line may meet.
     #[inline(always)]
     pub fn candidates<S: Simd>(&self, simd: S, leaf: &Leaf) -> (u32, Sheared) {
+        let splat = |x: f32| f32x8::splat(simd, x);
+        let origin = [splat(self.origin[0]), splat(self.origin[1]), splat(self.origin[2])];
         let corners @ [a, b, c] =
-            [self.corner(simd, &leaf.0[0]), self.corner(simd, &leaf.0[1]), self.corner(simd, &leaf.0[2])];
+            shear_leaf(simd, leaf, &self.axes, &origin, &[splat(self.slopes[0]), splat(self.slopes[1])]);
         let rows = |[x, y, z]: [f32x8<S>; 3]| [x.to_array(), y.to_array(), z.to_array()];
         (may_meet(&corners), Sheared([rows(a), rows(b), rows(c)]))
     }
@@ -124,10 +135,10 @@ struct HalfOfHits<S: Simd> {
 }
 
 #[inline(always)]
-fn decide_half<S: Simd>([a, b, c]: [[f64x8<S>; 3]; 3], sign: f64) -> HalfOfHits<S> {
+fn decide_half<S: Simd>([a, b, c]: [[f64x8<S>; 3]; 3]) -> HalfOfHits<S> {
     let (u, v, w) = (c[0] * b[1] - c[1] * b[0], a[0] * c[1] - a[1] * c[0], b[0] * a[1] - b[1] * a[0]);
     let inside = u.min(v).min(w).simd_ge(0.0) | u.max(v).max(w).simd_le(0.0);
-    let (depths, share) = ((u * a[2] + v * b[2] + w * c[2]) / ((u + v + w) * sign), 1.0 / (u + v + w));
+    let (depths, share) = ((u * a[2] + v * b[2] + w * c[2]) / (u + v + w), 1.0 / (u + v + w));
     HalfOfHits { inside: inside.to_bitmask() as u32, depths, weights: [u * share, v * share, w * share] }
 }
 
@@ -139,13 +150,13 @@ fn widen<S: Simd>([x, y, z]: [f32x16<S>; 3]) -> [[f64x8<S>; 3]; 2] {
 
 impl<S: Simd> TriangleHits<S> {
     #[inline(always)]
-    pub fn decide(sheared: &[[f32x16<S>; 3]; 3], sign: f64) -> Self {
+    pub fn decide(sheared: &[[f32x16<S>; 3]; 3], signs: f32x16<S>) -> Self {
         let (a, b, c) = (widen(sheared[0]), widen(sheared[1]), widen(sheared[2]));
-        let (low, high) = (decide_half([a[0], b[0], c[0]], sign), decide_half([a[1], b[1], c[1]], sign));
+        let (low, high) = (decide_half([a[0], b[0], c[0]]), decide_half([a[1], b[1], c[1]]));
         let ([u, v, w], [later_u, later_v, later_w]) = (low.weights, high.weights);
         Self {
             inside: low.inside | high.inside << 8,
-            depths: low.depths.narrow(high.depths),
+            depths: low.depths.narrow(high.depths) * signs,
             weights: [u.narrow(later_u), v.narrow(later_v), w.narrow(later_w)],
         }
     }

@@ -74,6 +74,7 @@ impl Ray {
         (inside && self.near <= t && t <= self.far).then_some([t, weights[1], weights[2]])
     }
 
+    #[inline]
     pub(crate) fn pulled_back(&self, to_world: &Transform) -> Self {
         Self { origin: to_world.local_point(self.origin), direction: to_world.local_vector(self.direction), ..*self }
     }

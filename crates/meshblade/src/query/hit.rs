@@ -62,9 +62,14 @@ impl<'a> Hit<'a> {
         block.face(cluster, self.lane as usize)
     }
 
+    #[inline(always)]
+    pub(super) fn place(&self) -> Place {
+        (self.cluster, self.lane)
+    }
+
     /// Orders hits at one distance. It is equal only for hits on one triangle.
     pub(crate) fn tie_order(&self) -> (u32, Place) {
-        tie_order(&self.mesh.data, (self.cluster, self.lane))
+        tie_order(&self.mesh.data, self.place())
     }
 
     #[inline]

@@ -28,7 +28,7 @@ impl<'a> Target<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn local_ray(&self, query: &Query) -> Ray {
+    fn local_ray(&self, query: &Query) -> Ray {
         self.to_world.map_or(query.ray, |to_world| query.ray.pulled_back(to_world))
     }
 
@@ -80,13 +80,9 @@ impl<'a> Target<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn hits_both_faces(&self, query: &Query) -> bool {
-        query.faces.map_or(self.mesh.data.layout.faces.is_empty(), |faces| faces == Faces::Both)
-    }
-
-    #[inline(always)]
     fn is_plain(&self, query: &Query) -> bool {
-        self.hits_both_faces(query) && query.thickness.is_none() && self.mesh.posed.is_none()
+        let both = query.faces.map_or(self.mesh.data.layout.faces.is_empty(), |faces| faces == Faces::Both);
+        both && query.thickness.is_none() && self.mesh.posed.is_none()
     }
 
     /// Whether a hit is on a face that the query may hit.

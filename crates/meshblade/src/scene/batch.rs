@@ -108,8 +108,8 @@ impl Run<'_> {
             Some(best) => (self.goal == Goal::Nearest).then(|| queries[at].no_farther_than(best)),
         });
         for (at, best) in hits.iter_mut().enumerate() {
-            if let Some(hit) = self.wave.hit(&target, at) {
-                *best = Some(SceneHit { object: id, hit }.or_nearer(*best));
+            if let Some((place, weights, t)) = self.wave.found(at) {
+                *best = Some(SceneHit { object: id, hit: target.hit(place, weights, t) }.or_nearer(*best));
             }
         }
     }

@@ -1,11 +1,11 @@
-use meshblade::{Bounds, Capsule, Hit, Mesh, Model, Ray, Scene, Sweep, Transform, Volume};
+use meshblade::{Bounds, Capsule, Cutter, Hit, Mesh, Model, Pieces, Ray, Scene, Sweep, Transform, Volume};
 use meshblade_testkit::distance::{least_of, segment_to_triangle, to_soup, to_triangle, winding_number};
 use meshblade_testkit::shapes::{bumpy_sphere, cube, cuboid, torus_knot, voxels};
 use meshblade_testkit::vector::{V3, dot, length, mix, sub};
 use meshblade_testkit::{Random, Soup, check};
 
 use crate::subjects::{any_mesh, any_transform, crowd, in_world};
-use crate::{assert_near, cut, for_seeds, keeping, plane};
+use crate::{assert_near, for_seeds, keeping, plane};
 
 /// A mesh under a transform, and the same as plain triangles.
 struct Subject {
@@ -271,7 +271,8 @@ fn a_scene_answers_as_its_objects_do_and_honours_layers() {
 fn a_hidden_cap_is_never_found_and_still_closes_its_shell() {
     let (outer, inner) = (cuboid([0.0; 3], [4.0; 3]).mesh(), cuboid([1.0; 3], [3.0; 3]).mesh());
     let model = Model::builder().part(&outer, Transform::IDENTITY).part(&inner, Transform::IDENTITY).build().unwrap();
-    let pieces = cut(&model, plane(0.0, 1.0, 0.0, 2.0));
+    let mut pieces = Pieces::new();
+    Cutter::new().cut(&model, &plane(0.0, 1.0, 0.0, 2.0).into(), &Default::default(), &mut pieces).unwrap();
     let (bottom, mut hits) = (pieces[1].mesh.search(), Vec::new());
     bottom.overlapping(Capsule::ball([2.0, 2.1, 2.0], 0.3).unwrap(), &mut hits);
     assert!(!hits.is_empty() && hits.iter().all(|hit| hit.part() == 1));

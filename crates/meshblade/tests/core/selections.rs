@@ -6,7 +6,7 @@ use meshblade_testkit::vector::{dot, length, mix, sub};
 use meshblade_testkit::{Random, Soup};
 
 use crate::for_seeds;
-use crate::subjects::{any_transform, in_world};
+use crate::subjects::any_transform;
 
 /// A star, whose corners go once round the middle of the picture.
 fn any_outline(random: &mut Random) -> Vec<[f64; 2]> {
@@ -38,7 +38,7 @@ fn a_lasso_selects_the_triangles_that_a_plain_loop_draws_in_it() {
     let mesh = torus_knot(300).mesh();
     for_seeds(20, |random| {
         let (to_world, outline, is_flat) = (any_transform(random), any_outline(random), random.below(2) == 0);
-        let (soup, bounds) = (in_world(&mesh, &to_world), mesh.bounds().transformed(&to_world));
+        let (soup, bounds) = (torus_knot(300).transformed(&to_world), mesh.bounds().transformed(&to_world));
         let (size, away) = (length(bounds.size()), random.choose(&[0.1, 1.0]));
         let eye = mix(bounds.center(), 1.0, [0.0, 0.0, 1.0], away * size);
         let projection = if is_flat { Projection::Orthographic(size) } else { Projection::Perspective(1.0) };

@@ -11,12 +11,14 @@
 
 mod packet;
 mod stream;
+mod trials;
 mod wave;
 
 pub(crate) use wave::{WAVE_SIZE, Wave};
 
 use super::{Hit, Query, Target};
 use crate::bvh::BUNDLE_SIZE;
+use crate::mesh::Faces;
 use crate::threads::share_out;
 
 /// Queries that a thread takes at a time. Fewer than this are not worth a thread's start.
@@ -43,59 +45,58 @@ pub(crate) fn answer_on_threads<Q: Sync, A: Clone + Default + Send>(
     answers
 }
 
+// Targets and queries are passed by value here. Once the address of one is taken, every ray is written to memory.
 impl<'a> Target<'a> {
     /// Answers in order.
-    #[inline]
+    #[inline(always)]
     pub fn trace_batch(
-        &self,
+        self,
         goal: Goal,
         queries: &[impl Into<Query> + Copy],
         mut answer: impl FnMut(usize, Option<Hit<'a>>),
     ) {
-        let mut wave = None;
-        if queries.len() >= FEWEST_RAYS {
-            wave = Some(Wave::default());
-        }
+        let mut wave = if queries.len() < FEWEST_RAYS { None } else { Some(Wave::default()) };
         for (queries, first) in queries.chunks(WAVE_SIZE).zip((0..).step_by(WAVE_SIZE)) {
             if let Some(wave) = &mut wave {
                 self.trace_wave(wave, goal, queries.len(), |at| Some(queries[at].into()));
             }
-            // One call of `answer` is inlined, and then a hit is never written to memory.
             for (at, query) in queries.iter().enumerate() {
-                let hit = match &wave {
-                    Some(wave) => wave.hit(self, at),
-                    None => self
-                        .trace_alone(goal, &(*query).into())
-                        .map(|hit| self.hit((hit.cluster, hit.lane), hit.weights, hit.t)),
+                let found = match &wave {
+                    Some(wave) => wave.found(at),
+                    None => self.trace_alone(goal, &(*query).into()).map(|hit| (hit.place(), hit.weights, hit.t)),
                 };
-                answer(first + at, hit);
+                answer(first + at, found.map(|(place, weights, t)| self.hit(place, weights, t)));
             }
         }
     }
 
     /// Leaves the hits of up to [`WAVE_SIZE`] queries in the wave. One that is `None` misses.
     #[inline(always)]
-    pub fn trace_wave(&self, wave: &mut Wave, goal: Goal, count: usize, query: impl Fn(usize) -> Option<Query>) {
-        let mut culls_faces = false;
+    pub fn trace_wave(self, wave: &mut Wave, goal: Goal, count: usize, query: impl Fn(usize) -> Option<Query> + Copy) {
+        let (mesh_culls_faces, mut culls_faces) = (!self.mesh.data.layout.faces.is_empty(), false);
         wave.start(self.mesh, goal);
         for first in (0..count).step_by(BUNDLE_SIZE) {
             let (mut thin, mut thick) = (0, 0);
             for lane in 0..BUNDLE_SIZE.min(count - first) {
                 let Some(query) = query(first + lane) else { continue };
-                wave.given.set(lane, &self.local_ray(&query));
-                *if query.thickness.is_some() { &mut thick } else { &mut thin } |= 1 << lane;
-                culls_faces |= !self.hits_both_faces(&query);
+                match self.to_world {
+                    Some(to_world) => wave.given.set(lane, query.ray.pulled_back(to_world)),
+                    None => wave.given.set(lane, query.ray),
+                }
+                thin |= u32::from(query.thickness.is_none()) << lane;
+                thick |= u32::from(query.thickness.is_some()) << lane;
+                culls_faces |= query.faces.map_or(mesh_culls_faces, |faces| faces != Faces::Both);
             }
             wave.add_bundle(self.mesh, thin, thick);
         }
         wave.finish(self.mesh);
         // The nearest hit of either face is also the nearest of its own kind.
-        let is_wanted = |at: usize, hit: &Hit<'a>| query(at).is_some_and(|query| self.shows_face(&query, hit));
-        wave.settle(self, culls_faces.then_some(&is_wanted), &|at| self.trace_alone(goal, &query(at)?));
+        let is_wanted = move |at: usize, hit: &Hit<'a>| query(at).is_some_and(|query| self.shows_face(&query, hit));
+        wave.settle(self, culls_faces.then_some(is_wanted), &move |at| self.trace_alone(goal, &query(at)?));
     }
 
     #[inline(never)]
-    pub fn trace_alone(&self, goal: Goal, query: &Query) -> Option<Hit<'a>> {
+    fn trace_alone(self, goal: Goal, query: &Query) -> Option<Hit<'a>> {
         match goal {
             Goal::Nearest => self.nearest(query, None),
             Goal::Any => self.any(query, None),

@@ -10,7 +10,7 @@ use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 use super::Goal;
 use super::wave::Traced;
 use crate::bvh::{
-    Axis, BUNDLE_SIZE, Beam, Child, Leaf, TriangleHits, WIDTH, for_each_item, load, may_meet, shear_corner,
+    Axis, BUNDLE_SIZE, Beam, Child, Leaf, TriangleHits, WIDTH, for_each_item, load, load_three, may_meet, shear_corner,
 };
 use crate::collections::{Id, bits};
 use crate::ids::ClusterId;
@@ -109,7 +109,7 @@ impl<S: Simd> Packet<'_, S> {
         }
         let mut triangles = 0;
         for ray in bits(rays.into()) {
-            triangles |= self.traced.rays.shear(ray % BUNDLE_SIZE).candidates(self.simd, leaf).0;
+            triangles |= self.traced.rays.candidates(self.simd, ray % BUNDLE_SIZE, leaf);
         }
         triangles
     }
@@ -117,8 +117,7 @@ impl<S: Simd> Packet<'_, S> {
     #[inline(always)]
     fn shear(&self, leaf: &Leaf, lane: usize) -> [[f32x16<S>; 3]; 3] {
         let ([u, v, w], simd, rays) = (self.beam.heading.axes, self.simd, &self.traced.rays);
-        let origin =
-            [load(simd, &rays.shear_origin[0]), load(simd, &rays.shear_origin[1]), load(simd, &rays.shear_origin[2])];
+        let origin = load_three(simd, &rays.shear_origin);
         let (slopes, mut sheared) = ([load(simd, &rays.slopes[0]), load(simd, &rays.slopes[1])], [origin; 3]);
         for corner in 0..3 {
             let along = |axis: Axis| f32x16::splat(simd, axis.row(&leaf.0[corner])[lane]);
@@ -141,7 +140,10 @@ impl<S: Simd> Packet<'_, S> {
 
     #[inline(always)]
     fn decide(&mut self, cluster: ClusterId) {
-        let (simd, hits) = (self.simd, TriangleHits::decide(&self.candidates.sheared, self.beam.heading.sign.into()));
+        let (simd, hits) = (
+            self.simd,
+            TriangleHits::decide(&self.candidates.sheared, f32x16::splat(self.simd, self.beam.heading.sign)),
+        );
         let (near, far) = (load(simd, &self.traced.rays.near), load(simd, &self.traced.rays.far));
         let in_range = (hits.depths.simd_ge(near) & hits.depths.simd_le(far)).to_bitmask() as u32;
         let mut better = std::mem::take(&mut self.candidates.rays) & self.active & hits.inside & in_range;

@@ -16,23 +16,18 @@
 use fearless_simd::{prelude::*, u32x8};
 
 use super::Goal;
-use super::wave::{BUNDLES, MOST_IN_CACHE, Traced, WAVE_SIZE};
+use super::trials::Trials;
+use super::wave::{Bundles, MOST_IN_CACHE, WAVE_SIZE, locate};
 use crate::bvh::{BUNDLE_SIZE, Child, Leaf, Node, WIDTH};
-use crate::collections::{Id, bits, prefetch};
+use crate::collections::{Id, prefetch};
 use crate::ids::ClusterId;
 use crate::mesh::{Mesh, MeshView};
 
 /// A ray that would postpone more goes alone.
 const MOST_POSTPONED: usize = 8 * WAVE_SIZE;
+const MOST_LEAVES: usize = WAVE_SIZE * WIDTH;
+const CANDIDATES_SHIFT: u32 = 24;
 const LANE_NUMBERS: [u32; WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7];
-
-type Bundles = [Traced; BUNDLES];
-
-/// A ray's bundle, and its lane there.
-#[inline(always)]
-fn locate(ray: u32) -> (usize, usize) {
-    (ray as usize / BUNDLE_SIZE % BUNDLES, ray as usize % BUNDLE_SIZE)
-}
 
 /// A ray at a node or a cluster.
 #[derive(Clone, Copy, Default)]
@@ -83,7 +78,8 @@ pub(super) struct Stream {
     descent: Descent,
     postponed: Postponed,
     /// Each is a place among the steps at clusters, times eight, plus the leaf's number in that cluster.
-    leaves: [u32; WAVE_SIZE * WIDTH + WIDTH],
+    leaves: [u32; MOST_LEAVES + WIDTH],
+    trials: Trials,
 }
 
 impl Default for Stream {
@@ -93,6 +89,7 @@ impl Default for Stream {
             descent: Descent { at_nodes: [Step::default(); _], at_clusters: [Step::default(); _] },
             postponed: Postponed { rays: [0; _], children: [0; _], depths: [0.0; _] },
             leaves: [0; _],
+            trials: Trials::default(),
         }
     }
 }
@@ -206,6 +203,7 @@ impl Stream {
         (self.descent.at_clusters[at], &visits[at].leaves[leaf], drawn.into())
     }
 
+    /// Keeps the leaves that have candidates, each with those in the top byte of its entry. Returns how many there are.
     #[inline(always)]
     fn keep_leaves_with_candidates<S: Simd>(
         &mut self,
@@ -215,42 +213,43 @@ impl Stream {
         count: usize,
     ) -> usize {
         let mut kept = 0;
-        for at in 0..count {
+        for at in 0..count.min(MOST_LEAVES) {
             let code = self.leaves[at];
             let (step, leaf, drawn) = self.look_up(visits, code);
             let (bundle, lane) = locate(step.ray);
-            self.leaves[kept] = code;
-            kept += usize::from(bundles[bundle].rays.shear(lane).candidates(simd, leaf).0 & drawn != 0);
+            let candidates = bundles[bundle].rays.candidates(simd, lane, leaf) & drawn;
+            self.leaves[kept % MOST_LEAVES] = code | candidates << CANDIDATES_SHIFT;
+            kept += usize::from(candidates != 0);
         }
         kept
     }
 
     #[inline(always)]
     fn decide<S: Simd>(
-        &self,
+        &mut self,
         simd: S,
         (mesh, goal): (&Mesh, Goal),
         bundles: &mut Bundles,
         visits: &[Visit<'_>; WAVE_SIZE],
         count: usize,
     ) {
-        for &code in &self.leaves[..count] {
-            let (step, leaf, drawn) = self.look_up(visits, code);
-            let (bundle, lane) = locate(step.ray);
-            let (traced, cluster) = (&mut bundles[bundle], ClusterId::from_raw(step.child));
-            let mut shear = traced.rays.shear(lane);
-            let (candidates, sheared) = shear.candidates(simd, leaf);
-            for in_leaf in bits((candidates & drawn).into()).map(|in_leaf| in_leaf % WIDTH) {
-                let Some(hit) = shear.hit(&sheared, in_leaf) else { continue };
-                let triangle = (code as usize % WIDTH * WIDTH + in_leaf) as u32;
-                let is_tie = hit.depth == traced.rays.far[lane] && traced.hit >> lane & 1 == 1;
-                if is_tie && !traced.loses_tie(mesh, lane, (cluster, triangle)) {
-                    continue;
-                }
-                shear.narrow(&hit);
-                traced.rays.far[lane] = if goal == Goal::Any { -1.0 } else { hit.depth };
-                traced.depths[lane] = hit.depth;
-                traced.set_hit(lane, (cluster, triangle), hit.weights());
+        let (mut at, mut waiting) = (0, 0);
+        while at < count {
+            let code = self.leaves[at];
+            let ((step, leaf, _), candidates) = (self.look_up(visits, code), code >> CANDIDATES_SHIFT);
+            let ((bundle, lane), in_leaf) = (locate(step.ray), candidates.trailing_zeros() as usize % WIDTH);
+            let triangle = (code as usize % WIDTH * WIDTH + in_leaf) as u32;
+            self.trials.set(
+                waiting,
+                (step.ray, (ClusterId::from_raw(step.child), triangle)),
+                (&bundles[bundle].rays, lane),
+                (leaf, in_leaf),
+            );
+            // Nearly every leaf has one candidate.
+            self.leaves[at] = code ^ 1 << (in_leaf as u32 + CANDIDATES_SHIFT);
+            (at, waiting) = (at + usize::from(candidates.is_power_of_two()), waiting + 1);
+            if waiting == BUNDLE_SIZE || at == count {
+                self.trials.decide(simd, std::mem::take(&mut waiting), (mesh, goal), bundles);
             }
         }
     }

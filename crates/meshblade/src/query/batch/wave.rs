@@ -17,13 +17,24 @@ use crate::simd::dispatch_wide;
 
 /// Enough rays for a stream's steps to overlap, and few enough to stay in the nearest cache.
 pub const WAVE_SIZE: usize = 256;
-pub(super) const BUNDLES: usize = WAVE_SIZE / BUNDLE_SIZE;
+const BUNDLES: usize = WAVE_SIZE / BUNDLE_SIZE;
+
+pub(super) type Bundles = [Traced; BUNDLES];
+
+/// A ray's bundle, and its lane there.
+#[inline(always)]
+pub(super) fn locate(ray: u32) -> (usize, usize) {
+    (ray as usize / BUNDLE_SIZE % BUNDLES, ray as usize % BUNDLE_SIZE)
+}
 
 /// A packet needs this many rays, and a beam that meets no more than about this many clusters of a surface.
 const WORTH_A_PACKET: (u32, f32) = (4, 6.0);
 
 /// A mesh with more triangles is mostly out of the cache, so that it pays to ask for much of it at once.
 pub(super) const MOST_IN_CACHE: usize = 20_000;
+
+/// A hit's triangle, weights and `t`.
+type Found = (Place, [f32; 3], f64);
 
 /// A bundle, and the best hit of each of its rays.
 #[derive(Clone, Copy, Default)]
@@ -52,12 +63,8 @@ impl Traced {
     }
 
     #[inline(always)]
-    fn hit_of<'a>(&self, target: &Target<'a>, lane: usize) -> Hit<'a> {
-        target.hit(
-            self.place(lane),
-            [self.weights[0][lane], self.weights[1][lane], self.weights[2][lane]],
-            self.t[lane],
-        )
+    fn found(&self, lane: usize) -> Found {
+        (self.place(lane), [self.weights[0][lane], self.weights[1][lane], self.weights[2][lane]], self.t[lane])
     }
 
     #[inline(always)]
@@ -88,7 +95,7 @@ struct Aim {
 pub struct Wave {
     /// The next bundle's rays.
     pub(super) given: GivenRays,
-    bundles: [Traced; BUNDLES],
+    bundles: Bundles,
     count: usize,
     goal: Goal,
     aim: Aim,
@@ -180,20 +187,21 @@ impl Wave {
     /// Lets `trace_alone` answer the rays that are unknown, and those whose hits `is_wanted` refuses.
     pub(super) fn settle<'a>(
         &mut self,
-        target: &Target<'a>,
-        is_wanted: Option<&dyn Fn(usize, &Hit<'a>) -> bool>,
+        target: Target<'a>,
+        is_wanted: Option<impl Fn(usize, &Hit<'a>) -> bool>,
         trace_alone: &dyn Fn(usize) -> Option<Hit<'a>>,
     ) {
         for (traced, first) in self.bundles[..self.count].iter_mut().zip((0..).step_by(BUNDLE_SIZE)) {
-            if let Some(is_wanted) = is_wanted {
+            if let Some(is_wanted) = &is_wanted {
                 for lane in bits((traced.hit & !traced.unknown).into()) {
-                    traced.unknown |= u32::from(!is_wanted(first + lane, &traced.hit_of(target, lane))) << lane;
+                    let (place, weights, t) = traced.found(lane);
+                    traced.unknown |= u32::from(!is_wanted(first + lane, &target.hit(place, weights, t))) << lane;
                 }
             }
             traced.hit &= !traced.unknown;
             for lane in bits(traced.unknown.into()) {
                 if let Some(hit) = trace_alone(first + lane) {
-                    traced.set_hit(lane, (hit.cluster, hit.lane), hit.weights);
+                    traced.set_hit(lane, hit.place(), hit.weights);
                     traced.t[lane] = hit.t;
                 }
             }
@@ -201,8 +209,9 @@ impl Wave {
     }
 
     #[inline(always)]
-    pub fn hit<'a>(&self, target: &Target<'a>, ray: usize) -> Option<Hit<'a>> {
-        let (traced, lane) = (&self.bundles[ray / BUNDLE_SIZE % BUNDLES], ray % BUNDLE_SIZE);
-        if traced.hit >> lane & 1 == 1 { Some(traced.hit_of(target, lane)) } else { None }
+    pub fn found(&self, ray: usize) -> Option<Found> {
+        let (bundle, lane) = locate(ray as u32);
+        let traced = &self.bundles[bundle];
+        if traced.hit >> lane & 1 == 1 { Some(traced.found(lane)) } else { None }
     }
 }
