@@ -16,5 +16,9 @@ pub mod vector;
 #[doc = include_str!("../../../docs/game-loop.md")]
 struct GameLoop;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/queries.md")]
+struct Queries;
+
 pub use random::Random;
 pub use shapes::Soup;
