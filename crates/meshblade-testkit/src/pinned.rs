@@ -72,7 +72,7 @@ fn carve() -> u64 {
 }
 
 /// As [`HASHES`]. The rest of an impact is carved, so this changes with the hash of carves too.
-pub const SHATTER_HASH: u64 = 315909657638868301;
+pub const SHATTER_HASH: u64 = 7670602094957617866;
 
 /// Of drawn and hostile cells with their bonds, on meshes, posed meshes and models.
 pub fn shatter_hash() -> u64 {
