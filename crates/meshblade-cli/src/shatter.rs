@@ -45,8 +45,8 @@ fn draw_seeds(scene: &Scene, args: &Shatter) -> Result<Cells, Failure> {
     if let Some([x, y, z, stretch]) = args.grain {
         pattern = pattern.along_grain([x, y, z], stretch);
     }
-    let meshes: Vec<_> = scene.iter().map(|(_, object)| (object.mesh(), object.mesh_to_world())).collect();
-    Ok(pattern.seed(args.seed.unwrap_or_default()).draw_among(&meshes)?)
+
+    Ok(scene.draw(&pattern.seed(args.seed.unwrap_or_default()), |_, _| true)?)
 }
 
 /// Every cut's bonds, with places in the whole list.

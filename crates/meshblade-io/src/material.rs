@@ -116,6 +116,12 @@ impl Model {
         self.document.add_material(&material.clone().into())
     }
 
+    /// Adds one of another model's materials, with all its textures and extensions, and returns its number here.
+    /// `None` if the other has no such material.
+    pub fn import_material(&mut self, from: &Self, material: usize) -> Option<usize> {
+        (material < from.document.materials.len()).then(|| self.document.import_material(&from.document, material))
+    }
+
     /// Decides which images may be decoded, so that all of them together fit a budget. Base colours come first, since
     /// previews and cut-outs need them.
     pub(crate) fn ration_pixels(&mut self, source: &mut Source) {

@@ -120,6 +120,15 @@ impl Model {
         self.add_geometry(name.into(), Geometry { origin, ..Geometry::new(mesh, surfaces) })
     }
 
+    /// Adds an object on the same node as another, for a part that has a name or cap materials of its own, and returns its
+    /// number. Each of `cap_materials` is a submesh of the part and its material.
+    #[doc(hidden)]
+    pub fn add_stand_in(&mut self, object: usize, name: &str, cap_materials: Vec<(usize, usize)>) -> usize {
+        let original = self.objects[object].clone();
+        self.objects.push(Object { is_renamed: name != original.name, name: name.into(), cap_materials, ..original });
+        self.objects.len() - 1
+    }
+
     pub(crate) fn add_geometry(&mut self, name: String, geometry: Geometry) -> usize {
         let node = self.document.add_root(&name, geometry.origin);
         let transform = Transform::from_translation(geometry.origin).unwrap_or_default();

@@ -81,6 +81,10 @@ pub struct Object {
     pub(crate) instance: Option<Instance>,
     /// Each submesh that has an inside of its own, with that one's material, in the order of the mesh's insides.
     pub(crate) insides: Vec<(usize, usize)>,
+    /// For an object that stands in for another: the materials of some of its pieces' cap submeshes.
+    pub(crate) cap_materials: Vec<(usize, usize)>,
+    /// Its name is its own, and not its node's.
+    pub(crate) is_renamed: bool,
     pub(crate) is_visible: bool,
     pub(crate) is_selectable: bool,
 }
@@ -97,14 +101,17 @@ impl Object {
             node,
             instance: None,
             insides: Vec::new(),
+            cap_materials: Vec::new(),
+            is_renamed: false,
             is_visible: true,
             is_selectable: true,
         }
     }
 
-    /// The material of one of its pieces' submeshes, if that is an inside.
+    /// The material of one of its pieces' submeshes, if that is a cap's with a material of its own.
     pub(crate) fn inside_material(&self, submesh: usize) -> Option<usize> {
-        Some(self.insides.get(submesh.checked_sub(self.geometry.surfaces.len() + 1)?)?.1)
+        let inside = || self.insides.get(submesh.checked_sub(self.geometry.surfaces.len() + 1)?);
+        self.cap_materials.iter().find(|(cap, _)| *cap == submesh).or_else(inside).map(|(_, material)| *material)
     }
 
     /// Its node's name; else its mesh's, its file's, or `node` and a number.

@@ -3,7 +3,7 @@
 use meshblade::{Mesh, Transform};
 
 use crate::error::{Error, Result, Step};
-use crate::gltf::Rig;
+use crate::gltf::whole_model;
 use crate::origin::far_origin;
 use crate::{Model, Part};
 
@@ -31,10 +31,7 @@ impl Model {
         // Instances share their mesh until now, so a small file can name a great many triangles.
         let triangles = self.objects.iter().map(|object| object.mesh.triangle_count()).sum();
         self.document.fresh_budget().spend(triangles, 64, "triangles")?;
-        let rig = Rig::new(&self.document, &self.objects, &to_world)?;
-        let posed =
-            rig.builder(&self.objects)?.build().and_then(|model| model.posed(&rig.pose(&model, &self.objects)?));
-        Ok((posed.map_err(|cause| cause.to_string())?, to_world))
+        Ok((whole_model(&self.document, &self.objects, &to_world)?, to_world))
     }
 
     /// What a piece of the [whole](Self::whole) has of each object, ready to be written.

@@ -8,6 +8,7 @@ pub mod pinned;
 pub mod portable;
 mod random;
 pub mod rig;
+pub mod saves;
 pub mod shapes;
 pub mod shards;
 pub mod vector;

@@ -45,6 +45,14 @@ impl Attribute {
         }
     }
 
+    /// The morph target that it belongs to.
+    pub(crate) fn morph_target(self) -> Option<u16> {
+        match self {
+            Self::MorphPosition(target) | Self::MorphNormal(target) | Self::MorphTangent(target) => Some(target),
+            _ => None,
+        }
+    }
+
     /// Whether it decides where a vertex is drawn. These sort first.
     pub(crate) fn places(self) -> bool {
         self < Self::Normal

@@ -25,8 +25,10 @@
 //!   The shape is a plane, a [`Blade`], a solid [`Tool`] or a [stroke](Shape::stroke).
 //! - [`Cells`], which a [`Pattern`] draws, shatter it. A [`Structure`] holds the shards up by their [`Bond`]s.
 //! - A [`Model`] is many parts that are cut as one, such as a character with its props. It is used as a `Mesh`.
+//!   A [`Rig`] builds one from an engine's nodes.
 //! - A [`Scene`] holds many, with [`Limits`]. A [`Camera`] makes its rays and swipes, and a [`Tracker`] follows a
 //!   sword or a finger.
+//! - A [`Save`] turns meshes, a scene and structures into bytes, from which they are [`Restored`].
 //!
 //! Vertex data is f32. Rays, planes, transforms and mass are f64, and accept f32. Within one version, results are
 //! the same to the bit on every platform, instruction set and thread count.
@@ -60,6 +62,8 @@ mod model;
 
 mod scene;
 
+mod save;
+
 #[cfg(test)]
 mod testing;
 
@@ -70,10 +74,11 @@ pub use math::{Bounds, Plane, Ray, Side, Transform};
 #[doc(hidden)]
 pub use memory::ask_for as ask_for_memory;
 pub use mesh::{Arrays, Export, Exporter, Faces, Indices, Inspection, Mesh, MeshBuilder, Pose};
-pub use model::{Model, ModelBuilder, Primitive};
+pub use model::{Joint, Model, ModelBuilder, Primitive, Rig};
 pub use physics::{Group, Hull, Mass, Motion, ParentBody, PieceBody, Structure};
 pub use polygon::{Bridge, Triangulator};
 pub use query::{AlphaMask, Capsule, Hit, Query, Sample, Search, Sweep, Touch, Volume, Wrap};
+pub use save::{Restored, Save};
 pub use scene::{
     Camera, Changes, DepthRange, FinishedJob, Frustum, Job, Lasso, Limits, NewPiece, Object, ObjectCut, ObjectId,
     PolledTracker, Projection, Reason, Scene, SceneHit, SceneSearch, Strike, Tracker,

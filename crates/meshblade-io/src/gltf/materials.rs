@@ -74,7 +74,7 @@ impl Document {
         }
     }
 
-    fn record_material(&mut self, material: schema::Material) {
+    pub(super) fn record_material(&mut self, material: schema::Material) {
         let (metal, glossy) = (&material.pbr_metallic_roughness, &material.extensions.specular_glossiness);
         let texture = |info: &Option<schema::TextureInfo>| self.texture(info.as_ref()?);
         let base = Material {

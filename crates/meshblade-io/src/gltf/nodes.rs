@@ -216,11 +216,6 @@ impl Placer<'_> {
 }
 
 /// A scale of zero hides an object, and a transform needs an inverse, so such an object is made very thin.
-pub fn invertible(mut matrix: Matrix) -> Step<Transform> {
-    let size = matrix[..3].as_flattened().iter().fold(1e-6, |size: f64, x| size.max(x.abs()));
-    Transform::from_columns(matrix).or_else(|_| {
-        (0..3).for_each(|k| matrix[k][k] += size * 1e-9);
-        (0..3).for_each(|k| matrix[k][(k + 1) % 3] += size * 0.7e-9);
-        Transform::from_columns(matrix).map_err(|cause| cause.to_string())
-    })
+fn invertible(matrix: Matrix) -> Step<Transform> {
+    Transform::thickened(matrix, 1e-9).map_err(|cause| cause.to_string())
 }

@@ -30,7 +30,7 @@ pub(crate) use sah::SahBuilder;
 pub(crate) use shear::{Shear, TriangleHit, TriangleHits, may_meet, shear_corner};
 pub(crate) use simd_ray::{RayScale, SimdRay, TargetBox};
 pub(crate) use triangles::{IndexedTriangles, PaddedPoint, SimdBox, pad};
-pub(crate) use walk::{Guide, Walk, for_each_item};
+pub(crate) use walk::{DEEPEST_TREE, Guide, Walk, for_each_item};
 
 /// Stores a group of triangles, given by their numbers, and returns the item that it has become, with its box.
 pub(crate) type Pack<'a> = &'a mut dyn FnMut(&[u32]) -> (u32, crate::math::Aabb);

@@ -47,9 +47,10 @@ pub fn for_each_item(
     }
 }
 
-/// A level leaves at most seven entries behind, and the builders keep trees under 64 levels, to which each of
-/// a mesh's blocks adds at most one.
-const CAPACITY: usize = 512;
+/// The builders keep trees under 64 levels, to which each of a mesh's blocks adds at most one.
+pub const DEEPEST_TREE: usize = 72;
+/// A level leaves at most seven entries behind.
+const CAPACITY: usize = (WIDTH - 1) * DEEPEST_TREE + WIDTH;
 
 /// A child in the low half, and the bits of its entry distance in the high, so that the nearer is the lesser.
 type Entry = u64;

@@ -10,7 +10,7 @@ pub(crate) use id::id_type;
 pub use id::{Id, IdVec, OptionalId};
 pub use numbering::Numbering;
 pub use pair_table::PairTable;
-pub use sort::sort_short;
+pub use sort::{sort_rarely, sort_short};
 pub use union_find::UnionFind;
 
 /// A value that is worked out when it is first needed. Threads that ask at once each work it out and one result is

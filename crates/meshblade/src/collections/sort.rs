@@ -37,8 +37,41 @@ pub fn sort_short<T>(list: &mut [T], order: impl Fn(&T, &T) -> Ordering) {
     }
 }
 
+/// A stable sort for work that is done once for a mesh. It sorts places, so all its uses share one copy of that code.
+pub fn sort_rarely<T>(list: &mut [T], order: impl Fn(&T, &T) -> Ordering) {
+    let mut sources = sorted_places(list.len(), &|a, b| order(&list[a], &list[b]));
+    for first in 0..list.len() {
+        let mut at = first;
+        while sources[at] != first {
+            let source = std::mem::replace(&mut sources[at], at);
+            list.swap(at, source);
+            at = source;
+        }
+        sources[at] = at;
+    }
+}
+
+#[inline(never)]
+fn sorted_places(count: usize, order: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut places: Vec<_> = (0..count).collect();
+    places.sort_by(|a, b| order(*a, *b));
+    places
+}
+
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_rare_sort_keeps_the_order_of_equals() {
+        let mut random = meshblade_testkit::Random::new(0);
+        for len in 0..200 {
+            let mut list: Vec<_> = (0..len).map(|place| (random.below(50), place)).collect();
+            let mut wanted = list.clone();
+            wanted.sort_unstable();
+            super::sort_rarely(&mut list, |a, b| a.0.cmp(&b.0));
+            assert_eq!(list, wanted);
+        }
+    }
+
     #[test]
     fn it_agrees_with_the_standard_sort() {
         let mut random = meshblade_testkit::Random::new(0);

@@ -4,6 +4,7 @@ mod aabb;
 mod bounds;
 mod clipped;
 pub(crate) mod crossing;
+pub(crate) mod matrix;
 mod moments;
 mod plane;
 mod ray;

@@ -43,6 +43,11 @@ impl Plane {
         Self::from_point_normal(corners[0], normal)
     }
 
+    /// With just these numbers.
+    pub(crate) fn from_unit_normal(normal: Vec3, offset: f64) -> Self {
+        Self { normal, offset }
+    }
+
     fn normalized(normal: Vec3, offset: f64) -> Self {
         let size = largest(normal);
         let normal = normal.map(|x| x / size);

@@ -1,4 +1,4 @@
-use super::vector::{Vec3, cross, dot, scale, sub, to_f64, unit};
+use super::vector::{Vec3, cross, dot, length, scale, sub, to_f64, unit};
 use crate::error::{Result, require};
 
 /// An invertible affine map, usually from an object's space to the world. It may stretch, shear and mirror.
@@ -144,6 +144,19 @@ impl Transform {
 
     pub(crate) fn rows(&self) -> &[[f64; 4]; 3] {
         &self.rows
+    }
+
+    /// Those of the inverse of its linear part.
+    pub(crate) fn inverse_rows(&self) -> [Vec3; 3] {
+        self.inverse
+    }
+
+    /// With this inverse and determinant, if they differ from its own by rounding alone.
+    pub(crate) fn rounded_as(self, inverse: [Vec3; 3], determinant: f64) -> Self {
+        let is_near = |(ours, given): (&Vec3, Vec3)| length(sub(*ours, given)) <= 1e-9 * length(*ours);
+        let agrees =
+            self.inverse.iter().zip(inverse).all(is_near) && (determinant / self.determinant - 1.0).abs() <= 1e-9;
+        if agrees { Self { inverse, determinant, ..self } } else { self }
     }
 
     /// A length in the world, in the object's units. An uneven scale counts as its geometric mean.

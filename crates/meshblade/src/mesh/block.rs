@@ -217,6 +217,11 @@ impl Block {
         let vertices = [listed[a as usize], listed[b as usize], listed[c as usize]];
         Triangle { vertices, face: self.face(cluster, lane) }
     }
+
+    /// Live or not.
+    pub fn triangles<'a>(&'a self, cluster: &'a Cluster) -> impl Iterator<Item = Triangle> {
+        (0..cluster.len()).map(|lane| self.triangle(cluster, lane))
+    }
 }
 
 /// The volume integrals between an origin and some of a cluster's triangles.

@@ -59,8 +59,13 @@ impl Face {
     pub fn part(&self, layout: &Layout) -> usize {
         match self.source_triangle() {
             Some(triangle) => layout.parts().partition_point(|part| part.triangles.end <= triangle),
-            None => (self.source & !(Self::CAP | Self::HIDDEN)) as usize,
+            None => self.number() as usize,
         }
+    }
+
+    /// That of its source triangle, or for a cap that of its part.
+    pub fn number(&self) -> u32 {
+        self.source & !(Self::CAP | Self::HIDDEN)
     }
 
     /// Its triangle in the source mesh, unless it is in a cap.

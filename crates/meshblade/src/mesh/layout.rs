@@ -19,7 +19,7 @@ pub enum Faces {
     Back,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Channel {
     pub attribute: Attribute,
     pub offset: usize,
@@ -80,6 +80,11 @@ impl Layout {
     pub fn with_attributes(&self, attributes: impl Iterator<Item = (Attribute, usize)>) -> Self {
         let Self { source_submeshes, faces, inside_of, inside_count, model, .. } = self.clone();
         Self { source_submeshes, faces, inside_of, inside_count, model, ..Self::new(attributes) }
+    }
+
+    /// Whether a record means the same under both.
+    pub fn has_records_of(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (self.channels == other.channels && self.joint_count == other.joint_count)
     }
 
     /// Empty unless it is a model's.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::builder::Part;
 use super::records::{in_model, is_skin, shared_offsets, transform_record, turn_round_if_mirrored};
 use crate::attribute::Attribute;
-use crate::collections::Id;
+use crate::collections::{Id, sort_rarely};
 use crate::error::{Error, Result, require};
 use crate::ids::{PointId, VertexId};
 use crate::math::vector::{add, area_vector, to_f32, to_f64, unit};
@@ -60,12 +60,7 @@ fn lay_out_parts(parts: &[Part], fixed_joint: usize) -> Result<Vec<PartLayout>> 
     for Part { mesh, placement, joints, is_skinned } in parts {
         let attributes: Vec<_> =
             mesh.attributes().filter(|(attribute, _)| *is_skinned || !is_skin(*attribute)).collect();
-        let targets = attributes.iter().filter_map(|(attribute, _)| match attribute {
-            Attribute::MorphPosition(target) | Attribute::MorphNormal(target) | Attribute::MorphTangent(target) => {
-                Some(usize::from(*target) + 1)
-            }
-            _ => None,
-        });
+        let targets = attributes.iter().filter_map(|(attribute, _)| Some(usize::from(attribute.morph_target()?) + 1));
         triangles = triangles.end..triangles.end + mesh.triangle_count();
         submeshes = submeshes.end..submeshes.end + mesh.submesh_count();
         morphs = morphs.end..morphs.end + targets.max().unwrap_or(0);
@@ -155,7 +150,7 @@ fn add_vertices(merged: &mut MeshArrays, part: &Part, place: &PartLayout) {
 
 fn add_triangles(merged: &mut MeshArrays, part: &Part, place: &PartLayout, first_vertex: VertexId) {
     let mut triangles: Vec<_> = part.mesh.data.triangles().collect();
-    triangles.sort_by_key(|triangle| triangle.face.tie_rank());
+    sort_rarely(&mut triangles, |a, b| a.face.tie_rank().cmp(&b.face.tie_rank()));
     for (triangle, number) in triangles.iter().zip(place.triangles.clone()) {
         merged.corners.push(triangle.vertices.map(|vertex| first_vertex.plus(vertex.raw())));
         merged.faces.push(Face::of_source(number, place.submeshes.start as u16 + triangle.face.submesh));

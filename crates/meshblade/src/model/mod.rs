@@ -8,8 +8,10 @@ mod extract;
 mod merge;
 mod missed;
 mod records;
+mod rig;
 mod solids;
 
+pub use rig::{Joint, Rig};
 pub use solids::Primitive;
 
 use std::ops::{Deref, Range};

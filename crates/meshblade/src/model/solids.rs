@@ -18,7 +18,7 @@
 #[must_use]
 pub struct Primitive {
     parent: u64,
-    /// The bits of their numbers.
+    /// The bits of their numbers, and of any morph weights.
     matrices: Vec<u64>,
     joints: Vec<u64>,
     morph_count: usize,
@@ -45,6 +45,12 @@ impl Primitive {
     /// With this many morph targets.
     pub fn morphed_by(self, morph_count: usize) -> Self {
         Self { morph_count, ..self }
+    }
+
+    /// With the weights that its morph targets now have, where an engine keeps those for each primitive.
+    pub fn weighted_by(mut self, weights: &[f32]) -> Self {
+        self.matrices.extend(weights.iter().map(|weight| f64::from(weight + 0.0).to_bits()));
+        self.morphed_by(weights.len())
     }
 
     /// For each solid, the places of its primitives in the list. Both keep the list's order.

@@ -13,11 +13,11 @@ use crate::mesh::Mesh;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mass {
-    volume: f64,
-    center: Vec3,
+    pub(crate) volume: f64,
+    pub(crate) center: Vec3,
     /// The integrals of products of offsets from the centre.
-    spread: [Vec3; 3],
-    is_estimate: bool,
+    pub(crate) spread: [Vec3; 3],
+    pub(crate) is_estimate: bool,
 }
 
 impl Mesh {

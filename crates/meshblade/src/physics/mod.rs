@@ -12,4 +12,5 @@ mod structure;
 pub use body::{ParentBody, PieceBody};
 pub use hull::Hull;
 pub use mass::{Mass, Motion};
+pub(crate) use structure::ShardState;
 pub use structure::{Group, Structure};

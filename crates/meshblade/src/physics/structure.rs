@@ -9,7 +9,7 @@ use crate::math::vector::{distance_squared, is_finite, to_f64};
 use crate::tools::Bond;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum State {
+pub(crate) enum ShardState {
     Held,
     Anchored,
     Gone,
@@ -44,15 +44,15 @@ pub struct Group {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Structure {
-    shards: Vec<(Mass, State)>,
+    pub(crate) shards: Vec<(Mass, ShardState)>,
     /// Those that hold, each with the damage that it has taken.
-    bonds: Vec<(Bond, f64)>,
+    pub(crate) bonds: Vec<(Bond, f64)>,
 }
 
 impl Structure {
     /// From each shard's mass, and the bonds between them. Those, and the points of damage, are all in one space.
     pub fn new(masses: impl IntoIterator<Item = Mass>, bonds: &[Bond]) -> Result<Self> {
-        let shards: Vec<_> = masses.into_iter().map(|mass| (mass, State::Held)).collect();
+        let shards: Vec<_> = masses.into_iter().map(|mass| (mass, ShardState::Held)).collect();
         let are_known = bonds.iter().flat_map(|bond| bond.pieces).all(|shard| shard < shards.len());
         require(are_known, "structure", "a bond names a shard that has no mass")?;
         Ok(Self { shards, bonds: bonds.iter().map(|bond| (*bond, 0.0)).collect() })
@@ -61,13 +61,13 @@ impl Structure {
     /// Pins a shard, so that it never comes loose and holds up all that is bonded to it.
     pub fn anchor(&mut self, shard: usize) -> Result<()> {
         require(self.holds(shard), "shard", "it is not in the structure")?;
-        self.shards[shard].1 = State::Anchored;
+        self.shards[shard].1 = ShardState::Anchored;
         Ok(())
     }
 
     /// Whether a shard is still part of it.
     pub fn holds(&self, shard: usize) -> bool {
-        self.shards.get(shard).is_some_and(|(_, state)| *state != State::Gone)
+        self.shards.get(shard).is_some_and(|(_, state)| *state != ShardState::Gone)
     }
 
     /// The bonds that still hold.
@@ -94,7 +94,7 @@ impl Structure {
     /// Takes a shard out, an anchor too, as when it is shattered again. Returns what comes loose without it.
     pub fn remove(&mut self, shard: usize) -> Result<Vec<Group>> {
         require(self.holds(shard), "shard", "it is not in the structure")?;
-        self.shards[shard].1 = State::Gone;
+        self.shards[shard].1 = ShardState::Gone;
         self.bonds.retain(|(bond, _)| !bond.pieces.contains(&shard));
         Ok(self.release_loose_groups())
     }
@@ -104,15 +104,16 @@ impl Structure {
         let (mut sets, ground) = (UnionFind::<u32>::default(), self.shards.len() as u32);
         sets.reset(self.shards.len() + 1);
         self.bonds.iter().for_each(|(bond, _)| sets.join_all(bond.pieces.into_iter().map(u32::new)));
-        let in_state = |wanted: State| (0..ground).zip(&self.shards).filter(move |(_, shard)| shard.1 == wanted);
-        in_state(State::Anchored).for_each(|(shard, _)| sets.join(shard, ground));
+        let in_state = |wanted: ShardState| (0..ground).zip(&self.shards).filter(move |(_, shard)| shard.1 == wanted);
+        in_state(ShardState::Anchored).for_each(|(shard, _)| sets.join(shard, ground));
 
         let ground = sets.find(ground);
-        let mut loose: Vec<_> = in_state(State::Held).map(|(shard, _)| (sets.find(shard), shard.index())).collect();
+        let mut loose: Vec<_> =
+            in_state(ShardState::Held).map(|(shard, _)| (sets.find(shard), shard.index())).collect();
         loose.retain(|(set, _)| *set != ground);
         loose.sort_unstable();
-        loose.iter().for_each(|(_, shard)| self.shards[*shard].1 = State::Gone);
-        self.bonds.retain(|(bond, _)| self.shards[bond.pieces[0]].1 != State::Gone);
+        loose.iter().for_each(|(_, shard)| self.shards[*shard].1 = ShardState::Gone);
+        self.bonds.retain(|(bond, _)| self.shards[bond.pieces[0]].1 != ShardState::Gone);
         let group = |members: &[(u32, usize)]| {
             let shards: Vec<_> = members.iter().map(|(_, shard)| *shard).collect();
             Group { mass: Mass::of_all(shards.iter().map(|shard| &self.shards[*shard].0)), shards }

@@ -249,7 +249,7 @@ fn checked_size(size: [impl Into<f64>; 2]) -> Result<[f64; 2]> {
 /// The part of the world that a camera sees.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frustum {
-    planes: [Option<Plane>; 6],
+    pub(crate) planes: [Option<Plane>; 6],
 }
 
 impl Frustum {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::changes::CutRecord;
 use super::job::{Output, Task};
 use super::object::PieceState;
-use super::{Changes, FinishedJob, NewPiece, Object, ObjectId, Reason, Scene};
+use super::{Changes, FinishedJob, NewPiece, Object, ObjectId, Reason, Scene, padded_bounds};
 use crate::math::Aabb;
 use crate::mesh::Mesh;
 use crate::tools::{Bond, Pieces};
@@ -47,24 +47,26 @@ impl Scene {
     ) {
         let same_pose = task.mesh.posed.as_ref().map(Arc::as_ptr) == parent.mesh.posed.as_ref().map(Arc::as_ptr);
         let (has_bonds, mut objects) = (!output.pieces.bonds().is_empty(), Vec::new());
-        for (piece, &cut_mass) in output.pieces.drain().zip(&output.masses) {
+        for (place, (piece, &cut_mass)) in output.pieces.drain().zip(&output.masses).enumerate() {
+            let is_stump = output.stump == Some(place);
             let push = parent.to_world.normal(task.to_world.inverse().normal(piece.push()));
             let reposed =
                 (!same_pose).then(|| piece.mesh.posed(&parent.mesh.pose().cloned().unwrap_or_default()).ok()).flatten();
             let local_mass = reposed.as_ref().map_or(cut_mass, Mesh::mass);
             let (mesh, mass) = (reposed.unwrap_or(piece.mesh), local_mass.transformed(&parent.to_world));
-            if mass.volume().abs() < self.limits.min_volume {
+            if !is_stump && mass.volume().abs() < self.limits.min_volume {
                 changes.dropped.push((task.object, mesh, Reason::Volume));
                 objects.extend(has_bonds.then_some(None));
                 continue;
             }
-            let bounds = Aabb::enclosing(&mesh.bounds().transformed(&parent.to_world));
+            let bounds = Aabb::enclosing(&padded_bounds(&mesh, &parent.to_world));
             // An engine skins about the rig's own origin, so a mesh that deforms keeps its pivot.
             let pivot =
                 if center_pivots && mesh.data.layout.influences == 0 { local_mass.center() } else { parent.pivot };
-            let state = Some(PieceState { place: 0, volume: local_mass.volume() });
+            let state = Some(PieceState { place: 0, volume: local_mass.volume(), is_stump });
             let object = self.add(Object { mesh, pivot, piece: state, ..*parent }, bounds);
-            changes.pieces.push(NewPiece { object, parent: task.object, sides: piece.sides, push, mass });
+            let joint = output.joints.get(place).copied().flatten();
+            changes.pieces.push(NewPiece { object, parent: task.object, sides: piece.sides, push, mass, joint });
             objects.extend(has_bonds.then_some(Some(object)));
         }
         let (has_moved, to_mesh) = (parent.to_world != task.to_world, task.to_world.inverse());

@@ -7,16 +7,8 @@ impl FinishedJob {
     /// For each object that was cut, its stump: the piece that goes on animating when the others come loose as rigid
     /// bodies. It is the one with the most volume, and the first of equals.
     pub fn stumps(&self) -> impl Iterator<Item = (ObjectId, &Piece)> {
-        let mut pieces = self.pieces().map(|(parent, piece, mass)| (parent, piece, mass.volume().abs())).peekable();
-        std::iter::from_fn(move || {
-            let (parent, mut stump, mut most) = pieces.next()?;
-            while let Some((_, piece, volume)) = pieces.next_if(|(next_parent, ..)| *next_parent == parent) {
-                if volume > most {
-                    (stump, most) = (piece, volume);
-                }
-            }
-            Some((parent, stump))
-        })
+        let cuts = self.0.tasks.iter().zip(&self.0.outputs).filter(|(task, _)| task.is_cut);
+        cuts.filter_map(|(task, output)| Some((task.object, &output.pieces[output.largest()?])))
     }
 }
 

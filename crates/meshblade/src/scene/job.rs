@@ -25,6 +25,10 @@ pub(super) struct Output {
     pub pieces: Pieces,
     /// In the mesh's space.
     pub masses: Vec<Mass>,
+    /// The place of the piece that keeps its skin, if the others were freed of theirs.
+    pub stump: Option<usize>,
+    /// Then for each piece, the joint that carried most of it.
+    pub joints: Vec<Option<usize>>,
 }
 
 /// A planned cut. It shares nothing that can change, so it can run on any thread while the scene goes on.
@@ -72,7 +76,32 @@ impl Task {
             mesh.ask_to_skin()?;
             output.masses.push(mesh.mass());
         }
+        output.stump = None;
+        output.joints.clear();
+        if options.frees_limbs {
+            output.free_limbs(&self.mesh)?;
+        }
         self.is_cut = outcome == Outcome::Cut;
+        Ok(())
+    }
+}
+
+impl Output {
+    /// The piece with the most volume, and the first of equals.
+    pub fn largest(&self) -> Option<usize> {
+        let volume = |place: &usize| self.masses[*place].volume().abs();
+        (0..self.pieces.len()).rev().max_by(|a, b| volume(a).total_cmp(&volume(b)))
+    }
+
+    fn free_limbs(&mut self, parent: &Mesh) -> Result<()> {
+        self.stump = self.largest().filter(|_| parent.data.layout.influences > 0);
+        for (place, mesh) in self.pieces.meshes_mut().enumerate() {
+            let is_freed = Some(place) != self.stump && parent.data.layout.point_width > 3;
+            self.joints.push(is_freed.then(|| Some(mesh.joint_shares().first()?.0)).flatten());
+            if is_freed {
+                *mesh = mesh.try_baked()?;
+            }
+        }
         Ok(())
     }
 }

@@ -94,7 +94,8 @@ impl Scene {
         let mut ranks = std::mem::take(&mut self.retiring);
         ranks.clear();
         ranks.extend(self.pieces.iter().filter_map(|index| {
-            let (id, object) = self.at(*index as usize).filter(|(_, object)| object.importance != f32::INFINITY)?;
+            let may_go = |object: &Object| object.importance != f32::INFINITY && !object.is_stump();
+            let (id, object) = self.at(*index as usize).filter(|(_, object)| may_go(object))?;
             let volume = (object.piece?.volume * object.to_world.determinant()).abs();
             let worth = (volume * f64::from(object.importance)).max(0.0).abs();
             Some(Reverse((self.limits.sees(object), worth.to_bits(), object.birth, id)))

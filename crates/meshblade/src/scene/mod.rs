@@ -16,6 +16,7 @@ mod plan;
 mod polled;
 mod search;
 mod select;
+mod slots;
 mod tracker;
 
 pub use camera::{Camera, DepthRange, Frustum, Projection};
@@ -23,6 +24,7 @@ pub use changes::{Changes, NewPiece, ObjectCut};
 pub use job::{FinishedJob, Job};
 pub use lasso::Lasso;
 pub use limits::{Limits, Reason};
+pub(crate) use object::PieceState;
 pub use object::{Object, ObjectId};
 pub use pick::SceneHit;
 pub use polled::PolledTracker;
@@ -60,9 +62,26 @@ pub struct Scene {
     pieces: Vec<u32>,
     piece_triangles: usize,
     /// How many objects have ever been added.
-    births: u64,
+    pub(crate) births: u64,
+    /// The ids that the arena's vacant slots last had. It fills the last first, and does not tell, so a save needs this.
+    pub(crate) vacancies: Vec<ObjectId>,
     spare_job: Option<Job>,
     retiring: Vec<std::cmp::Reverse<limits::Rank>>,
+}
+
+/// A clone shares its meshes, and gives the same ids.
+impl Clone for Scene {
+    fn clone(&self) -> Self {
+        Self {
+            objects: self.objects.clone(),
+            tree: self.tree.clone(),
+            pieces: self.pieces.clone(),
+            vacancies: self.vacancies.clone(),
+            spare_job: None,
+            retiring: Vec::new(),
+            ..*self
+        }
+    }
 }
 
 impl std::fmt::Debug for Scene {
@@ -72,8 +91,12 @@ impl std::fmt::Debug for Scene {
 }
 
 /// A ray is rounded in the mesh's own space, and so may hit it a little outside its box. This one holds those hits too.
+fn padded_bounds(mesh: &Mesh, to_world: &Transform) -> Bounds {
+    mesh.bounds().grown(TargetBox::at(&mesh.bounds()).padding.into()).transformed(to_world)
+}
+
 fn world_box(mesh: &Mesh, to_world: &Transform) -> Result<Aabb> {
-    let bounds = mesh.bounds().grown(TargetBox::at(&mesh.bounds()).padding.into()).transformed(to_world);
+    let bounds = padded_bounds(mesh, to_world);
     require(bounds.magnitude() < 1e18, "transform", "it moves the mesh beyond 1e18")?;
     Ok(Aabb::enclosing(&bounds))
 }
@@ -94,7 +117,13 @@ impl Scene {
 
     fn add(&mut self, object: Object, bounds: Aabb) -> ObjectId {
         self.births += 1;
+        self.vacancies.pop();
         let key = self.objects.insert(Object { birth: self.births, ..object });
+        self.enlist(key, bounds)
+    }
+
+    /// Puts an object of the arena into the tree and the budget.
+    fn enlist(&mut self, key: thunderdome::Index, bounds: Aabb) -> ObjectId {
         let Object { piece, mesh, .. } = &mut self.objects[key];
         if let Some(piece) = piece {
             piece.place = self.pieces.len() as u32;
@@ -108,6 +137,7 @@ impl Scene {
     /// Removes an object. Its id is stale from then on, and names no other until its slot has had 2³² objects.
     pub fn remove(&mut self, id: ObjectId) -> Result<Object> {
         let object = id.key().and_then(|key| self.objects.remove(key)).ok_or(Error::StaleObject)?;
+        self.vacancies.push(id);
         self.tree.remove(id.index as usize);
         if let Some(piece) = &object.piece {
             self.piece_triangles -= object.mesh.triangle_count();

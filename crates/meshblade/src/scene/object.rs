@@ -30,21 +30,22 @@ impl ObjectId {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct PieceState {
+pub(crate) struct PieceState {
     /// In the scene's list of pieces.
     pub place: u32,
     /// In the mesh's own space.
     pub volume: f64,
+    pub is_stump: bool,
 }
 
 /// A mesh in a scene. Pieces inherit their parent's layers, visibility, importance and tag.
 #[derive(Clone, Debug)]
 pub struct Object {
-    pub(super) mesh: Mesh,
-    pub(super) to_world: Transform,
-    pub(super) pivot: [f64; 3],
-    pub(super) birth: u64,
-    pub(super) piece: Option<PieceState>,
+    pub(crate) mesh: Mesh,
+    pub(crate) to_world: Transform,
+    pub(crate) pivot: [f64; 3],
+    pub(crate) birth: u64,
+    pub(crate) piece: Option<PieceState>,
     /// A bit for each layer that it is on. Picks and cuts take a mask.
     pub layers: u32,
     /// The engine's word on whether it is seen. One that is not is never cut, and is retired first. It can be picked.
@@ -99,5 +100,11 @@ impl Object {
     /// Whether a cut made it.
     pub fn is_piece(&self) -> bool {
         self.piece.is_some()
+    }
+
+    /// Whether it is the body that was left when a cut [freed its limbs](crate::CutOptions::frees_limbs). No limit drops it,
+    /// and no budget retires it.
+    pub fn is_stump(&self) -> bool {
+        self.piece.is_some_and(|piece| piece.is_stump)
     }
 }

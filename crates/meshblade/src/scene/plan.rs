@@ -3,7 +3,7 @@
 use super::job::{Output, Task};
 use super::{Changes, Job, Object, ObjectId, Scene, Strike};
 use crate::error::Result;
-use crate::tools::{CutOptions, Cutter, Shape};
+use crate::tools::{Cells, CutOptions, Cutter, Pattern, Shape};
 
 impl Scene {
     /// Cuts every object that the shape reaches, now: [`plan`](Self::plan), [`Job::run`] and [`commit`](Self::commit).
@@ -39,6 +39,12 @@ impl Scene {
         });
         job.tasks.sort_unstable_by_key(|task| task.object);
         Ok(job)
+    }
+
+    /// The cells of a pattern, shared among the objects that `accept` allows, so that cracks run on from one to the next.
+    pub fn draw(&self, pattern: &Pattern, mut accept: impl FnMut(ObjectId, &Object) -> bool) -> Result<Cells> {
+        let objects = self.iter().filter(|(id, object)| pattern.may_reach(&object.bounds()) && accept(*id, object));
+        pattern.draw_among(&objects.map(|(_, object)| (&object.mesh, &object.to_world)).collect::<Vec<_>>())
     }
 
     /// Plans the cuts that a [`Tracker`](super::Tracker) found.

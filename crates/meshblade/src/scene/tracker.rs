@@ -23,7 +23,7 @@ pub struct Strike {
 pub struct Tracker {
     min_speed: f64,
     /// Set if it gives strokes, and not flat blades.
-    kerf: Option<f64>,
+    strokes: Option<Strokes>,
     /// The two ends of the edge in each frame of this swing. A finger's are both its pixel.
     trail: Vec<[Vec3; 2]>,
     /// The camera, if the trail is a finger's.
@@ -44,14 +44,14 @@ impl Tracker {
     pub fn new(min_speed: f64) -> Result<Self> {
         require(min_speed >= 0.0 && min_speed.is_finite(), "tracker", "its least speed is negative, or not finite")?;
         let (trail, entered, struck, strikes) = Default::default();
-        Ok(Self { min_speed, kerf: None, trail, camera: None, births: 0, entered, struck, strikes })
+        Ok(Self { min_speed, strokes: None, trail, camera: None, births: 0, entered, struck, strikes })
     }
 
     /// The same tracker, but it gives the [stroke](Shape::stroke) that was really drawn, with this kerf, and not the flat
     /// blade that fits it. A swing may then turn back, and strikes an object each time that it passes through.
     pub fn with_strokes(self, kerf: f64) -> Result<Self> {
         check_kerf(kerf)?;
-        Ok(Self { kerf: Some(kerf), ..self })
+        Ok(Self { strokes: Some(Strokes { kerf, make: stroke_along }), ..self })
     }
 
     /// The sword's edge is now from `base` to `tip`, this many `seconds` after the last call.
@@ -96,7 +96,7 @@ impl Tracker {
         let too_slow = distance == 0.0 || distance < self.min_speed * seconds;
         let turns_back =
             matches!(&self.trail[..], [.., a, b] if (0..2).map(|k| dot(step(a, b)[k], moved[k])).sum::<f64>() < 0.0);
-        if too_slow || (turns_back && self.kerf.is_none()) || self.trail.len() >= LONGEST_SWING {
+        if too_slow || (turns_back && self.strokes.is_none()) || self.trail.len() >= LONGEST_SWING {
             self.end_swing(scene);
         }
         if too_slow {
@@ -116,7 +116,7 @@ impl Tracker {
         if let Some(swept) = self.stroke(before).or_else(|| self.blade(before).map(Shape::from)) {
             scene.for_each_near(&swept, |id, object| {
                 let is_spent = self.struck.contains(&id) || (object.is_piece() && object.birth > self.births);
-                if !((is_spent && self.kerf.is_none()) || self.entered.iter().any(|entry| entry.0 == id)) {
+                if !((is_spent && self.strokes.is_none()) || self.entered.iter().any(|entry| entry.0 == id)) {
                     self.entered.push((id, before));
                 }
             });
@@ -156,12 +156,8 @@ impl Tracker {
 
     /// The trail from a frame to now, if the tracker gives strokes.
     fn stroke(&self, since: usize) -> Option<Shape> {
-        let (trail, kerf) = (&self.trail[since..], self.kerf?);
-        let stroke = match &self.camera {
-            Some(camera) => camera.stroke_through(trail.iter().map(|[[x, y, _], _]| [*x, *y]), kerf),
-            None => Shape::stroke(trail, kerf),
-        };
-        Some(stroke.unwrap_or(Shape::nothing()))
+        let Strokes { kerf, make } = self.strokes?;
+        Some(make(&self.trail[since..], self.camera.as_ref(), kerf))
     }
 
     /// The flat blade that best fits the trail from a frame to now, and holds all of it.
@@ -192,6 +188,21 @@ impl Tracker {
         }
         Some(Blade { plane: Plane::from_point_normal(anchor, normal).ok()?, edges: edges.map(support), anchor })
     }
+}
+
+/// How a tracker makes strokes. Through the pointer, a program that asks for none links none of their code.
+#[derive(Clone, Copy, Debug)]
+struct Strokes {
+    kerf: f64,
+    make: fn(&[[Vec3; 2]], Option<&Camera>, f64) -> Shape,
+}
+
+fn stroke_along(trail: &[[Vec3; 2]], camera: Option<&Camera>, kerf: f64) -> Shape {
+    let stroke = match camera {
+        Some(camera) => camera.stroke_through(trail.iter().map(|[[x, y, _], _]| [*x, *y]), kerf),
+        None => Shape::stroke(trail, kerf),
+    };
+    stroke.unwrap_or(Shape::nothing())
 }
 
 fn is_in_box(edge: &Ray, object: &Object) -> bool {

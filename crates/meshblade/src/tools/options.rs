@@ -27,6 +27,9 @@ pub struct CutOptions {
     pub layers: u32,
     /// In a scene, moves each piece's [pivot](crate::Object::pivot) to its centre of mass, unless it is skinned.
     pub center_pivots: bool,
+    /// In a scene, only the largest piece of a skinned mesh goes on animating, as its [stump](crate::Object::is_stump).
+    /// All other pieces are [baked](crate::Mesh::baked), to fly off as rigid bodies.
+    pub frees_limbs: bool,
 }
 
 impl Default for CutOptions {
@@ -41,6 +44,7 @@ impl Default for CutOptions {
             weld: 0.0,
             layers: u32::MAX,
             center_pivots: false,
+            frees_limbs: false,
         }
     }
 }

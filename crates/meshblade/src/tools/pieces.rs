@@ -114,6 +114,10 @@ impl Pieces {
         self.pieces.drain(..)
     }
 
+    pub(crate) fn meshes_mut(&mut self) -> impl Iterator<Item = &mut Mesh> {
+        self.pieces.iter_mut().map(|piece| &mut piece.mesh)
+    }
+
     /// Copies another cut's outlines and report.
     pub(crate) fn take_findings(&mut self, other: &Self) {
         self.outlines.copy_from(&other.outlines);

@@ -1,6 +1,7 @@
 //! What pieces take over from their object: its animation, its mass and its children.
 
 use meshblade::{Changes, CutOptions, Cutter, ObjectId, Scene, Shape, Transform};
+use meshblade_testkit::rig;
 use meshblade_testkit::shapes::{Soup, bumpy_sphere, cube, cuboid, ring};
 
 use crate::scenes::at;
@@ -22,6 +23,24 @@ fn the_stump_is_the_piece_with_the_most_volume_and_the_first_of_equals() {
     let job = scene.plan(&plane(1.0, 0.0, 0.0, 0.0).into(), &CutOptions::default()).unwrap().run(&mut Cutter::new());
     let pushes: Vec<_> = job.stumps().map(|(object, stump)| (object, stump.push()[0])).collect();
     assert_eq!(pushes, [(objects[0], 1.0), (objects[1], -1.0), (objects[2], 1.0)]);
+}
+
+#[test]
+fn freed_limbs_are_rigid_and_name_their_joint_and_no_limit_takes_the_stump() {
+    let (mut scene, mut changes) = (Scene::new(), Changes::new());
+    let arm = rig::chain(&cuboid([0.0; 3], [3.0, 1.0, 1.0]), 2, [0.0, 3.0]).posed(&rig::bend(2, 0.0, 0.0)).unwrap();
+    scene.insert(arm, Transform::IDENTITY).unwrap();
+    let freeing = options(|options| options.frees_limbs = true);
+    scene.cut(&mut Cutter::new(), &plane(1.0, 0.0, 0.0, 2.5).into(), &freeing, &mut changes).unwrap();
+    let state = |piece: &meshblade::NewPiece| {
+        let object = scene.get(piece.object).unwrap();
+        (piece.joint, object.is_stump(), object.mesh().pose().is_some())
+    };
+    assert_eq!(changes.pieces().iter().map(state).collect::<Vec<_>>(), [(Some(1), false, false), (None, true, true)]);
+
+    (scene.limits_mut().max_pieces, scene.limits_mut().min_volume) = (Some(0), 9.0);
+    scene.cut(&mut Cutter::new(), &plane(1.0, 0.0, 0.0, 2.0).into(), &freeing, &mut changes).unwrap();
+    assert_eq!(scene.iter().map(|(_, object)| object.is_stump()).collect::<Vec<_>>(), [true]);
 }
 
 #[test]

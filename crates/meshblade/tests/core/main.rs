@@ -19,6 +19,7 @@ mod picks;
 mod polled;
 mod poses;
 mod properties;
+mod saves;
 mod scenes;
 mod searches;
 mod selections;

@@ -46,13 +46,13 @@ fn results_have_their_pinned_hashes() {
 
 /// `MESHBLADE_ACCEPT=1` writes it.
 #[test]
-fn the_case_for_the_bindings_is_current() {
-    let (path, text) = (
-        concat!(env!("CARGO_MANIFEST_DIR"), "/../meshblade-testkit/portable.txt"),
-        meshblade_testkit::portable::text(),
-    );
-    if std::env::var_os("MESHBLADE_ACCEPT").is_some() {
-        std::fs::write(path, &text).unwrap();
+fn the_cases_for_the_bindings_are_current() {
+    use meshblade_testkit::portable;
+    for (name, text) in [("portable", portable::text()), ("portable-tools", portable::tools_text())] {
+        let path = format!("{}/../meshblade-testkit/{name}.txt", env!("CARGO_MANIFEST_DIR"));
+        if std::env::var_os("MESHBLADE_ACCEPT").is_some() {
+            std::fs::write(&path, &text).unwrap();
+        }
+        assert!(std::fs::read_to_string(path).unwrap().lines().eq(text.lines()), "{name}.txt is stale");
     }
-    assert!(std::fs::read_to_string(path).unwrap().lines().eq(text.lines()));
 }

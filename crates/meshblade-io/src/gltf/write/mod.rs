@@ -18,6 +18,7 @@ use serde_json::Value;
 
 use self::binary::Binary;
 use self::file::Lists;
+pub(super) use self::references::is_texture_info;
 use self::references::{Owner, Tables};
 use super::extensions::{INTERACTIVITY, POINTER, UNPACKED};
 use super::json::{list, set, set_list, without};

@@ -103,7 +103,8 @@ impl<'a> Writer<'a> {
         for (&node, parts) in &by_node {
             for (&(object, mesh), place) in parts.iter().zip(1..) {
                 let is_root = !mesh.has_joints && skin_of(self.document, object).is_some();
-                let place = (parts.len() > 1 || object.instance.is_some()).then_some(place);
+                // Clips and scripts may know the node by its name, so a new name goes on a new node.
+                let place = (parts.len() > 1 || object.instance.is_some() || object.is_renamed).then_some(place);
                 let number = if is_root || place.is_some() {
                     let number = self.tables.nodes.order.len() + holders.len();
                     holders.push(Holder { object, mesh, place, is_root });
@@ -165,6 +166,7 @@ impl<'a> Writer<'a> {
     }
 
     fn holder_node(&self, &Holder { object, mesh, place, is_root }: &Holder<'_>) -> Value {
+        let place = place.filter(|_| !object.is_renamed);
         let name = place.map_or_else(|| object.name.clone(), |place| format!("{}.{place}", object.name));
         let mut node = json!({"name": name});
         if is_root {

@@ -6,7 +6,7 @@
 //! own corners (Borůvka, 1926). That at least halves their number.
 
 use super::{RestTriangle, looseness};
-use crate::collections::{IdVec, UnionFind};
+use crate::collections::{IdVec, UnionFind, sort_rarely};
 use crate::ids::ShellNumber;
 use crate::math::vector::{add, to_f64};
 use crate::mesh::{Link, LinkKind, Links, MeshData, MeshView, Triangle};
@@ -22,16 +22,16 @@ pub(super) fn link_floating_shells(data: &MeshData, triangles: &[RestTriangle], 
     let mut surface: Vec<_> = triangles.iter().filter(|rest| !rest.triangle.face.is_cap()).collect();
     loop {
         let group_of: IdVec<ShellNumber, _> = links.shells.ids().map(|shell| groups.find(shell)).collect();
-        surface.sort_by_key(|rest| group_of[rest.shell]);
+        sort_rarely(&mut surface, |a, b| group_of[a.shell].cmp(&group_of[b.shell]));
         let mut members: Vec<_> = surface.chunk_by(|a, b| group_of[a.shell] == group_of[b.shell]).collect();
-        members.sort_by_key(|group| group.len());
+        sort_rarely(&mut members, |a, b| a.len().cmp(&b.len()));
         members.pop();
         let mut found: Vec<_> =
             members.iter().filter_map(|group| nearest_link(data, links, &group_of, group)).collect();
         if found.is_empty() {
             return;
         }
-        found.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_rarely(&mut found, |a, b| a.0.total_cmp(&b.0));
         for (_, link) in found {
             if !groups.are_joined(link.shells[0], link.shells[1]) {
                 groups.join(link.shells[0], link.shells[1]);

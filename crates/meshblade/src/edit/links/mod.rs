@@ -12,7 +12,7 @@ mod touching;
 
 use std::sync::Arc;
 
-use crate::collections::bits;
+use crate::collections::{bits, sort_rarely};
 use crate::ids::ShellNumber;
 use crate::math::Aabb;
 use crate::mesh::{Influences, Links, Mesh, MeshData, Triangle};
@@ -49,7 +49,7 @@ fn find_links(data: &MeshData, gap: f64) -> Links {
     if data.layout.model.is_some() {
         floating::link_floating_shells(data, &triangles, &mut links);
     }
-    links.list.sort_by_key(|link| link.looseness);
+    sort_rarely(&mut links.list, |a, b| a.looseness.cmp(&b.looseness));
     links
 }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::{RestTriangle, looseness};
 use crate::bvh::{MedianTree, MedianTrees};
-use crate::collections::{Id, IdVec, UnionFind};
+use crate::collections::{Id, IdVec, UnionFind, sort_rarely};
 use crate::ids::ShellNumber;
 use crate::math::Aabb;
 use crate::math::triangle::{Surroundings, centroid};
@@ -62,7 +62,7 @@ pub(super) fn link_nested_shells(data: &MeshData, triangles: &[RestTriangle], li
     triangles.iter().filter(|rest| !rest.triangle.face.is_cap()).for_each(|rest| samples[rest.shell] = Some(rest));
     let mut by_size: Vec<_> =
         samples.iter().flatten().map(|sample| (links.shell_boxes[sample.shell], *sample)).collect();
-    by_size.sort_by(|a, b| a.0.half_area().total_cmp(&b.0.half_area()));
+    sort_rarely(&mut by_size, |a, b| a.0.half_area().total_cmp(&b.0.half_area()));
     let (mut holders, mut trees, mut larger) =
         (Holders::new(data, triangles, links), MedianTrees::default(), Vec::new());
     let tree = trees.build(by_size.iter().map(|(bounds, _)| bounds.grown(links.gap)).zip(0..));

@@ -13,7 +13,7 @@ pub(crate) use joint_bounds::JointBounds;
 pub(crate) use posed::{Posed, SKINNED_CLUSTER_BYTES};
 
 use super::{Layout, Mesh, MeshData, triple};
-use crate::collections::Id;
+use crate::collections::{Id, sort_rarely};
 use crate::error::{Result, require};
 use crate::math::Transform;
 use crate::math::vector::{area_vector, length, to_f64};
@@ -34,9 +34,9 @@ type Rows = [[f64; 4]; 3];
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Pose {
-    joints: Arc<[Rows]>,
-    morphs: Arc<[f32]>,
-    positions: Option<Arc<[[f32; 3]]>>,
+    pub(crate) joints: Arc<[Rows]>,
+    pub(crate) morphs: Arc<[f32]>,
+    pub(crate) positions: Option<Arc<[[f32; 3]]>>,
 }
 
 impl Pose {
@@ -92,6 +92,14 @@ impl Mesh {
     /// The same mesh in a pose, which replaces any that it had. Picks, cuts, mass and hulls follow the pose, and
     /// pieces come out in it. This costs one box for each joint: vertices are skinned when a query reaches them.
     pub fn posed(&self, pose: &Pose) -> Result<Mesh> {
+        if pose.positions.is_none() && self.data.layout.point_width == 3 {
+            return Ok(self.at_rest());
+        }
+        self.in_whole_pose(pose.with_every_joint_of(&self.data.layout)?)
+    }
+
+    /// In a pose that has all of the layout's joints, or none.
+    pub(crate) fn in_whole_pose(&self, pose: Pose) -> Result<Mesh> {
         let data = &self.data;
         if let Some(positions) = &pose.positions {
             require(
@@ -101,10 +109,8 @@ impl Mesh {
             )?;
             let matching = positions.len() == data.vertex_end().index();
             require(matching, "pose", "it needs one position for each vertex that the mesh was built from")?;
-        } else if data.layout.point_width == 3 {
-            return Ok(self.at_rest());
         }
-        let posed = Posed::new(pose.with_every_joint_of(&data.layout)?, data);
+        let posed = Posed::new(pose, data);
         require(posed.bounds.magnitude() < 1e18, "pose", "it moves the mesh beyond 1e18")?;
         Ok(Mesh { data: data.clone(), posed: Some(Arc::new(posed)) })
     }
@@ -148,7 +154,7 @@ impl Mesh {
         let total: f64 = areas.iter().sum();
         let mut shares: Vec<_> =
             areas.iter().map(|area| area / total).enumerate().filter(|share| share.1 > 0.0).collect();
-        shares.sort_by(|a, b| b.1.total_cmp(&a.1));
+        sort_rarely(&mut shares, |a, b| b.1.total_cmp(&a.1));
         shares
     }
 }

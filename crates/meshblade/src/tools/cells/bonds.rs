@@ -27,6 +27,11 @@ pub struct Bond {
 }
 
 impl Bond {
+    /// A bond of your own, or one that was kept elsewhere, for a [`Structure`](crate::Structure).
+    pub fn new(pieces: [usize; 2], area: f64, centroid: [f64; 3], normal: [f64; 3]) -> Self {
+        Self { pieces, area, centroid, normal }
+    }
+
     /// The same bond once its pieces are transformed. Under an uneven scale, its area is exact only if it is flat.
     pub fn transformed(&self, transform: &Transform) -> Self {
         let growth = length(transform.covector(self.normal)) * transform.determinant().abs();

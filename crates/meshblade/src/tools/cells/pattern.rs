@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::scatter::{Dice, Placed, seeds_around, seeds_throughout};
 use super::seeds::{Cells, Impact, Seeds, check_count, is_usable};
 use crate::error::{Result, require};
-use crate::math::Transform;
 use crate::math::vector::{Vec3, add, basis, mix, scale, to_f64, unit};
+use crate::math::{Bounds, Transform};
 use crate::mesh::Mesh;
 
 /// So many guards leave no direction more than 22° from one. At these distances, in radii, that makes any point beyond
@@ -107,6 +107,16 @@ impl Pattern {
         points.extend(guards);
         require(points.iter().copied().all(is_usable), "pattern", "it reaches beyond 1e18")?;
         Ok(Cells(Arc::new(Seeds { points, cell_count, metric, impact })))
+    }
+
+    /// False only if it has no seed in the box.
+    pub(crate) fn may_reach(&self, bounds: &Bounds) -> bool {
+        match self.kind {
+            Kind::Impact(Impact { point, radius }) => {
+                bounds.overlaps(&Bounds { min: point, max: point }.grown(2.0 * radius))
+            }
+            Kind::Even | Kind::Radial { .. } => true,
+        }
     }
 
     /// It keeps lengths along the grain, and multiplies those across it.
