@@ -57,7 +57,9 @@ fn main() -> ExitCode {
         ["lint", name] if lint::ALL.iter().any(|task| task.0 == name) => {
             run_all(&lint::ALL.into_iter().filter(|task| task.0 == name).collect::<Vec<_>>())
         }
-        ["bench", "web"] => run_all(&[("benchmark", web::bench)]),
+        ["bench", "web", ref files @ ..] => {
+            web::bench(files).map_err(|(Stop::Failed(why) | Stop::Skipped(why))| eprintln!("{why}")).is_ok()
+        }
         ["bench", "python"] => run_all(&[("benchmark", wheel::bench)]),
         ["bench", "bevy"] => run_all(&[("benchmark", || shell::run(&mut bevy::with_features("bench")))]),
         ["bench", ref rest @ ..] => {

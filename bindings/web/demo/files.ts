@@ -1,26 +1,61 @@
-// Reading and writing glTF.
+// Reading and writing glTF. Every error that it throws has a message for the user.
 import * as THREE from 'three';
-import { GLTFExporter } from 'three/addons/exporters/GLTFExporter.js';
+import { GLTFExporter, type GLTFExporterPlugin } from 'three/addons/exporters/GLTFExporter.js';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { meshesOf } from './table.js';
+import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { castingShadows, type Model } from './model.js';
 
-export interface Model {
-  name: string;
-  object: THREE.Object3D;
-  /** The file's material named "cap". */
-  cap: THREE.Material | undefined;
+export interface Opened {
+  models: Model[];
+  /** What it was opened without. */
+  warning: string;
 }
 
-// A file's URIs never reach the network.
-const offline = new THREE.LoadingManager().setURLModifier((url) => (/^(blob|data):/.test(url) ? url : 'data:,'));
-const loader = new GLTFLoader(offline).setMeshoptDecoder(MeshoptDecoder).setDRACOLoader(new DRACOLoader());
+const GLB_MAGIC = 0x46546c67;
+
+function checkLength(bytes: ArrayBuffer): void {
+  const header = new DataView(bytes);
+  const isGlb = bytes.byteLength >= 4 && header.getUint32(0, true) === GLB_MAGIC;
+  if (bytes.byteLength === 0) throw new Error('it is empty');
+  if (isGlb && (bytes.byteLength < 12 || header.getUint32(8, true) > bytes.byteLength)) throw new Error('it is cut short');
+}
+
+/** Each file gets new loaders, since one that failed to fetch its decoder never tries again. */
+async function parse(bytes: ArrayBuffer): Promise<[GLTF, string]> {
+  checkLength(bytes);
+  const [missing, decoding] = [new Set<string>(), new THREE.LoadingManager()];
+  let [hasBadImage, lacksDecoder] = [false, false];
+  // A file's URIs never reach the network.
+  const offline = new THREE.LoadingManager().setURLModifier((url) => (/^(blob|data):/.test(url) ? url : (missing.add(url), 'blob:missing')));
+  [offline.onError, decoding.onError] = [() => (hasBadImage = true), () => (lacksDecoder = true)];
+  const draco = new DRACOLoader(decoding);
+  try {
+    const gltf = await new GLTFLoader(offline).setMeshoptDecoder(MeshoptDecoder).setDRACOLoader(draco).parseAsync(bytes, '');
+    return [gltf, missing.size > 0 ? `its texture ${[...missing].join(', ')} is not in the file` : hasBadImage ? 'a texture in it is damaged' : ''];
+  } catch (cause) {
+    const why = (): string => {
+      if (lacksDecoder) return 'the decoder for its meshes could not be fetched, so try again';
+      if (missing.size > 0) return `it needs ${[...missing].join(', ')} as well, so save it as one GLB`;
+      if (cause instanceof SyntaxError) return 'it is not a glTF file';
+      if (/KTX2/.test(String(cause))) return 'its textures are KTX2, which this page cannot show';
+      return /Unsupported asset|Legacy/.test(String(cause)) ? 'it is not glTF 2' : 'it is damaged';
+    };
+    throw new Error(why(), { cause });
+  } finally {
+    draco.dispose();
+  }
+}
+
+/** The clips that move an object, with a walk first. */
+function clipsOf(object: THREE.Object3D, clips: THREE.AnimationClip[]): THREE.AnimationClip[] {
+  const rank = ({ name }: THREE.AnimationClip) => [/(^|[^a-z])walk(ing)?(_a)?$/i, /walk/i, /idle/i, /.*/].findIndex((kind) => kind.test(name));
+  const moves = ({ tracks: [track] }: THREE.AnimationClip) => track && THREE.PropertyBinding.findNode(object, THREE.PropertyBinding.parseTrackName(track.name).nodeName);
+  return clips.filter(moves).sort((a, b) => rank(a) - rank(b));
+}
 
 /** Scaled so that its longest side is `size`, and standing on the table at x. */
-export async function read(name: string, bytes: ArrayBuffer, size: number, x: number): Promise<Model> {
-  const { scene, parser } = await loader.parseAsync(bytes, '');
-  const capAt = (parser.json.materials ?? []).findIndex((material: { name?: string }) => material.name === 'cap');
+function stood(scene: THREE.Object3D, size: number, x: number): THREE.Object3D {
   scene.updateMatrixWorld(true);
   const box = new THREE.Box3().setFromObject(scene, true);
   const scale = size / Math.max(...box.getSize(new THREE.Vector3()));
@@ -28,12 +63,38 @@ export async function read(name: string, bytes: ArrayBuffer, size: number, x: nu
   const object = new THREE.Group().add(scene);
   object.scale.setScalar(scale);
   object.position.copy(box.getCenter(new THREE.Vector3()).setY(box.min.y).multiplyScalar(-scale)).x += x;
-  meshesOf(object).forEach((mesh) => Object.assign(mesh, { castShadow: true, receiveShadow: true, frustumCulled: false }));
-  return { name, object, cap: capAt < 0 ? undefined : await parser.getDependency('material', capAt) };
+  return object;
 }
 
-export async function download(object: THREE.Object3D): Promise<void> {
-  const bytes = (await new GLTFExporter().parseAsync(object, { binary: true })) as ArrayBuffer;
+/** A file is one model, whose caps have its material named "cap". A download of this page is many, as they lay. */
+export async function read(name: string, bytes: ArrayBuffer, size: number, x: number): Promise<Opened> {
+  const [{ scene, parser, animations }, warning] = await parse(bytes);
+  const materials: { name?: string }[] = parser.json.materials ?? [];
+  const model = async (object: THREE.Object3D, cap: number): Promise<Model> => {
+    const capMaterial = materials[cap] && (await parser.getDependency('material', cap));
+    return { object: Object.assign(castingShadows(object), { animations: clipsOf(object, animations) }), options: { capMaterial } };
+  };
+  if (scene.userData.isTable) {
+    return { models: await Promise.all([...scene.children].map((object) => model(object.removeFromParent(), object.userData.capMaterial))), warning };
+  }
+  const object = Object.assign(stood(scene, size, x), { name });
+  return { models: [await model(object, materials.findIndex((material) => material.name === 'cap'))], warning };
+}
+
+export async function download(objects: THREE.Object3D[], capOf: (object: THREE.Object3D) => THREE.Material | undefined): Promise<void> {
+  const exporter = new GLTFExporter().register((writer): GLTFExporterPlugin => {
+    const { json, processMaterialAsync } = writer as unknown as { json: { scenes: object[] }; processMaterialAsync(material: THREE.Material): Promise<number> };
+    return {
+      async writeNode(object, node) {
+        const cap = objects.includes(object) && capOf(object);
+        if (cap) node.extras = { capMaterial: await processMaterialAsync.call(writer, cap) };
+      },
+      afterParse: () => void Object.assign(json.scenes[0], { extras: { isTable: true } }),
+    };
+  });
+  const animations = objects.flatMap((object) => object.animations.slice(0, 1));
+  // The objects stay where they are, and are only listed here.
+  const bytes = (await exporter.parseAsync(Object.assign(new THREE.Scene(), { children: objects }), { binary: true, animations })) as ArrayBuffer;
   const link = Object.assign(document.createElement('a'), { download: 'pieces.glb', href: URL.createObjectURL(new Blob([bytes])) });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

@@ -1,62 +1,84 @@
 // Hovering, clicking and dragging, with a mouse or a finger.
 import * as THREE from 'three';
-import { isStroke, type Swipe } from 'meshblade/three';
 import type { Stage } from './stage.js';
 
+/** A click may slip by this many pixels. */
+const SLIP = 16;
+
 export interface Listener {
-  onClick(hit: THREE.Intersection | undefined): void;
-  onSwipe(swipe: Swipe): void;
+  onClick(hit: THREE.Intersection | undefined, ray: THREE.Ray): void;
+  /** Returns whether the drag draws a trail. */
+  onDragStart(): boolean;
+  onDrag(pixel: THREE.Vector2, seconds: number): void;
+  onDragEnd(): void;
 }
 
 export class Pointer {
   readonly #raycaster = Object.assign(new THREE.Raycaster(), { firstHitOnly: true });
-  readonly #glow = new THREE.Mesh(undefined, new THREE.MeshBasicMaterial({ color: 0x2a2820, blending: THREE.AdditiveBlending, transparent: true }));
-  readonly #mark = new THREE.Mesh(new THREE.RingGeometry(0.05, 0.08, 32), new THREE.MeshBasicMaterial({ color: 0xffd873, depthTest: false }));
+  readonly #mark = new THREE.Mesh(new THREE.RingGeometry(0.05, 0.08, 32), new THREE.MeshBasicMaterial({ color: 0xffd873, depthTest: false, transparent: true, side: THREE.DoubleSide }));
   #hover: THREE.Vector2 | undefined;
-  #press: PointerEvent | undefined;
+  /** The events of the press that is going on, and how many the listener has had. */
+  #press: PointerEvent[] = [];
+  #reported = 0;
 
-  constructor(private readonly stage: Stage, private readonly targets: THREE.Object3D, trail: SVGElement, listener: Listener) {
-    const { canvas, camera } = stage;
-    Object.assign(this.#glow, { visible: false, matrixAutoUpdate: false, frustumCulled: false });
-    stage.scene.add(this.#glow, this.#mark);
-    this.unmark();
-    const pressOf = (event: PointerEvent) => (this.#press?.pointerId === event.pointerId ? this.#press : undefined);
-    const release = () => {
-      this.#press = undefined;
-      trail.classList.remove('drawing');
-    };
+  constructor(private readonly stage: Stage, private readonly targets: THREE.Object3D, private readonly trail: SVGElement, private readonly listener: Listener) {
+    const { canvas } = stage;
+    stage.scene.add(Object.assign(this.#mark, { renderOrder: 1, visible: false }));
+    const isPressed = (event: PointerEvent) => this.#press[0]?.pointerId === event.pointerId;
     canvas.addEventListener('pointerdown', (event) => {
-      if (event.button === 0 && event.isPrimary) canvas.setPointerCapture((this.#press = event).pointerId);
+      // A second finger moves the camera.
+      this.#release();
+      if (event.button === 0 && event.isPrimary) this.#press = [event];
     });
     canvas.addEventListener('pointermove', (event) => {
-      const press = pressOf(event);
-      this.#hover = press ? undefined : stage.pointOf(event);
-      if (!press) return;
-      const ends = { x1: press.clientX, y1: press.clientY, x2: event.clientX, y2: event.clientY };
-      for (const [name, value] of Object.entries(ends)) trail.firstElementChild!.setAttribute(name, String(value));
-      trail.classList.add('drawing');
+      this.#hover = event.buttons === 0 ? stage.pixelOf(event) : undefined;
+      if (isPressed(event)) this.#drag(event);
     });
     canvas.addEventListener('pointerup', (event) => {
-      const press = pressOf(event);
-      if (!press) return;
-      release();
-      this.unmark();
-      const [from, to] = [stage.pointOf(press), stage.pointOf(event)];
-      if (isStroke(press, event)) return listener.onSwipe({ camera, from, to });
-      const hit = this.#pick(to);
-      if (hit?.face) {
-        Object.assign(this.#mark, { visible: true }).position.copy(hit.point);
-        this.#mark.lookAt(hit.face.normal.clone().transformDirection(hit.object.matrixWorld).add(hit.point));
-      }
-      listener.onClick(hit);
+      if (!isPressed(event)) return;
+      if (this.#reported === 0) this.#click(this.#press[0]);
+      this.#release();
     });
-    canvas.addEventListener('pointercancel', release);
+    canvas.addEventListener('pointercancel', () => this.#release());
     canvas.addEventListener('pointerleave', () => (this.#hover = undefined));
   }
 
-  #pick(point: THREE.Vector2): THREE.Intersection | undefined {
-    this.#raycaster.setFromCamera(point, this.stage.camera);
-    return this.#raycaster.intersectObject(this.targets)[0];
+  #pick({ x, y }: THREE.Vector2): THREE.Intersection | undefined {
+    const { width, height } = this.stage.size;
+    this.targets.updateMatrixWorld();
+    this.#raycaster.setFromCamera(new THREE.Vector2((2 * x) / width - 1, 1 - (2 * y) / height), this.stage.camera);
+    return this.#raycaster.intersectObject(this.targets).find((hit) => hit.object.visible);
+  }
+
+  #click(press: PointerEvent): void {
+    this.unmark();
+    this.listener.onClick(this.#pick(this.stage.pixelOf(press)), this.#raycaster.ray);
+  }
+
+  #drag(event: PointerEvent): void {
+    const [press, distance] = [this.#press, (from: PointerEvent) => Math.hypot(event.clientX - from.clientX, event.clientY - from.clientY)];
+    if (distance(press.at(-1)!) < 3) return;
+    press.push(event);
+    if (this.#reported === 0) {
+      if (distance(press[0]) <= SLIP) return;
+      this.unmark();
+      this.trail.classList.toggle('drawing', this.listener.onDragStart());
+    }
+    this.trail.firstElementChild!.setAttribute('points', press.map(({ clientX, clientY }) => `${clientX},${clientY}`).join(' '));
+    for (let at = this.#reported; at < press.length; this.#reported = ++at) {
+      this.listener.onDrag(this.stage.pixelOf(press[at]), Math.max(press[at].timeStamp - press[Math.max(at - 1, 0)].timeStamp, 0) / 1000);
+    }
+  }
+
+  #release(): void {
+    if (this.#reported > 0) this.listener.onDragEnd();
+    [this.#press, this.#reported] = [[], 0];
+    this.trail.classList.remove('drawing');
+  }
+
+  mark({ point, face, object }: THREE.Intersection): void {
+    Object.assign(this.#mark, { visible: true }).position.copy(point);
+    this.#mark.lookAt(face!.normal.clone().transformDirection(object.matrixWorld).add(point));
   }
 
   unmark(): void {
@@ -64,14 +86,8 @@ export class Pointer {
     this.stage.isStale = true;
   }
 
-  /** Lights up what the pointer is over. */
+  /** Shows whether the pointer is over anything. */
   update(): void {
-    this.targets.updateMatrixWorld();
-    const over = this.#hover && (this.#pick(this.#hover)?.object as THREE.Mesh | undefined);
-    const lit = over?.type === 'Mesh' && !('instanceMatrix' in over) && !over.morphTargetInfluences ? over : undefined;
-    this.stage.isStale ||= lit?.geometry !== (this.#glow.visible ? this.#glow.geometry : undefined);
-    this.stage.canvas.style.cursor = over ? 'pointer' : '';
-    this.#glow.visible = Boolean(lit);
-    if (lit) Object.assign(this.#glow, { geometry: lit.geometry }).matrix.copy(lit.matrixWorld);
+    this.stage.canvas.style.cursor = this.#hover && this.#pick(this.#hover) ? 'pointer' : '';
   }
 }

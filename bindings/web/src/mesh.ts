@@ -1,61 +1,60 @@
-import { choice, counts, isChannel, numbers, optionNumbers, shapeNumbers, type Slot, slots } from './arguments.js';
-import { heap, heapDoubles } from './runtime.js';
-import type { CutOptions, ExportedArrays, Hit, Mass, MeshArrays, Outline, PickOptions, Report, Shape, Side, Vec3 } from './types.js';
-import { exported, RawBuilder, type RawMesh } from './wasm/raw.js';
+import { counts, doubles, faceNumber, floats, optionNumbers, points, slots } from './arguments.js';
+import { Handle, lending, made } from './handle.js';
+import { checkNames, CUT_OPTIONS } from './options.js';
+import { Reader } from './record.js';
+import { heapDoubles } from './runtime.js';
+import { withShape } from './shapes.js';
+import type { CutOptions, ExportedArrays, Findings, Hit, Mass, MeshArrays, PickOptions, Place, Shape, Side, Vec3 } from './types.js';
+import { RawBuilder, type RawMesh } from './wasm/raw.js';
 
 /** @internal Flags of the wasm's pick. */
 export const [ALL, BARE, EXPORTED] = [4, 8, 16];
 
-export interface Piece {
+export interface Piece extends Place {
   /** In its parent's space. Dispose of it when you are done with it. */
   mesh: Mesh;
-  /** Its side of each plane. Empty for a piece that reaches round a blade. */
-  sides: Side[];
-  /** The unit direction away from the cut, in the shape's space. */
-  push: Vec3;
 }
 
-export interface Cut {
+export interface Cut extends Findings {
   /** Front ones first; none for a miss. */
   pieces: Piece[];
-  outlines: Outline[];
-  report: Report;
   /** For a miss, the mesh's side of each plane, unless `keep` drops it. A blade or a swipe drops nothing that it misses. */
   keptWhole?: Side[];
 }
 
-const toSides = (fronts: ArrayLike<number>) => Array.from(fronts, (isFront): Side => (isFront ? 'front' : 'back'));
-const doubles = (values: ArrayLike<number>, name: string) => numbers<Float64Array>(Float64Array, values, name);
+/** How a rigid body moves. */
+export interface Motion {
+  /** Its centre of mass, and the velocity of that. */
+  center: Vec3;
+  velocity: Vec3;
+  angularVelocity: Vec3;
+}
+
+/** What a physics engine needs to set a piece going. */
+export interface Body extends Motion, Pick<Mass, 'moments' | 'rotation'> {
+  mass: number;
+}
+
+/** What a piece inherits from the body that was cut. It leaves along its `push`, with this much more `speed`. */
+export interface Launch extends Partial<Motion> {
+  density?: number;
+  push?: Vec3;
+  speed?: number;
+}
 
 /** Triangles that are ready to be picked and cut. It never changes, and it holds wasm memory until `dispose()`. */
-export class Mesh {
-  #raw: RawMesh | undefined;
-  readonly #slots: Slot[];
-
-  private constructor(raw: RawMesh, slots: Slot[]) {
-    this.#raw = raw;
-    this.#slots = slots;
+export class Mesh extends Handle<RawMesh> {
+  /** @internal */
+  constructor(raw: RawMesh) {
+    super(raw, 'mesh');
   }
 
   /** Checks and copies the arrays, and builds the tree. `mendSeams` also welds vertices that differ only by rounding. */
   static from(arrays: MeshArrays, { mendSeams = false } = {}): Mesh {
-    heap();
-    const [builder, all] = [new RawBuilder(), [] as Slot[]];
-    try {
-      for (const [slot, values] of slots(arrays)) {
-        builder.add(slot[2], slot[1] ?? 0, slot[3], values);
-        all.push(slot);
-      }
-      return new Mesh(builder.build(arrays.indices && counts(arrays.indices, 'indices'), counts(arrays.submeshes ?? [], 'submeshes'), mendSeams), all);
-    } finally {
-      builder.free();
-    }
-  }
-
-  /** @internal */
-  get raw(): RawMesh {
-    if (!this.#raw) throw new Error('the mesh has been disposed of');
-    return this.#raw;
+    return lending(made(() => new RawBuilder()), (builder) => {
+      for (const [slot, values] of slots(arrays)) builder.add(...slot, values);
+      return new Mesh(builder.build(arrays.indices && counts(arrays.indices, 'indices'), counts(arrays.submeshes ?? [], 'submeshes'), mendSeams));
+    });
   }
 
   get triangleCount(): number {
@@ -64,6 +63,11 @@ export class Mesh {
 
   get timesCut(): number {
     return this.raw.times_cut();
+  }
+
+  /** The submesh that caps go to by default: the one after the source mesh's last. */
+  get capSubmesh(): number {
+    return this.raw.cap_submesh();
   }
 
   /** Whether it has no opening. Cutting such a mesh gives closed pieces. */
@@ -81,8 +85,9 @@ export class Mesh {
     return this.#hits(origin, direction, options, ALL);
   }
 
-  #hits(from: ArrayLike<number>, along: ArrayLike<number>, { near = 0, far = Infinity, radius = 0, faces = 'both' }: PickOptions, flags: number): Hit[] {
-    flags |= choice(faces, ['both', 'front', 'back'], 'faces');
+  #hits(from: ArrayLike<number>, along: ArrayLike<number>, options: PickOptions, flags: number): Hit[] {
+    const { near = 0, far = Infinity, radius = 0 } = options;
+    flags |= faceNumber(options);
     const first = (this.raw.pick(from[0], from[1], from[2], along[0], along[1], along[2], near, far, radius, flags) >>> 0) / 8;
     if (first === 0) throw new RangeError('a ray needs finite numbers, a direction, 0 <= near <= far, and a radius that is not negative');
     const [all, hits] = [heapDoubles(), [] as Hit[]];
@@ -104,45 +109,39 @@ export class Mesh {
 
   /** Cuts it, as `matrix` (16 numbers, by columns) places it in the shape's space. The mesh itself stays. */
   cut(shape: Shape, options: CutOptions = {}, matrix: ArrayLike<number> = []): Cut {
-    const [kind, values] = shapeNumbers(shape);
-    const result = this.raw.cut(doubles(matrix, 'matrix'), kind, doubles(values, 'the shape'), doubles(optionNumbers(options), 'options'));
-    const [count, outlineCount, capped, bridged, open, forcedEars] = result.summary();
-    const pieces = Array.from({ length: count }, (_, at): Piece => {
-      const [x, y, z, ...sides] = result.place(at);
-      return { mesh: new Mesh(result.mesh(at), this.#slots), push: [x, y, z], sides: toSides(sides) };
+    checkNames(options, CUT_OPTIONS);
+    const { raw } = this;
+    return lending(withShape(shape, (tool) => raw.cut(doubles(matrix, 'matrix'), tool, optionNumbers(options))), (result) => {
+      const reader = new Reader(result.describe());
+      const pieces = reader.list(() => reader.place()).map((place, at): Piece => ({ mesh: new Mesh(result.mesh(at)), ...place }));
+      const [findings, [keptWhole]] = [reader.findings(), reader.list(() => reader.sides())];
+      return { pieces, ...findings, ...(keptWhole && { keptWhole }) };
     });
-    const [flat, outlines] = [result.outlines(), [] as Outline[]];
-    for (let at = 0; outlines.length < outlineCount; at += 2 + 3 * flat[at + 1]) {
-      outlines.push({ kind: (['outer', 'hole', 'open'] as const)[flat[at]], points: flat.subarray(at + 2, at + 2 + 3 * flat[at + 1]) });
-    }
-    const fronts = result.kept_whole();
-    result.free();
-    return { pieces, outlines, report: { capped, bridged, open, forcedEars }, ...(fronts && { keptWhole: toSides(fronts) }) };
   }
 
   /** New arrays, with positions relative to a pivot. A posed mesh gives its rest shape, with its skin and morphs. */
   toArrays(pivot: ArrayLike<number> = [0, 0, 0]): ExportedArrays {
-    const [vertices, indices, ...ends] = this.raw.export(pivot[0], pivot[1], pivot[2]);
-    const arrays: Record<string, unknown> = {
-      indices: new Uint32Array(heap(), indices, ends.at(-1)).slice(),
-      submeshes: Uint32Array.from(ends, (end, at) => (end - (ends[at - 1] ?? 0)) / 3),
-    };
-    for (const slot of this.#slots) {
-      const [name, index, kind, width] = slot;
-      const address = exported(kind, index ?? 0) >>> 0;
-      if (address === 0) continue;
-      const values = new Float32Array(heap(), address, vertices * width).slice();
-      const entry = isChannel(slot) ? { width, values } : values;
-      if (index === undefined) arrays[name] = entry;
-      else ((arrays[name] ??= []) as unknown[])[index] = entry;
-    }
-    return arrays as unknown as ExportedArrays;
+    return new Reader(this.raw.export(pivot[0], pivot[1], pivot[2])).arrays();
   }
 
   /** As posed, and as a matrix with any scale places it. An open mesh gets an estimate. */
   mass(matrix: ArrayLike<number> = []): Mass {
-    const [volume, x, y, z, a, b, c, ...rotation] = this.raw.mass(doubles(matrix, 'matrix'));
-    return { volume, center: [x, y, z], moments: [a, b, c], rotation: rotation as Mass['rotation'] };
+    return new Reader(this.raw.mass(doubles(matrix, 'matrix'))).mass();
+  }
+
+  /** Its mass, inertia and inherited motion, as a matrix places it. */
+  body(launch: Launch = {}, matrix: ArrayLike<number> = []): Body {
+    checkNames(launch, ['density', 'center', 'velocity', 'angularVelocity', 'push', 'speed']);
+    const vectors = [launch.center, launch.velocity, launch.angularVelocity, launch.push].map((vector) => vector ?? [0, 0, 0]);
+    const reader = new Reader(this.raw.body(doubles(matrix, 'matrix'), launch.density ?? 1, points(...vectors), launch.speed ?? 0));
+    const inertia = { mass: reader.next(), moments: reader.vector(), rotation: reader.quaternion() };
+    return { ...inertia, center: reader.vector(), velocity: reader.vector(), angularVelocity: reader.vector() };
+  }
+
+  /** The corners of at most `limit` convex hulls that together cover it. A convex mesh gets one. */
+  colliders(limit = 16): Float32Array[] {
+    const reader = new Reader(this.raw.colliders(limit));
+    return reader.list(() => reader.points());
   }
 
   /** The corners of its convex hull, three numbers each. */
@@ -152,27 +151,21 @@ export class Mesh {
 
   /** A new mesh that shares this one's data, with 16 numbers for each joint and a weight for each morph target. */
   posed(joints: ArrayLike<number>, morphWeights: ArrayLike<number> = []): Mesh {
-    return new Mesh(this.raw.posed(doubles(joints, 'joints'), numbers<Float32Array>(Float32Array, morphWeights, 'morphWeights')), this.#slots);
+    return new Mesh(this.raw.posed(doubles(joints, 'joints'), floats(morphWeights, 'morphWeights')));
   }
 
   /** A new, rigid mesh in the shape of this one's pose. */
   baked(): Mesh {
-    return new Mesh(this.raw.baked(), this.#slots);
+    return new Mesh(this.raw.baked());
+  }
+
+  /** A new mesh in which the caps of `submeshes[i]` go to submesh `capSubmesh + 1 + i`. It must be uncut. */
+  withInsides(submeshes: ArrayLike<number>): Mesh {
+    return new Mesh(this.raw.with_insides(counts(submeshes, 'submeshes')));
   }
 
   /** Another owner of the same data. It copies nothing. */
   clone(): Mesh {
-    return new Mesh(this.raw.share(), this.#slots);
-  }
-
-  /** Frees its wasm memory, once no piece shares it. */
-  dispose(): void {
-    const raw = this.#raw;
-    this.#raw = undefined;
-    try {
-      raw?.free();
-    } catch {
-      // A call that trapped never gave back its borrow of the mesh, so that memory cannot be freed.
-    }
+    return new Mesh(this.raw.share());
   }
 }

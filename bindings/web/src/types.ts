@@ -1,3 +1,5 @@
+import type { PreparedShape, Tool } from './shapes.js';
+
 export type Vec3 = [number, number, number];
 export type Side = 'front' | 'back';
 
@@ -55,19 +57,51 @@ export interface Hit {
   uv: [number, number];
 }
 
+/** A camera's matrices, each 16 numbers by columns. */
+export interface View {
+  view: ArrayLike<number>;
+  projection: ArrayLike<number>;
+  depth?: 'webgl' | 'webgpu' | 'reversed';
+}
+
+/** A camera with its image's width and height. Pixels count from the top left. */
+export interface Viewport extends View {
+  size: ArrayLike<number>;
+}
+
+/** A way of shattering, whose cells are drawn for whatever it cuts. */
+export interface Pattern<Vector = ArrayLike<number>> {
+  /** How many, up to 10,000. */
+  cells: number;
+  /** Another whole number gives other cells. */
+  seed?: number;
+  /** Cells are smallest here, and what is beyond `radius` stays in one piece. */
+  impact?: Vector;
+  radius?: number;
+  /** For glass: cracks run out from the impact, and straight through in this direction. */
+  radial?: Vector;
+  /** For wood: cells are `stretch` times as long in this direction, 4 by default. */
+  grain?: Vector;
+  stretch?: number;
+}
+
 export type Shape =
   /** Up to 128, as a, b, c, d: the front is where ax + by + cz > d. */
   | { planes: ArrayLike<number>[] }
   /** Three or four corners of a flat convex polygon, which severs only what it touches. */
   | { blade: ArrayLike<number>[] }
-  /** A stroke between two points from -1 to 1, with y up, and the camera's matrices. */
-  | {
-      from: ArrayLike<number>;
-      to: ArrayLike<number>;
-      view: ArrayLike<number>;
-      projection: ArrayLike<number>;
-      depth?: 'webgl' | 'webgpu' | 'reversed';
-    };
+  /** A straight stroke between two points from -1 to 1, with y up. */
+  | ({ from: ArrayLike<number>; to: ArrayLike<number> } & View)
+  /** A stroke through such points, which cuts just where it passes. `kerf` is its width in the world. */
+  | ({ path: ArrayLike<number>[]; kerf?: number } & View)
+  /** What a blade sweeps, as the six numbers of its base and tip at each moment. */
+  | { edges: ArrayLike<number>[]; kerf?: number }
+  /** A solid, placed by 16 numbers or at a point. Its outside is the front. */
+  | { tool: Tool; matrix?: ArrayLike<number>; at?: ArrayLike<number> }
+  /** The Voronoi cells of these points. */
+  | { seeds: ArrayLike<number>[] }
+  | Pattern
+  | PreparedShape;
 
 export interface CutOptions {
   /** Makes each part that would fall apart a piece of its own. Blades and swipes always do. */
@@ -76,6 +110,12 @@ export interface CutOptions {
   cap?: boolean;
   /** Repeats for each unit, or u0, v0, u1, v1 of a rectangle that each cap is fitted into: by default, all of it. */
   capUv?: number | [number, number, number, number];
+  /** In place of `capUv`: a cap's u is its depth below the uncut surface, as a share of this distance. */
+  capDepth?: number;
+  /** The submesh of caps. By default it is `mesh.capSubmesh`, and in a model that of each cap's own shell. */
+  capSubmesh?: number;
+  /** The vertex colour of caps, as RGB or RGBA. */
+  capColor?: ArrayLike<number>;
   /** Builds only the pieces on this side. */
   keep?: Side;
   /** A blade severs only what it passed right through. */
@@ -100,6 +140,34 @@ export interface Report {
   bridged: number;
   open: number;
   forcedEars: number;
+}
+
+/** The faces that two shards share. */
+export interface Bond {
+  /** Their places among the pieces. */
+  pieces: [number, number];
+  area: number;
+  centroid: Vec3;
+  /** From the first to the second. */
+  normal: Vec3;
+}
+
+/** Where a piece lies. */
+export interface Place {
+  /** Its side of each plane, or of a tool. Empty for a shard, a stroke's piece, and what reaches round a blade. */
+  sides: Side[];
+  /** The unit direction away from the cut, in the shape's space. */
+  push: Vec3;
+  /** For a shard, the place of its seed. */
+  cell?: number;
+}
+
+/** What a cut gives beside its pieces. */
+export interface Findings {
+  outlines: Outline[];
+  report: Report;
+  /** After a shatter, in the shape's space. */
+  bonds: Bond[];
 }
 
 /** At density 1. */

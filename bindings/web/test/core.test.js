@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { init, memoryBytes, Mesh } from 'meshblade';
+import full from 'meshblade-full';
 
 const lines = readFileSync('../../crates/meshblade-testkit/portable.txt', 'utf8').split('\n').map((line) => line.split(' '));
 const given = Object.fromEntries(lines.map(([name, ...numbers]) => [name, numbers.map(Number)]));
@@ -57,6 +58,11 @@ test('bad input names its cause', () => {
     [() => (mesh.dispose(), mesh.dispose(), mesh.triangleCount), /disposed/],
   ];
   for (const [fault, cause] of faults) assert.throws(fault, cause);
+});
+
+test('what the small build lacks says where it is', async () => {
+  assert.throws(() => knot().cut({ cells: 5 }), /shatters are in the package meshblade-full/);
+  await assert.rejects(init(full), /before any other init/);
 });
 
 test('refused meshes leave no memory behind', () => {

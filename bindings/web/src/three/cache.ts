@@ -1,7 +1,10 @@
-// The wasm mesh behind each geometry. It is built when first needed, again after an edit, and freed with the geometry.
-import { type BufferGeometry, type Material, Matrix4, type Mesh as ThreeMesh, type SkinnedMesh, Vector3 } from 'three';
-import { Mesh } from '../mesh.js';
-import { type Attribute, gather, type Naming, type Stretch, stretchesOf } from './geometry.js';
+// The wasm meshes behind geometries. Each is built when first needed, again after an edit, and freed with its geometry.
+import { type BufferGeometry, type Material, type Mesh as ThreeMesh, Vector3 } from 'three';
+import type { Mesh } from '../mesh.js';
+import { gather, type Naming } from './gather.js';
+import { type Pose, poseOf } from './pose.js';
+import { areEqual, ShapeStamp, sign } from './stamp.js';
+import { type Stretch, stretchesOf } from './stretches.js';
 
 export interface Prepared {
   mesh: Mesh;
@@ -12,6 +15,7 @@ export interface Prepared {
   pivot: Vector3;
   /** The geometry came from the mesh, and not the mesh from the geometry. */
   isExport: boolean;
+  isForCuts: boolean;
   /** What the cut that made it was given. */
   capMaterial?: Material;
 }
@@ -20,57 +24,47 @@ interface Entry {
   /** Why it could not be built, otherwise. */
   prepared: Prepared | Error;
   /** What picks depend on, and what cuts do. */
-  position: Attribute;
-  index: Attribute | null;
-  version: number;
-  everything: unknown[];
-  poses: WeakMap<object, { numbers: number[]; mesh: Mesh }>;
-  posed: Set<WeakRef<Mesh>>;
+  stamp: ShapeStamp;
+  signature: unknown[];
+  poses?: WeakMap<object, { pose: Pose; mesh: Mesh }>;
+  posed?: Set<WeakRef<Mesh>>;
 }
 
 const entries = new WeakMap<BufferGeometry, Entry>();
-const [joint, scratch] = [new Matrix4(), new Matrix4()];
-
-const versionOf = (attribute: Attribute | null | undefined): number => (attribute ? ('data' in attribute ? attribute.data.version : attribute.version) : 0);
-
-function pickVersion({ attributes, index }: BufferGeometry): number {
-  return versionOf(attributes.position) + versionOf(index) + versionOf(attributes.skinIndex) + versionOf(attributes.skinWeight);
-}
-
-function everythingIn(geometry: BufferGeometry): unknown[] {
-  const attributes = [...Object.values(geometry.attributes), ...Object.values(geometry.morphAttributes).flat()];
-  return [...attributes, ...attributes.map(versionOf), ...geometry.groups.flatMap((group) => [group.start, group.count, group.materialIndex])];
-}
-
-const areEqual = (a: unknown[], b: unknown[]) => a.length === b.length && a.every((item, at) => item === b[at]);
 
 function forget({ target }: { target: BufferGeometry }): void {
   const entry = entries.get(target);
   entries.delete(target);
   if (entry && !(entry.prepared instanceof Error)) entry.prepared.mesh.dispose();
-  entry?.posed.forEach((reference) => reference.deref()?.dispose());
+  entry?.posed?.forEach((reference) => reference.deref()?.dispose());
 }
 
 export function remember(geometry: BufferGeometry, prepared: Prepared | Error): void {
   forget({ target: geometry });
-  const { attributes: { position }, index } = geometry;
-  entries.set(geometry, { prepared, position, index, version: pickVersion(geometry), everything: everythingIn(geometry), poses: new WeakMap(), posed: new Set() });
+  entries.set(geometry, { prepared, stamp: new ShapeStamp(geometry), signature: sign(geometry) });
   geometry.addEventListener('dispose', forget);
 }
 
-export function build(geometries: BufferGeometry[], stretches: Stretch[]): Prepared {
-  const [arrays, naming] = gather(geometries, stretches);
-  return { mesh: Mesh.from(arrays, { mendSeams: true }), naming, stretches, pivot: new Vector3(), isExport: false };
+export function build(geometries: BufferGeometry[], stretches: Stretch[], isForCuts = true): Prepared {
+  const naming = { custom: [], morphs: [] };
+  return { ...gather(geometries, stretches, { naming, isForCuts }), naming, stretches, pivot: new Vector3(), isExport: false };
 }
+
+/** What is at hand for a pick, with nothing built. */
+export function preparedAlready(geometry: BufferGeometry): Prepared | Error | undefined {
+  const entry = entries.get(geometry);
+  return entry?.stamp.fits(geometry) ? entry.prepared : undefined;
+}
+
+export const isPieceGeometry = (geometry: BufferGeometry): boolean => Boolean((preparedAlready(geometry) as Prepared | undefined)?.isExport);
 
 /** Only a cut needs every attribute to be current, and checking them all would slow a pick. */
 export function prepare(geometry: BufferGeometry, forCut: boolean): Prepared | Error {
-  const entry = entries.get(geometry);
-  const canPick = entry && entry.position === geometry.attributes.position && entry.index === geometry.index && entry.version === pickVersion(geometry);
-  if (canPick && (!forCut || areEqual(entry.everything, everythingIn(geometry)))) return entry.prepared;
+  const [entry, known] = [entries.get(geometry), preparedAlready(geometry)];
+  if (known && (!forCut || ((known instanceof Error || known.isForCuts) && areEqual(entry!.signature, sign(geometry))))) return known;
   let prepared: Prepared | Error;
   try {
-    prepared = { ...build([geometry], stretchesOf(geometry, 0, false)), capMaterial: (entry?.prepared as Prepared | undefined)?.capMaterial };
+    prepared = { ...build([geometry], stretchesOf(geometry, 0, false), forCut), capMaterial: (entry?.prepared as Prepared | undefined)?.capMaterial };
   } catch (error) {
     if (!(error instanceof Error)) throw error;
     prepared = error;
@@ -79,43 +73,44 @@ export function prepare(geometry: BufferGeometry, forCut: boolean): Prepared | E
   return prepared;
 }
 
-/** Joint matrices and then morph weights, with the count of the former's numbers; nothing for a rigid mesh. */
-function poseOf(object: ThreeMesh): [number[], number] | undefined {
-  const [{ skeleton, bindMatrix, bindMatrixInverse }, weights] = [object as SkinnedMesh, object.morphTargetInfluences];
-  if (!skeleton && !weights) return undefined;
-  const numbers: number[] = [];
-  skeleton?.bones.forEach((bone, at) => {
-    joint.multiplyMatrices(bindMatrixInverse, scratch.multiplyMatrices(bone.matrixWorld, skeleton.boneInverses[at]).multiply(bindMatrix));
-    numbers.push(...joint.elements.map((element, k) => (k % 4 < 3 ? element : Number(k === 15))));
-  });
-  return [[...numbers, ...(weights ?? [])], numbers.length];
-}
-
-/** A new owner of the mesh, in the object's pose. */
-export function posedCopy(object: ThreeMesh, mesh: Mesh): Mesh {
-  const pose = poseOf(object);
-  return pose ? mesh.posed(pose[0].slice(0, pose[1]), pose[0].slice(pose[1])) : mesh.clone();
-}
-
 /** The geometry's mesh in the object's pose. It is kept, with the vertices that it has skinned, while the pose holds. */
 export function posedFor(object: ThreeMesh, mesh: Mesh): Mesh {
   const pose = poseOf(object);
   if (!pose) return mesh;
-  const { poses, posed } = entries.get(object.geometry)!;
+  const entry = entries.get(object.geometry)!;
+  const [poses, posed] = [(entry.poses ??= new WeakMap()), (entry.posed ??= new Set())];
   const last = poses.get(object);
-  if (last && areEqual(last.numbers, pose[0])) return last.mesh;
-  const fresh = posedCopy(object, mesh);
+  if (last && pose.every((numbers, at) => areEqual(numbers, last.pose[at]))) return last.mesh;
+  const fresh = mesh.posed(...pose);
   posed.forEach((reference) => [undefined, last?.mesh].includes(reference.deref()) && posed.delete(reference));
   last?.mesh.dispose();
-  poses.set(object, { numbers: pose[0], mesh: fresh });
+  poses.set(object, { pose, mesh: fresh });
   posed.add(new WeakRef(fresh));
   return fresh;
 }
 
-/** The corners of a mesh's convex hull as posed, in its own space, for a physics engine. */
-export function hull(object: ThreeMesh, limit = 64): Float32Array {
-  if (!object?.isMesh) throw new TypeError('hull takes one Mesh');
-  const prepared = prepare(object.geometry, false);
-  if (prepared instanceof Error) throw prepared;
-  return posedFor(object, prepared.mesh).hull(limit).map((coordinate, at) => coordinate - prepared.pivot.getComponent(at % 3));
+/** Variants of a character share their first geometry. */
+const MOST_VARIANTS = 8;
+
+/** For meshes that are made of several geometries. Each is kept with the first of those, for as long as its signature holds. */
+export class JointCache<Value extends { mesh: { dispose(): void } }> {
+  readonly #kept = new WeakMap<BufferGeometry, { signature: unknown[]; value: Value }[]>();
+
+  readonly #forget = ({ target }: { target: BufferGeometry }): void => {
+    this.#kept.get(target)?.forEach(({ value }) => value.mesh.dispose());
+    this.#kept.delete(target);
+  };
+
+  /** `signature` has whatever else the value depends on. */
+  get(geometries: BufferGeometry[], signature: unknown[], make: () => Value): Value {
+    for (const geometry of geometries) sign(geometry, signature).push(geometry.drawRange.start, geometry.drawRange.count);
+    const variants = this.#kept.get(geometries[0]) ?? [];
+    const known = variants.find((variant) => areEqual(variant.signature, signature));
+    if (known) return known.value;
+    const value = make();
+    if (variants.push({ signature, value }) > MOST_VARIANTS) variants.shift()!.value.mesh.dispose();
+    this.#kept.set(geometries[0], variants);
+    geometries[0].addEventListener('dispose', this.#forget);
+    return value;
+  }
 }

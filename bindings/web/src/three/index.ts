@@ -1,5 +1,14 @@
-export { init } from '../runtime.js';
+export { init, memoryBytes, releaseMemory } from '../runtime.js';
+export { Tool } from '../shapes.js';
 export { isStroke } from '../strokes.js';
-export { hull } from './cache.js';
+export type { Insides } from './look.js';
+export type { SliceOptions } from './options.js';
+export { type Body, colliders, hull, type Motion } from './physics.js';
+export type { Piece } from './piece.js';
 export { installRaycast, raycast } from './raycast.js';
-export { type Blade, type Piece, slice, type SliceOptions, type Swipe } from './slice.js';
+export type { Cut } from './result.js';
+export type { ObjectOptions } from './roster.js';
+export type { Contact, Search } from './search.js';
+export type { Blade, Carving, Path, Shape, Swing, Swipe } from './shapes.js';
+export { slice } from './slice.js';
+export { type BlowOptions, type Choice, type Limits, type Listener, Slicer, type SlicerOptions } from './slicer.js';

@@ -1,78 +1,89 @@
-// What is cut as one.
-import { type InstancedMesh, type Material, Matrix4, type Mesh as ThreeMesh, type Object3D, type SkinnedMesh } from 'three';
+// Which meshes are cut as one solid.
+import { type BufferGeometry, Color, type InstancedMesh, Matrix4, Mesh as ThreeMesh, type SkinnedMesh } from 'three';
+import { lending } from '../handle.js';
 import { RawPrimitives } from '../wasm/raw.js';
-import { build, type Prepared, prepare } from './cache.js';
-import { cornerCount, stretchesOf } from './geometry.js';
+import { isPieceGeometry } from './cache.js';
+import { morphCount } from './channels.js';
+import { canFollow, frozen } from './drawn.js';
+import { deforms, type Rigging, solidMatrix } from './pose.js';
 
 /** A mesh, one instance of one, or siblings that are drawn in one space, as a glTF node's primitives are. */
 export interface Solid {
   meshes: ThreeMesh[];
-  matrix: Matrix4;
+  /** Those of the meshes; or rigid copies, where the wasm could not follow how they are drawn. */
+  geometries: BufferGeometry[];
+  isFrozen: boolean;
+  rigging: Rigging | undefined;
+  /** For an instance: its place in its mesh, and its colour in each. */
+  instance: Matrix4 | undefined;
+  tints: (Color | undefined)[];
 }
 
 /** All that places a mesh's vertices. */
 function matricesOf(mesh: ThreeMesh): Float64Array {
   const [{ skeleton, bindMatrix }, { instanceMatrix, count }] = [mesh as SkinnedMesh, mesh as InstancedMesh];
-  const fixed = [mesh.matrixWorld, ...(skeleton ? [bindMatrix, ...skeleton.boneInverses] : [])].flatMap((matrix) => matrix.elements);
+  const fixed = skeleton ? [mesh.matrixWorld, bindMatrix, ...skeleton.boneInverses] : [mesh.matrixWorld];
   const instances = instanceMatrix?.array.subarray(0, 16 * count) ?? [];
-  const numbers = new Float64Array(fixed.length + instances.length);
-  numbers.set(fixed);
-  numbers.set(instances, fixed.length);
+  const numbers = new Float64Array(16 * fixed.length + instances.length);
+  fixed.forEach((matrix, at) => numbers.set(matrix.elements, 16 * at));
+  numbers.set(instances, 16 * fixed.length);
   return numbers;
 }
 
-function groupIntoSolids(meshes: ThreeMesh[]): ThreeMesh[][] {
-  const [primitives, groups] = [new RawPrimitives(), [] as ThreeMesh[][]];
-  try {
+function grouped(meshes: ThreeMesh[]): ThreeMesh[][] {
+  if (meshes.length === 1) return [meshes];
+  return lending(new RawPrimitives(), (primitives) => {
     for (const mesh of meshes) {
-      const joints = Uint32Array.from((mesh as SkinnedMesh).skeleton?.bones ?? [], (bone) => bone.id);
-      primitives.add(mesh.parent?.id ?? -1, matricesOf(mesh), joints, mesh.morphTargetInfluences?.length ?? 0);
+      // A piece is a solid by itself, and what is on other layers is drawn by other cameras.
+      const parent = isPieceGeometry(mesh.geometry) ? mesh.id : (mesh.parent?.id ?? -1);
+      const marks = [Number(isPieceGeometry(mesh.geometry)), mesh.layers.mask];
+      const joints = new Uint32Array(marks.concat((mesh as SkinnedMesh).skeleton?.bones.map((bone) => bone.id) ?? []));
+      primitives.add(parent, matricesOf(mesh), joints, new Float32Array(mesh.morphTargetInfluences ?? []));
     }
+    const groups: ThreeMesh[][] = [];
     primitives.solids().forEach((solid, at) => (groups[solid] ??= []).push(meshes[at]));
-  } finally {
-    primitives.free();
-  }
-  return groups;
-}
-
-/** Those that are visible. */
-export function solidsOf(object: Object3D): Solid[] {
-  object.updateWorldMatrix(true, false);
-  object.updateMatrixWorld(true);
-  const visible: ThreeMesh[] = [];
-  object.traverseVisible((node) => {
-    const mesh = node as ThreeMesh;
-    if (!mesh.isMesh || !mesh.geometry.attributes.position || cornerCount(mesh.geometry) < 3 || mesh.matrixWorld.determinant() === 0) return;
-    if ('isBatchedMesh' in mesh) throw new TypeError(`"${mesh.name}" is a BatchedMesh, which cannot be sliced`);
-    visible.push(mesh);
-  });
-  return groupIntoSolids(visible).flatMap((meshes) => {
-    const first = meshes[0] as InstancedMesh;
-    if (!first.isInstancedMesh) return [{ meshes, matrix: first.matrixWorld }];
-    const matrices = Array.from({ length: first.count }, (_, at) => new Matrix4().fromArray(first.instanceMatrix.array, 16 * at).premultiply(first.matrixWorld));
-    return matrices.filter((matrix) => matrix.determinant() !== 0).map((matrix) => ({ meshes, matrix }));
+    return groups;
   });
 }
 
-/** The mesh belongs to the caller. Nothing, if no triangle is drawn. */
-export function prepareSolid({ meshes }: Solid): Prepared | undefined {
-  const geometries = meshes.map((mesh) => mesh.geometry);
-  const stretches = geometries.flatMap((geometry, at) => stretchesOf(geometry, at, true));
-  if (stretches.length === 0) return undefined;
-  const isWhole = geometries.length === 1 && stretches[0].start === 0 && stretches.at(-1)!.end > cornerCount(geometries[0]) - 3;
+function morphedInstance(mesh: InstancedMesh, at: number): BufferGeometry {
+  const single = Object.assign(new ThreeMesh(mesh.geometry), { morphTargetInfluences: Array<number>(morphCount(mesh.geometry)).fill(0) });
+  if (mesh.morphTexture) mesh.getMorphAt(at, single);
+  return frozen(single);
+}
+
+function instancesOf(meshes: InstancedMesh[]): Solid[] {
+  const isFrozen = meshes.some((mesh) => mesh.morphTexture);
+  return Array.from({ length: meshes[0].count }, (_, at) => ({
+    meshes,
+    geometries: meshes.map((mesh) => (isFrozen ? morphedInstance(mesh, at) : mesh.geometry)),
+    isFrozen,
+    rigging: undefined,
+    instance: new Matrix4().fromArray(meshes[0].instanceMatrix.array, 16 * at),
+    tints: meshes.map(({ instanceColor }) => (instanceColor ? new Color().fromBufferAttribute(instanceColor, at) : undefined)),
+  }));
+}
+
+/** From a solid's own space to the world. Nothing, if a scale of zero hides it. */
+export function matrixOf({ meshes, instance }: Solid): Matrix4 | undefined {
+  return solidMatrix(instance ? instance.clone().premultiply(meshes[0].matrixWorld) : meshes[0].matrixWorld);
+}
+
+export function solidsOf(drawn: ThreeMesh[], canBeFollowed = canFollow): Solid[] {
+  const solids = grouped(drawn).flatMap((meshes): Solid[] => {
+    if ((meshes[0] as InstancedMesh).isInstancedMesh) return instancesOf(meshes as InstancedMesh[]);
+    const isFrozen = !meshes.every(canBeFollowed);
+    const geometries = meshes.map((mesh) => (isFrozen ? frozen(mesh) : mesh.geometry));
+    return [{ meshes, geometries, isFrozen, rigging: deforms(meshes[0]) && !isFrozen ? meshes[0] : undefined, instance: undefined, tints: [] }];
+  });
+  return solids.filter(matrixOf);
+}
+
+/** Gives an error the name of the mesh that caused it. */
+export function blaming<Result>({ meshes }: Solid, work: () => Result): Result {
   try {
-    const prepared = isWhole ? prepare(geometries[0], true) : build(geometries, stretches);
-    if (prepared instanceof Error) throw prepared;
-    return isWhole ? { ...prepared, mesh: prepared.mesh.clone() } : prepared;
+    return work();
   } catch (cause) {
     throw new Error(`"${meshes[0].name}" cannot be sliced: ${(cause as Error).message}`, { cause });
   }
-}
-
-/** For each submesh, with nothing for one that is not drawn. */
-export function materialsOf({ meshes }: Solid, { stretches }: Prepared): (Material | undefined)[] {
-  return stretches.map(({ geometry, materialIndex }) => {
-    const { material } = meshes[geometry];
-    return Array.isArray(material) ? material[materialIndex ?? -1] : material;
-  });
 }

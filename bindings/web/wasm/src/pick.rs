@@ -3,7 +3,7 @@
 use meshblade::{Faces, Hit, Query, Ray};
 use wasm_bindgen::prelude::*;
 
-use crate::RawMesh;
+use crate::mesh::RawMesh;
 use crate::scratch::Scratch;
 
 const ALL: u32 = 4;
