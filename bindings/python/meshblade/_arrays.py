@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -67,3 +68,37 @@ def choice(value: object, choices: Sequence[object], name: str) -> int:
     if value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, and not {value!r}")
     return choices.index(value)
+
+
+def rows(values: ArrayLike, name: str, width: int = 3) -> Any:
+    """Lists of this many numbers."""
+    return numbers(values, name, [width]).reshape(-1, width).tolist()
+
+
+def vector(values: ArrayLike, name: str, width: int = 3) -> Any:
+    array = numbers(values, name, [width])
+    if array.ndim > 1:
+        raise ValueError(f"{name} must be {width} numbers, and its shape is {array.shape}")
+    return array.tolist()
+
+
+def columns(matrix: ArrayLike | None, name: str = "matrix") -> Any:
+    """From a 4 by 4 matrix with the translation in its last column. None is the identity."""
+    array = numbers(np.eye(4) if matrix is None else matrix, name, [4])
+    if array.shape != (4, 4):
+        raise ValueError(f"{name} must be 4 by 4, and its shape is {array.shape}")
+    return array.T.tolist()
+
+
+def flat_vectors(values: ArrayLike, name: str) -> tuple[NDArray[Any], tuple[int, ...]]:
+    """A copy, as `pair` makes; and the shape of the array of vectors."""
+    array = numbers(values, name, [3])
+    return np.array(array, np.float32 if array.dtype == np.float32 else np.float64, order="C").reshape(-1), array.shape[
+        :-1
+    ]
+
+
+def thread_count(threads: int | None) -> int:
+    if threads is not None and threads < 1:
+        raise ValueError("threads must be 1 or more")
+    return min(threads or os.cpu_count() or 1, 256)

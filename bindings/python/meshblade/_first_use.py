@@ -5,6 +5,7 @@ another thread holds such a lock would wait for ever.
 """
 
 from ._mesh import Mesh
+from ._scene import Scene
 
 
 def warm_up() -> None:
@@ -12,3 +13,5 @@ def warm_up() -> None:
     piece = tetrahedron.cut([0, 0, 0.5], [0, 0, 1], islands=True)[0]
     hits = tetrahedron.pick([[0.1, 0.1, 2]], [[0, 0, -1]])
     _ = piece.vertices, piece.source_faces, piece.volume, hits.face, hits.normal
+    scene = Scene(tetrahedron)
+    _ = scene.contains([0, 0, 0]), scene.nearest([0, 0, 0]), scene.hits_any([0, 0, 2], [0, 0, 1])

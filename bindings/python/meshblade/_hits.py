@@ -2,15 +2,45 @@
 
 from __future__ import annotations
 
-import os
+import math
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import choice, pair
+from ._arrays import choice, pair, thread_count
 from ._cache import cached_property
+from ._search import ALL_LAYERS
+
+Faces = Literal["both", "front", "back"]
+
+
+def batch(
+    meshes: Sequence[_core.Placed] | _core.Scene,
+    rays: tuple[ArrayLike, ArrayLike],
+    max_distance: float = math.inf,
+    radius: float = 0,
+    faces: str = "both",
+    threads: int | None = None,
+    layers: int = ALL_LAYERS,
+) -> tuple[dict[str, object], tuple[int, ...]]:
+    """Rays as the extension takes them, and their shape."""
+    if not max_distance >= 0 or not radius >= 0 or (threads is not None and threads < 1):
+        raise ValueError("max_distance and radius must not be negative, and threads must be 1 or more")
+    origins, directions = pair(*rays, ("origins", "directions"))
+    fields: dict[str, object] = {
+        "meshes": meshes,
+        "layers": layers,
+        "origins": origins.reshape(-1),
+        "directions": directions.reshape(-1),
+        "max_distance": max_distance,
+        "radius": radius,
+        "faces": choice(faces, ["both", "front", "back"], "faces"),
+        "threads": thread_count(threads),
+    }
+    return fields, origins.shape[:-1]
 
 
 class Hits:
@@ -24,30 +54,20 @@ class Hits:
     source_face: NDArray[np.int32]
     """The face's number in the uncut mesh, for a piece too. -1 on a cap."""
     mesh: NDArray[np.int32]
-    """The mesh's place in the list."""
+    """The mesh's place in the list, or its number in the scene."""
 
     def __init__(
         self,
-        meshes: Sequence[_core.Placed],
+        meshes: Sequence[_core.Placed] | _core.Scene,
         rays: tuple[ArrayLike, ArrayLike],
         max_distance: float,
         radius: float,
         faces: str,
         threads: int | None,
+        layers: int = ALL_LAYERS,
     ) -> None:
-        if not max_distance >= 0 or not radius >= 0 or (threads is not None and threads < 1):
-            raise ValueError("max_distance and radius must not be negative, and threads must be 1 or more")
-        origins, directions = pair(*rays, ("origins", "directions"))
-        self._shape, self._has_pieces = origins.shape[:-1], any(mesh.is_piece() for mesh in meshes)
-        self._batch = {
-            "meshes": meshes,
-            "origins": origins.reshape(-1),
-            "directions": directions.reshape(-1),
-            "max_distance": max_distance,
-            "radius": radius,
-            "faces": choice(faces, ["both", "front", "back"], "faces"),
-            "threads": min(threads or os.cpu_count() or 1, 256),
-        }
+        self._batch, self._shape = batch(meshes, rays, max_distance, radius, faces, threads, layers)
+        self._has_pieces = isinstance(meshes, _core.Scene) or any(mesh.is_piece() for mesh in meshes)
         rows = _core.pick(self._batch).reshape(*self._shape, 2)
         self.distance, numbers = rows.view(np.float64)[..., 0], rows.view(np.int32)
         self.source_face, self.mesh = numbers[..., 2], numbers[..., 3]

@@ -4,35 +4,23 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _core
-from ._arrays import choice, flat_floats, flat_indices, numbers, pair, split_by_color
+from . import _core, _trimesh
+from ._arrays import columns, flat_floats, flat_indices, numbers, pair
 from ._cache import cached_property
-from ._hits import Hits
+from ._hits import Faces, Hits, batch
+from ._materials import Color, Material, as_material
+from ._options import WHOLE_TEXTURE, Bridge, Cap, Side, settings
+from ._results import Bond, Outline, Points
+from ._search import ALL_LAYERS, Searchable
+from ._shapes import Shape, shape_of
 
-Side = Literal["front", "back"]
-Faces = Literal["both", "front", "back"]
-Bridge = Literal["short", "never", "always"] | float
 Floats = NDArray[np.float32]
-Points = NDArray[Any]
-"""float32; or float64, for a mesh that stands too far from the origin for that."""
-
-
-@dataclass(frozen=True, eq=False)
-class Outline:
-    """One curve where a plane meets the surface. A hole follows its outer outline."""
-
-    points: Points
-    """In order, with the first not repeated."""
-    kind: Literal["outer", "hole", "open"]
-    plane: int
-    bridged: bool
-    """Whether it was closed across a gap in an open mesh."""
 
 
 class Pieces(list["Mesh"]):
@@ -42,6 +30,16 @@ class Pieces(list["Mesh"]):
     outlines: list[Outline]
     forced_ears: int
     """Cap triangles that fold, since their outline crosses itself."""
+    bonds: Sequence[Bond] = ()
+    """After a shatter, the pairs of pieces that share faces."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pieces share much, which is then stored once."""
+        from ._saving import pickled
+
+        if not all(isinstance(piece, Mesh) for piece in self):
+            return Pieces, (list(self),), vars(self)
+        return *pickled(self), vars(self)
 
 
 class _Arrays(NamedTuple):
@@ -49,7 +47,7 @@ class _Arrays(NamedTuple):
     faces: NDArray[np.uint32]
 
 
-class Mesh:
+class Mesh(Searchable):
     """Triangles that are ready to be picked and cut. It never changes, and threads may share it.
 
     Arrays may have any real dtype, order and stride, and are stored as float32; wider vertices that are far from the
@@ -62,6 +60,10 @@ class Mesh:
     name: str
     sides: tuple[Side, ...] = ()
     """For a piece, its side of each plane of its last cut."""
+    push: Sequence[float] = (0, 0, 0)
+    """For a piece, the unit direction away from that cut."""
+    cell: int | None = None
+    """For a shard, the place of its seed."""
     _material: object = None
     _has_face_colors = False
 
@@ -112,12 +114,18 @@ class Mesh:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A pickled mesh is its arrays: a piece comes back as an uncut mesh, without its file's materials."""
-        named = {"normals": self.normals, "uvs": self.uvs, "colors": self.colors, "attributes": self.attributes}
-        state = {"name": self.name, "sides": self.sides, "_material": self._material}
-        if self._has_face_colors:
-            state["_has_face_colors"] = True
-        return _rebuild, (self.vertices, self.faces, named), state
+        from ._saving import pickled
+
+        return pickled(self)
+
+    @cached_property
+    def _alone(self) -> _core.Search:
+        scene = _core.Scene()
+        scene.add(self._placed, 1, 1)
+        return scene.search(ALL_LAYERS)
+
+    def _search(self) -> _core.Search:
+        return self._alone
 
     def _in_world(self, flat_points: Floats) -> Points:
         """The core gives the points of a far mesh about an origin of its own."""
@@ -207,12 +215,44 @@ class Mesh:
         """Its convex hull with at most `limit` vertices, from 4 to 4,096. If that binds, it lies a little inside."""
         return Mesh._wrap(self._placed.hull(max(limit, 0)), self.name)
 
+    def colliders(self, limit: int = 16) -> list[Mesh]:
+        """At most `limit` convex hulls, of at most 64 vertices each, that together cover it. A convex mesh gets one."""
+        return [Mesh._wrap(placed, self.name) for placed in self._placed.colliders(max(limit, 0))]
+
     def transformed(self, matrix: ArrayLike) -> Mesh:
         """The same mesh, placed by a 4 by 4 matrix with the translation in its last column. It copies nothing."""
-        rows = numbers(matrix, "matrix", [4])
-        if rows.shape != (4, 4):
-            raise ValueError(f"matrix must be 4 by 4, and its shape is {rows.shape}")
-        return Mesh._wrap(self._placed.moved(rows.T.tolist()), self.name, self)
+        return Mesh._wrap(self._placed.moved(columns(numbers(matrix, "matrix", [4]))), self.name, self)
+
+    @property
+    def clips(self) -> list[str]:
+        """The names of its file's animations."""
+        return _core.clips(self._placed)
+
+    def posed(self, clip: str | int, time: float) -> Mesh:
+        """A loaded mesh or its piece, as a clip of its file has it after this many seconds."""
+        return Mesh._wrap(_core.posed(self._placed, clip, time), self.name, self)
+
+    @property
+    def materials(self) -> list[str]:
+        """The names of those that its surface is drawn with."""
+        paints, count = self._placed.paints()[0], self._placed.cap_submesh()
+        return list(dict.fromkeys(paint.name() for submesh, paint in paints.items() if submesh < count))
+
+    @property
+    def parts(self) -> list[str]:
+        """For a model, the names of what it was made of."""
+        return list(dict.fromkeys(self._placed.paints()[1]))
+
+    def with_insides(self, insides: Mapping[str, Material | Color]) -> Mesh:
+        """The same uncut mesh, in which the caps of some `materials` or `parts` have a colour of their own."""
+        if unknown := [name for name in insides if name not in self.materials + self.parts]:
+            raise ValueError(f"{unknown[0]!r} is none of its materials {self.materials} or parts {self.parts}")
+        (paints, parts), chosen = self._placed.paints(), {}
+        for submesh in range(self._placed.cap_submesh()):
+            names = ([paints[submesh].name()] if submesh in paints else []) + parts[submesh : submesh + 1]
+            if found := [insides[name] for name in names if name in insides]:
+                chosen[submesh] = as_material(found[0])._paint
+        return Mesh._wrap(self._placed.with_insides(list(chosen), list(chosen.values())), self.name, self)
 
     def pick(
         self,
@@ -227,103 +267,84 @@ class Mesh:
         """As `meshblade.pick`, for this mesh alone."""
         return Hits([self._placed], (origins, directions), max_distance, radius, faces, threads)
 
+    def hits_any(
+        self, origins: ArrayLike, directions: ArrayLike, *, max_distance: float = math.inf, threads: int | None = None
+    ) -> NDArray[np.bool_]:
+        """Whether each ray hits anything, for shadows and lines of sight. It is quicker than `pick`."""
+        rays, shape = batch([self._placed], (origins, directions), max_distance, threads=threads)
+        return _core.hits_any(rays).reshape(shape)
+
     def cut(
         self,
-        origin: ArrayLike | None = None,
+        origin: Shape | ArrayLike | None = None,
         normal: ArrayLike | None = None,
         *,
         blade: ArrayLike | None = None,
         islands: bool = False,
         keep: Side | None = None,
-        cap: bool = True,
-        cap_uv: float | Sequence[float] = (0, 0, 1, 1),
+        cap: Cap = True,
+        cap_uv: float | Sequence[float] = WHOLE_TEXTURE,
+        cap_depth: float | None = None,
         weld: float = 0,
         bridge: Bridge = "short",
+        contact: float = 0,
+        through_only: bool = False,
     ) -> Pieces:
-        """Cuts it with a plane, or with up to 128 as rows. The front is where the normal points.
+        """Cuts it with a plane, with up to 128 as rows, or with any `Shape`. The front is where the normal points.
 
-        `blade` takes the place of a plane: 3 or 4 corners of a flat convex polygon, which severs only what it touches.
-        `islands` makes each part that would fall apart a piece of its own; a blade always does. `cap_uv` is a count of
-        repeats for each unit, or the rectangle that each cap is fitted into. `weld` merges what would be left closer
-        together than that. `bridge` says which gaps in an open mesh's outline are closed, or up to what length.
+        `blade` takes the place of a plane: 3 or 4 corners of a flat convex polygon, which severs only what it touches,
+        or with `through_only` what it passes right through. `islands` makes each part that would fall apart a piece of
+        its own; a blade always does. Shells that are within `contact` of each other stay together.
+
+        `cap` is False, or a colour or a `Material`. `cap_uv` is a count of repeats for each unit, or the rectangle that
+        each cap is fitted into. With `cap_depth`, a cap's u is its depth below the surface, as a share of that.
+
+        `weld` merges what would be left closer together than that. `bridge` says which gaps in an open mesh's outline
+        are closed, or up to what length.
         """
-        uv = np.atleast_1d(np.asarray(cap_uv, float))
-        settings = {
-            "islands": bool(islands),
-            "cap": bool(cap),
-            "cap_uv": numbers(uv, "cap_uv", [1, 4]).tolist(),
-            "weld": weld,
-        }
-        settings["keep_front"] = [None, True, False][choice(keep, [None, "front", "back"], "keep")]
-        return self._cut((origin, normal, blade), bridge, settings)
+        options = settings(
+            islands=islands,
+            keep=keep,
+            cap=cap,
+            cap_uv=cap_uv,
+            cap_depth=cap_depth,
+            weld=weld,
+            bridge=bridge,
+            contact=contact,
+            through_only=through_only,
+        )
+        return self._pieces(*_core.cut(self._placed, shape_of(origin, normal, blade)._raw, options, False))
 
     def section(self, origin: ArrayLike, normal: ArrayLike, *, bridge: Bridge = "short") -> list[Outline]:
         """Where any number of planes meet the surface. It builds no pieces."""
         planes = zip(*(vectors.reshape(-1, 3) for vectors in pair(origin, normal, ("origin", "normal"))), strict=True)
-        found = [self._cut((point, way, None), bridge, {"only_section": True}).outlines for point, way in planes]
-        return [replace(outline, plane=at) for at, outlines in enumerate(found) for outline in outlines]
+        found = [_core.cut(self._placed, Shape.planes(*plane)._raw, settings(bridge=bridge), True) for plane in planes]
+        return [replace(outline, plane=at) for at, cut in enumerate(found) for outline in self._pieces(*cut).outlines]
 
-    def _cut(
-        self,
-        shape: tuple[ArrayLike | None, ArrayLike | None, ArrayLike | None],
-        bridge: Bridge,
-        settings: Mapping[str, object],
-    ) -> Pieces:
-        origin, normal, blade = shape
-        if origin is not None and normal is not None and blade is None:
-            rows = [vectors.reshape(-1, 3).tolist() for vectors in pair(origin, normal, ("origin", "normal"))]
-            planes, corners = list(zip(*rows, strict=True)), []
-        elif origin is None and normal is None and blade is not None:
-            planes, corners = [], numbers(blade, "blade", [3]).reshape(-1, 3).tolist()
-        else:
-            raise TypeError("give an origin and a normal, or else a blade")
-        gap = (
-            [None, 0, math.inf][choice(bridge, ["short", "never", "always"], "bridge")]
-            if isinstance(bridge, str)
-            else bridge
-        )
-        defaults = {"islands": False, "cap": True, "cap_uv": [], "keep_front": None, "weld": 0, "only_section": False}
-        found, outlines, is_cut, forced_ears = _core.cut(
-            self._placed, planes, corners, {**defaults, **settings, "bridge": gap}
-        )
-        pieces = Pieces(Mesh._wrap(placed, self.name, self) for placed, _ in found)
-        for piece, (_, fronts) in zip(pieces, found, strict=True):
+    def _pieces(self, found: Sequence[_core._Piece], is_cut: bool, findings: _core._Findings) -> Pieces:
+        pieces, (outlines, forced_ears, bonds) = Pieces(), findings
+        for placed, fronts, cell, push in found:
+            piece = Mesh._wrap(placed, self.name, self)
             piece.sides = tuple("front" if is_front else "back" for is_front in fronts)
+            piece.cell, piece.push = cell, tuple(push)
+            pieces.append(piece)
         pieces.outlines = [
             Outline(self._in_world(points), kind, plane, bridged) for points, kind, plane, bridged in outlines
         ]
-        pieces.is_cut, pieces.forced_ears = is_cut, forced_ears
+        pieces.is_cut, pieces.forced_ears, pieces.bonds = is_cut, forced_ears, [Bond(*bond) for bond in bonds]
         return pieces
 
     @staticmethod
     def from_trimesh(source: Any) -> Mesh:
         """From a `trimesh.Trimesh`, with its UVs and material, or its colours for each vertex or face."""
-        if not hasattr(source, "faces"):
-            raise TypeError(f"a {type(source).__name__} is not a Trimesh; for a Scene, use its to_mesh()")
-        vertices, faces, visual = source.vertices, source.faces, source.visual
-        colors = visual.vertex_colors if visual.kind == "vertex" else None
-        if visual.kind == "face":
-            vertices, faces, colors = split_by_color(vertices, faces, visual.face_colors)
-        name = source.metadata.get("name", "mesh")
-        mesh = Mesh(vertices, faces, uvs=getattr(visual, "uv", None), colors=colors, name=name)
-        mesh._material, mesh._has_face_colors = getattr(visual, "material", None), visual.kind == "face"
+        vertices, faces, uvs, colors = _trimesh.arrays_of(source)
+        mesh = Mesh(vertices, faces, uvs=uvs, colors=colors, name=source.metadata.get("name", "mesh"))
+        mesh._material, mesh._has_face_colors = getattr(source.visual, "material", None), source.visual.kind == "face"
         return mesh
 
     def to_trimesh(self) -> Any:
         """A `trimesh.Trimesh`, with UVs or else colours. Unless those need them apart, equal vertices are merged."""
-        import trimesh
-
-        visual: Any = None
-        merges = True
-        if self.uvs is not None:
-            visual, merges = trimesh.visual.TextureVisuals(uv=self.uvs.astype(float), material=self._material), False
-        elif self.colors is not None:
-            colors = np.rint(self.colors.clip(0, 1) * 255).astype(np.uint8)
-            if self._has_face_colors:
-                visual = trimesh.visual.ColorVisuals(face_colors=colors[self.faces[:, 0]])
-            else:
-                visual, merges = trimesh.visual.ColorVisuals(vertex_colors=colors), False
-        return trimesh.Trimesh(self.vertices, self.faces, visual=visual, process=merges, metadata={"name": self.name})
+        return _trimesh.converted(self)
 
 
 def _far_origin(vertices: NDArray[Any]) -> NDArray[np.float64] | None:
@@ -336,6 +357,7 @@ def _far_origin(vertices: NDArray[Any]) -> NDArray[np.float64] | None:
 
 
 def _rebuild(vertices: Points, faces: NDArray[np.uint32], named: dict[str, Any]) -> Mesh:
+    """Pickles of version 1 name this function."""
     return Mesh(vertices, faces, **named)
 
 
@@ -345,6 +367,19 @@ def as_list(meshes: Mesh | Iterable[Mesh]) -> list[Mesh]:
         if not isinstance(mesh, Mesh):
             raise TypeError(f"a {type(mesh).__name__} is not a meshblade.Mesh")
     return found
+
+
+def join(meshes: Iterable[Mesh], *, name: str = "model") -> Mesh:
+    """Many parts as one model, rigid in their poses. What floats stays with its piece, and caps take their shells' colours."""
+    parts = as_list(meshes)
+    if not parts:
+        raise ValueError("a model needs at least one mesh")
+    model = Mesh._wrap(_core.join(list(zip(_trimesh.painted(parts), [part.name for part in parts], strict=True))), name)
+    owners = [part._custom for part in parts if part._custom]
+    if any(list(custom.items()) != list(owners[0].items()) for custom in owners):
+        raise ValueError("the meshes of a model must have the same attributes, or none")
+    model._custom = owners[0] if owners else {}
+    return model
 
 
 def pick(

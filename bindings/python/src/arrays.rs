@@ -3,7 +3,8 @@
 use meshblade::{Attribute, Export, Exporter, Mesh, Transform};
 use pyo3::prelude::*;
 
-use crate::{Placed, ask_for, attribute, refused};
+use crate::placed::Placed;
+use crate::{ask_for, attribute, refused};
 
 /// Numbers a mesh's vertices, and checks that there is the memory for its arrays and a copy or two on the way.
 fn prepared<'a>(exporter: &'a mut Exporter, mesh: &'a Mesh) -> PyResult<Export<'a>> {
@@ -68,18 +69,10 @@ pub fn flatten(placed: &Placed, names: &[String]) -> PyResult<Flat> {
         let sources = export.source_triangles().into_iter().flatten();
         sources.zip(triangles.clone()).for_each(|(source, corners)| triangles[source] = corners);
     }
-    // A loaded mesh has normals and UVs for its caps' sake, even where its file had none.
-    let is_given = |kind| {
-        placed
-            .origin
-            .as_ref()
-            .is_none_or(|(model, at)| (0..mesh.cap_submesh()).any(|submesh| model.objects()[*at].has(submesh, kind)))
-    };
     let values = |kind: Attribute| {
-        let values = moved(&mesh, &export, kind, &placed.to_output())
-            .filter(|_| kind == Attribute::Position || is_given(kind))?;
+        let values = moved(&mesh, &export, kind, &placed.to_output()).filter(|_| placed.look.has(kind))?;
         Some(if kind == Attribute::Uv(0) {
-            values.as_chunks().0.iter().flat_map(|uv| placed.python_uv(*uv)).collect()
+            values.as_chunks().0.iter().flat_map(|uv| placed.look.python_uv(*uv)).collect()
         } else {
             values
         })
@@ -88,10 +81,10 @@ pub fn flatten(placed: &Placed, names: &[String]) -> PyResult<Flat> {
     Ok(Flat { values, indices: triangles.into_flattened() })
 }
 
-/// A rigid mesh with a transform in its vertices, and all its attributes and submeshes.
+/// A rigid mesh with a transform in its vertices, and all its attributes and submeshes. Its UVs count as a file's.
 pub fn rebuilt(placed: &Placed, by: &Transform) -> PyResult<Mesh> {
     let mesh = placed.mesh.try_baked().map_err(refused)?;
-    let (mut exporter, is_from_python) = (Exporter::new(), placed.origin.is_none());
+    let (mut exporter, is_from_python) = (Exporter::new(), !placed.look.has_file_uvs);
     let mut export = prepared(&mut exporter, &mesh)?;
     let mut channels: Vec<_> =
         mesh.attributes().filter_map(|(kind, width)| Some((kind, width, moved(&mesh, &export, kind, by)?))).collect();

@@ -1,13 +1,19 @@
+//! Cutting one mesh, and what the cuts of a scene share with that.
+
 use std::cell::Cell;
+use std::sync::Arc;
 
 use meshblade::{
-    Blade, Bridge, Cap, CapUv, CutOptions, Cutter, Outcome, OutlineKind, Outlines, Pieces, Plane, Shape, Side, Sides,
+    Bond, Bridge, Cap, CapUv, CutOptions, Cutter, Outcome, OutlineKind, Outlines, Pieces, Report, Side, Sides,
 };
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
 use crate::interrupt::interruptibly;
-use crate::{Out, Placed, refused};
+use crate::look::{Look, Paint};
+use crate::placed::Placed;
+use crate::shape::Shape;
+use crate::{Out, refused};
 
 thread_local! {
     /// A cut takes it, so that one that is interrupted leaves nothing locked or half used.
@@ -19,83 +25,92 @@ pub fn release_memory() {
     CUTTER.take();
 }
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Settings {
-    islands: bool,
-    cap: bool,
-    cap_uv: Vec<f64>,
-    keep_front: Option<bool>,
-    weld: f64,
-    /// `None` is short gaps.
-    bridge: Option<f64>,
-    only_section: bool,
+/// Does work on about this many triangles with this thread's cutter.
+pub fn with_cutter<T: Send + 'static>(
+    py: Python<'_>,
+    triangles: usize,
+    work: impl FnOnce(&mut Cutter) -> T + Send + 'static,
+) -> PyResult<T> {
+    let mut cutter = CUTTER.take().unwrap_or_default();
+    let (answer, cutter) = interruptibly(py, triangles, move || (work(&mut cutter), cutter))?;
+    CUTTER.set(Some(cutter));
+    Ok(answer)
 }
 
-impl Settings {
-    fn options(&self) -> CutOptions {
-        let (mut options, mut cap) = (CutOptions::default(), Cap::default());
-        cap.uv = match self.cap_uv[..] {
-            [u0, v0, u1, v1] => CapUv::Fit { min: [u0 as f32, v0 as f32], max: [u1 as f32, v1 as f32] },
-            _ => CapUv::Scale(self.cap_uv.first().copied().unwrap_or(1.0)),
-        };
-        (options.islands, options.cap, options.weld) = (self.islands, self.cap.then_some(cap), self.weld);
-        options.keep = self.keep_front.map(|is_front| if is_front { Side::Front } else { Side::Back });
-        options.bridge = match self.bridge {
+/// In the order of `Settings` in `_options.py`.
+#[derive(FromPyObject)]
+pub struct Settings<'py>(Switches, Distances, Option<CapSettings<'py>>);
+
+/// `islands`, `through_only`, and whether the front is kept, if only one side is.
+type Switches = (bool, bool, Option<bool>);
+/// `weld`, `contact` and `bridge`, for which `None` is short gaps.
+type Distances = (f64, f64, Option<f64>);
+/// `cap_uv`, `cap_depth`, and a material with its colour for vertices.
+type CapSettings<'py> = (Vec<f64>, Option<f64>, Option<(Bound<'py, Paint>, [f32; 4])>);
+
+impl Settings<'_> {
+    /// The options for one mesh, and the look of its pieces.
+    pub fn applied_to(&self, placed: &Placed) -> PyResult<(CutOptions, Arc<Look>)> {
+        let &Self((islands, through_only, keeps_front), (weld, contact, bridge), ref cap) = self;
+        let (mut options, mut look) = (CutOptions::default(), placed.look.clone());
+        (options.islands, options.through_only, options.weld, options.contact) = (islands, through_only, weld, contact);
+        options.keep = keeps_front.map(|is_front| if is_front { Side::Front } else { Side::Back });
+        options.bridge = match bridge {
             None => Bridge::Short,
             Some(0.0) => Bridge::Never,
             Some(f64::INFINITY) => Bridge::Always,
             Some(length) => Bridge::UpTo(length),
         };
-        options
+        options.cap = cap.as_ref().map(|settings| self::cap(settings, placed, &mut look)).transpose()?;
+        Ok((options, look))
     }
 }
 
-/// Each piece with whether it is in front of each plane; each outline with its kind, plane and whether it is bridged;
-/// whether anything was cut; and the count of forced ears.
-type Answer<'py> = (Vec<(Placed, Vec<bool>)>, Vec<(Out<'py, f32>, &'static str, usize, bool)>, bool, usize);
-
-/// By planes, each a point and a normal, or else by a blade's corners. A miss gives the mesh itself.
-#[pyfunction]
-pub fn cut<'py>(
-    py: Python<'py>,
-    placed: &Placed,
-    planes: Vec<[[f64; 3]; 2]>,
-    corners: Vec<[f64; 3]>,
-    settings: Settings,
-) -> PyResult<Answer<'py>> {
-    // Planes make up to about the cube of their count of pieces, and each plane may meet every triangle.
-    let triangles =
-        (placed.mesh.triangle_count() + 100 * planes.len() * planes.len()).saturating_mul(planes.len().max(1));
-    let (whole, mut cutter) = (placed.clone(), CUTTER.take().unwrap_or_default());
-    let work = move |cutter: &mut Cutter| {
-        let planes = planes
-            .iter()
-            .map(|[point, normal]| Plane::from_point_normal(*point, *normal))
-            .collect::<Result<Vec<_>, _>>()?;
-        let shape = if corners.is_empty() { Shape::planes(&planes)? } else { Blade::new(&corners)?.into() };
-        let (options, mut pieces, mut outlines) = (settings.options(), Pieces::new(), Outlines::new());
-        if settings.only_section {
-            cutter.section(&whole.mesh, &whole.to_world, &shape, &options, &mut outlines)?;
-            return Ok((Vec::new(), outlines, false, 0));
-        }
-        let outcome = cutter.cut_placed(&whole.mesh, &whole.to_world, &shape, &options, &mut pieces)?;
-        meshblade::ask_for_memory((pieces.len() * (size_of::<Placed>() + 64 + planes.len())) as u64)?;
-        let entry = |mesh, sides: Sides| {
-            (Placed { mesh, ..whole.clone() }, sides.iter().map(|side| side == Side::Front).collect())
-        };
-        let mut found: Vec<_> = pieces.drain().map(|piece| entry(piece.mesh, piece.sides)).collect();
-        if let (Outcome::Missed(sides), Some(_)) = (outcome, outcome.kept_whole(&shape, &options)) {
-            found.push(entry(whole.mesh.clone(), sides));
-        }
-        // The outlines are copied twice.
-        let points: usize = pieces.outlines().iter().map(|line| line.points.len() + 8).sum();
-        meshblade::ask_for_memory(48 * points as u64)?;
-        Ok((found, pieces.outlines().clone(), outcome == Outcome::Cut, pieces.report().forced_ears))
+fn cap((uv, depth, material): &CapSettings<'_>, placed: &Placed, look: &mut Arc<Look>) -> PyResult<Cap> {
+    let mut cap = Cap::default();
+    cap.uv = match (depth, &uv[..]) {
+        (Some(depth), _) => CapUv::Depth(*depth),
+        (_, &[u0, v0, u1, v1]) => CapUv::Fit { min: [u0 as f32, v0 as f32], max: [u1 as f32, v1 as f32] },
+        _ => CapUv::Scale(uv.first().copied().unwrap_or(1.0)),
     };
-    let (answer, cutter) = interruptibly(py, triangles, move || (work(&mut cutter), cutter))?;
-    CUTTER.set(Some(cutter));
-    let (pieces, outlines, is_cut, forced_ears) = answer.map_err(refused)?;
+    match material {
+        // A material would multiply the vertices' colour, so a mesh that has only those gets only that.
+        Some((_, color)) if placed.has_colors() && look.paints.is_empty() => {
+            (cap.submesh, cap.color) = (u16::try_from(placed.mesh.cap_submesh()).ok(), *color);
+        }
+        Some((paint, _)) => {
+            let (submesh, with_paint) = look.with_cap(&placed.mesh, paint.get())?;
+            (cap.submesh, *look) = (Some(submesh), with_paint);
+        }
+        None => {}
+    }
+    Ok(cap)
+}
+
+/// A piece, with whether it is in front of each plane, its cell and its push.
+pub type Piece = (Placed, Vec<bool>, Option<usize>, [f64; 3]);
+
+pub fn piece(placed: Placed, sides: Sides, push: [f64; 3]) -> Piece {
+    (placed, sides.iter().map(|side| side == Side::Front).collect(), sides.cell(), push)
+}
+
+/// Its two pieces, area, centroid and normal.
+pub type BondFields = ([usize; 2], f64, [f64; 3], [f64; 3]);
+
+pub fn bond_fields(bond: &Bond) -> BondFields {
+    (bond.pieces, bond.area, bond.centroid, bond.normal)
+}
+
+/// Each outline with its kind, plane and whether it is bridged; the count of forced ears; and the bonds.
+pub type Findings<'py> = (Vec<(Out<'py, f32>, &'static str, usize, bool)>, usize, Vec<BondFields>);
+
+pub fn findings<'py>(
+    py: Python<'py>,
+    of: &Placed,
+    outlines: &Outlines,
+    report: Report,
+    bonds: &[Bond],
+) -> Findings<'py> {
     let name = |kind| match kind {
         OutlineKind::Outer => "outer",
         OutlineKind::Hole => "hole",
@@ -103,6 +118,43 @@ pub fn cut<'py>(
     };
     let outlines = outlines
         .iter()
-        .map(|line| (placed.narrow(line.points).into_pyarray(py), name(line.kind), line.plane, line.bridged));
-    Ok((pieces, outlines.collect(), is_cut, forced_ears))
+        .map(|line| (of.narrow(line.points).into_pyarray(py), name(line.kind), line.plane, line.bridged));
+    (outlines.collect(), report.forced_ears, bonds.iter().map(bond_fields).collect())
+}
+
+/// The pieces, whether anything was cut, and the findings. A miss gives the mesh itself.
+#[pyfunction]
+pub fn cut<'py>(
+    py: Python<'py>,
+    placed: &Placed,
+    shape: &Shape,
+    settings: Settings<'py>,
+    only_section: bool,
+) -> PyResult<(Vec<Piece>, bool, Findings<'py>)> {
+    let ((options, look), whole, shape) = (settings.applied_to(placed)?, placed.clone(), shape.clone());
+    let triangles = shape.work_on(whole.mesh.triangle_count());
+    let work = move |cutter: &mut Cutter| {
+        let shape = shape.drawn(|pattern| pattern.draw(&whole.mesh, &whole.to_world))?;
+        let (mut pieces, mut outlines) = (Pieces::new(), Outlines::new());
+        if only_section {
+            cutter.section(&whole.mesh, &whole.to_world, &shape, &options, &mut outlines)?;
+            return Ok((Vec::new(), false, outlines, pieces));
+        }
+        let outcome = cutter.cut_placed(&whole.mesh, &whole.to_world, &shape, &options, &mut pieces)?;
+        meshblade::ask_for_memory((pieces.len() * (size_of::<Piece>() + 64 + shape.as_planes().len())) as u64)?;
+        let entry = |made: meshblade::Piece| {
+            let push = made.push();
+            piece(Placed { mesh: made.mesh, to_world: whole.to_world, look: look.clone() }, made.sides, push)
+        };
+        let mut found: Vec<_> = pieces.drain().map(entry).collect();
+        if let (Outcome::Missed(sides), Some(_)) = (outcome, outcome.kept_whole(&shape, &options)) {
+            found.push(piece(whole.clone(), sides, [0.0; 3]));
+        }
+        // The outlines are copied twice.
+        let points: usize = pieces.outlines().iter().map(|line| line.points.len() + 8).sum();
+        meshblade::ask_for_memory(48 * points as u64)?;
+        Ok((found, outcome == Outcome::Cut, pieces.outlines().clone(), pieces))
+    };
+    let (found, is_cut, outlines, rest) = with_cutter(py, triangles, work)?.map_err(refused)?;
+    Ok((found, is_cut, findings(py, placed, &outlines, rest.report(), rest.bonds())))
 }
