@@ -22,7 +22,7 @@ const USAGE: &str = "Usage:
   cargo xtask test [SUITE...]   Run all test suites, or some
   cargo xtask lint [PART]       Run all linters, or one: layers, rust, bevy, bevy-docs, python or javascript
   cargo xtask bench [ARGS...]   Measure beside the peers; see --help there
-  cargo xtask bench BINDING     The same for bevy, web or python
+  cargo xtask bench BINDING     The same for bevy, web or python; web also takes characters' files
   cargo xtask package BINDING   Build the package for unity, web or python
   cargo xtask soak FILE...      Mix every kind of cut on models; see --help there
   cargo xtask count [--accept]  Compare instruction counts with those recorded

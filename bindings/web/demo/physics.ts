@@ -7,8 +7,8 @@ import { TABLE_RADIUS } from './stage.js';
 
 export const STEP = 1 / 60;
 
-/** Pieces stay this near the table's middle, and so in view. */
-const FENCE_RADIUS = 3.7;
+/** Pieces stay this near the table's middle, and nearer still on the camera's side, and so in view. */
+const [FENCE_RADIUS, FENCE_AT_FRONT] = [3.7, 1.9];
 /** Hulls overlap a little, so a pile would tremble for ever. It is damped after some seconds, and then put to sleep. */
 const [DAMPED_AFTER, ASLEEP_AFTER] = [2.5, 5];
 /** A far lighter body is squeezed out from under a heavy one. */
@@ -30,8 +30,8 @@ export class Physics {
     this.#world.createCollider(RAPIER.ColliderDesc.cuboid(2 * TABLE_RADIUS, 5, 2 * TABLE_RADIUS).setTranslation(0, -5, 0).setFriction(0.9));
     for (let side = 0; side < 16; side++) {
       const turn = new THREE.Quaternion().setFromAxisAngle(THREE.Object3D.DEFAULT_UP, (side * Math.PI) / 8);
-      const place = new THREE.Vector3(0, 0, FENCE_RADIUS + 2).applyQuaternion(turn);
-      this.#world.createCollider(RAPIER.ColliderDesc.cuboid(3, 40, 2).setTranslation(...place.toArray()).setRotation(turn).setFriction(0));
+      const place = new THREE.Vector3(0, 0, (side === 0 ? FENCE_AT_FRONT : FENCE_RADIUS) + 2).applyQuaternion(turn);
+      this.#world.createCollider(RAPIER.ColliderDesc.cuboid(TABLE_RADIUS, 40, 2).setTranslation(...place.toArray()).setRotation(turn).setFriction(0));
     }
   }
 

@@ -26,7 +26,7 @@ async function posed(path) {
   const loader = new GLTFLoader().register(() => ({ name: 'no textures', loadTexture: async () => null }));
   const { scene, animations } = await loader.parseAsync(new Uint8Array(readFileSync(path)).buffer, '');
   const mixer = new THREE.AnimationMixer(Object.assign(scene, { animations }));
-  mixer.clipAction(animations[0]).play();
+  if (animations.length > 0) mixer.clipAction(animations[0]).play();
   mixer.update(SECONDS);
   scene.updateMatrixWorld(true);
   return scene;

@@ -1,6 +1,6 @@
 //! The native side of the web's benchmark of characters: `limbs FILE SECONDS HEIGHT...`.
 //!
-//! It poses the file by its first clip, cuts it whole at each height as a game does, and exports the pieces. It prints the
+//! It poses the file by its first clip if it has one, cuts it whole at each height as a game does, and exports the pieces. It prints the
 //! microseconds for one cut, and the triangles that all the cuts gave.
 
 use std::error::Error;
@@ -15,7 +15,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [path, seconds, heights @ ..] = &args[..] else { return Err("give a file, a time and heights".into()) };
     let heights = heights.iter().map(|height| height.parse()).collect::<Result<Vec<f64>, _>>()?;
     let mut file = meshblade_io::Model::read(path)?;
-    file.animate(0, seconds.parse()?)?;
+    if !file.animations().is_empty() {
+        file.animate(0, seconds.parse()?)?;
+    }
     let (model, to_world) = file.whole()?;
     let pose = model.pose().cloned().unwrap_or_default();
     let (mut cutter, mut exporter, mut arrays) = (Cutter::new(), Exporter::new(), Arrays::default());

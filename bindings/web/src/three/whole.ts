@@ -20,17 +20,26 @@ export interface WholeOptions {
   layers?: Layers;
 }
 
+const movedByClip = new WeakMap<AnimationClip, Set<string>>();
+
+/** The names, or ids, of the nodes that a clip moves. */
+function movedBy(clip: AnimationClip): Set<string> {
+  if (!movedByClip.has(clip)) {
+    const paths = clip.tracks.map((track) => PropertyBinding.parseTrackName(track.name));
+    movedByClip.set(clip, new Set(paths.filter((path) => path.propertyName !== 'morphTargetInfluences').map((path) => path.nodeName)));
+  }
+  return movedByClip.get(clip)!;
+}
+
 /** The nodes that a model needs, each after its parent. */
 class Hierarchy {
   readonly objects: Object3D[] = [];
   readonly nodes: { parent: number | undefined; matrix: number[]; isAnimated: boolean }[] = [];
   readonly #numbers = new Map<Object3D, number>();
-  readonly #moved: Set<unknown>;
+  readonly #moved: Set<string>[];
 
   constructor(private readonly root: Object3D, clips: AnimationClip[]) {
-    const tracks = new Set(clips.flatMap((clip) => clip.tracks.map((track) => track.name)));
-    const moves = [...tracks].map((track) => PropertyBinding.parseTrackName(track)).filter((track) => track.propertyName !== 'morphTargetInfluences');
-    this.#moved = new Set([...new Set(moves.map((track) => track.nodeName))].map((name) => PropertyBinding.findNode(root, name)));
+    this.#moved = clips.map(movedBy);
     this.#add(root, undefined, new Matrix4(), false);
   }
 
@@ -43,7 +52,8 @@ class Hierarchy {
   numberOf(object: Object3D): number {
     if (this.#numbers.has(object)) return this.#numbers.get(object)!;
     if (!object.parent) return this.#add(object, undefined, this.root.matrixWorld.clone().invert().multiply(object.matrixWorld), true);
-    return this.#add(object, this.numberOf(object.parent), object.matrix, (object as Bone).isBone === true || this.#moved.has(object));
+    const isAnimated = 'isBone' in object || this.#moved.some((names) => names.has(object.name) || names.has(object.uuid));
+    return this.#add(object, this.numberOf(object.parent), object.matrix, isAnimated);
   }
 }
 
@@ -61,15 +71,22 @@ function followsBones(mesh: ThreeMesh): boolean {
   return canFollow(mesh) && (!skeleton || bindMode === AttachedBindMode || bindMatrix.equals(mesh.matrixWorld));
 }
 
-function mountsOf(solids: Solid[], hierarchy: Hierarchy): [Mount[], NonNullable<Rig['skins']>] {
-  const skins: NonNullable<Rig['skins']> = [];
+/** The node of each of a skeleton's bones. */
+interface Skin {
+  nodes: number[];
+  rigging: Rigging;
+}
+
+function mountsOf(solids: Solid[], hierarchy: Hierarchy): [Mount[], Skin[]] {
+  const skins: Skin[] = [];
   const mounts = solids.map(({ meshes, rigging, instance }): Mount => {
     if (!rigging?.skeleton) return { node: hierarchy.numberOf(meshes[0]), matrix: instance?.elements };
-    const inverseBinds = rigging.skeleton.boneInverses.map((inverse) => inverse.clone().multiply(rigging.bindMatrix!).elements);
-    return { skin: skins.push({ nodes: rigging.skeleton.bones.map((bone) => hierarchy.numberOf(bone)), inverseBinds }) - 1 };
+    return { skin: skins.push({ nodes: rigging.skeleton.bones.map((bone) => hierarchy.numberOf(bone)), rigging }) - 1 };
   });
   return [mounts, skins];
 }
+
+const inverseBindsOf = ({ skeleton, bindMatrix }: Rigging): number[][] => skeleton!.boneInverses.map((inverse) => inverse.clone().multiply(bindMatrix!).elements);
 
 function buildParts(solids: Solid[], mounts: Mount[], rig: Omit<Rig, 'parts'>): Built {
   const [naming, stretches, parts]: [Naming, Stretch[], Rig['parts']] = [{ custom: [], morphs: [] }, [], []];
@@ -89,11 +106,13 @@ function buildParts(solids: Solid[], mounts: Mount[], rig: Omit<Rig, 'parts'>): 
 }
 
 /** What a model depends on beside its geometries. Copies of a character are equal in it, whatever their poses. */
-function signatureOf({ nodes }: Hierarchy, mounts: Mount[], skins: NonNullable<Rig['skins']>): unknown[] {
+function signatureOf({ nodes }: Hierarchy, mounts: Mount[], skins: Skin[]): unknown[] {
+  const lists: unknown[][] = [nodes.map((node) => node.parent)];
+  for (const { isAnimated, matrix } of nodes) lists.push(isAnimated ? [isAnimated] : matrix);
+  for (const mount of mounts) lists.push('skin' in mount ? [mount.skin] : [mount.node, ...(mount.matrix ?? [])]);
+  for (const { nodes, rigging } of skins) lists.push(nodes, rigging.skeleton!.boneInverses, rigging.bindMatrix!.elements);
   const signature: unknown[] = [];
-  for (const { parent, isAnimated, matrix } of nodes) signature.push(parent, ...(isAnimated ? [] : matrix));
-  for (const mount of mounts) signature.push(...('skin' in mount ? [mount.skin] : [mount.node, ...(mount.matrix ?? [])]));
-  for (const skin of skins) skin.inverseBinds.forEach((matrix, at) => signature.push(skin.nodes[at], ...(matrix as number[])));
+  for (const list of lists) for (const item of list) signature.push(item);
   return signature;
 }
 
@@ -149,7 +168,7 @@ export function subjectOfWhole(root: Object3D, meshes: ThreeMesh[], options: Who
   }
   const hierarchy = new Hierarchy(root, options.clips ?? root.animations);
   const [[mounts, skins], geometries] = [mountsOf(solids, hierarchy), solids.flatMap((solid) => solid.geometries)];
-  const make = () => buildParts(solids, mounts, { nodes: hierarchy.nodes, skins });
+  const make = () => buildParts(solids, mounts, { nodes: hierarchy.nodes, skins: skins.map(({ nodes, rigging }) => ({ nodes, inverseBinds: inverseBindsOf(rigging) })) });
   const { mesh, joints, naming, stretches } = models.get(geometries, signatureOf(hierarchy, mounts, skins), make);
 
   const [nodes, morphs] = [joints.map((joint) => hierarchy.objects[joint.node]), morphsOf(solids)];
