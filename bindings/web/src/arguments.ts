@@ -13,12 +13,12 @@ export const LISTS = { uvs: 256, custom: 256, morphPositions: 65536, morphNormal
 
 export const ALL_LAYERS = 0xffffffff;
 
-export function numbers<T>(Kind: { from(values: ArrayLike<number>): T }, values: unknown, name: string): T {
+export function numbers<T>(Kind: new (values: ArrayLike<number>) => T, values: unknown, name: string): T {
   const list = values as ArrayLike<number> | null | undefined;
   if (typeof list?.length !== 'number' || (list.length > 0 && typeof list[0] !== 'number')) {
     throw new TypeError(`${name} must be a flat array of numbers`);
   }
-  return values instanceof (Kind as unknown as new () => unknown) ? (values as T) : Kind.from(list);
+  return values instanceof Kind ? (values as T) : new Kind(list);
 }
 
 export const doubles = (values: ArrayLike<number>, name: string): Float64Array => numbers<Float64Array>(Float64Array, values, name);

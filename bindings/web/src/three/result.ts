@@ -28,7 +28,12 @@ const point = new Vector3();
 
 function inWorld({ outlines, toWorld }: Outcome): Outline[] {
   for (const { points } of outlines) {
-    for (let at = 0; at < points.length; at += 3) point.fromArray(points, at).applyMatrix4(toWorld).toArray(points, at);
+    for (let at = 0; at < points.length; at += 3) {
+      point.set(points[at], points[at + 1], points[at + 2]).applyMatrix4(toWorld);
+      points[at] = point.x;
+      points[at + 1] = point.y;
+      points[at + 2] = point.z;
+    }
   }
   return outlines;
 }
