@@ -40,3 +40,14 @@ fn a_prop_goes_with_the_severed_end_and_both_pieces_go_on_animating() {
         assert_eq!([volume(&stump), volume(&end)], [cut_at, tip_at - cut_at]);
     }
 }
+
+#[test]
+fn an_imported_material_brings_its_texture_and_is_no_cap() {
+    let melon =
+        meshblade_io::Model::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../../samples/watermelon.glb")).unwrap();
+    let (mut other, cap) = (meshblade_io::Model::new(), melon.cap_material().unwrap());
+    assert_eq!([cap, 99].map(|material| other.import_material(&melon, material)), [Some(0), None]);
+    let pixels =
+        |model: &meshblade_io::Model, at: usize| model.pixels(model.materials()[at].texture.unwrap().image).unwrap();
+    assert!(pixels(&other, 0).rgba == pixels(&melon, cap).rgba && other.cap_material().is_none());
+}
