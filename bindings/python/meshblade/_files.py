@@ -38,8 +38,8 @@ def load(
 def save(path: str | os.PathLike[str], meshes: Mesh | Iterable[Mesh]) -> None:
     """Writes the format that the extension names, whole or not at all, with names, materials and textures.
 
-    Meshes and pieces of one loaded file keep its nodes, skins and clips too, unless they were transformed or loaded whole.
-    Any others are written rigid, in their poses.
+    Meshes and pieces of one loaded file keep its nodes, skins and clips too, unless they were posed by a clip or loaded
+    whole. Any others, and one that was transformed, are written rigid, in their poses.
     """
     os.stat(os.path.dirname(path) or ".")
     found = as_list(meshes)

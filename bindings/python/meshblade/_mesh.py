@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -40,6 +41,16 @@ class Pieces(list["Mesh"]):
         if not all(isinstance(piece, Mesh) for piece in self):
             return Pieces, (list(self),), vars(self)
         return *pickled(self), vars(self)
+
+    def __copy__(self) -> Pieces:
+        pieces = Pieces(self)
+        vars(pieces).update(vars(self))
+        return pieces
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Pieces:
+        pieces = Pieces(copy.deepcopy(piece, memo) for piece in self)
+        vars(pieces).update(copy.deepcopy(vars(self), memo))
+        return pieces
 
 
 class _Arrays(NamedTuple):
@@ -109,6 +120,11 @@ class Mesh(Searchable):
 
     def __repr__(self) -> str:
         return f"<Mesh {self.name!r}: {self._placed.face_count()} faces, {'closed' if self.is_closed else 'open'}>"
+
+    def __copy__(self) -> Mesh:
+        mesh = Mesh.__new__(Mesh)
+        vars(mesh).update(vars(self))
+        return mesh
 
     def __deepcopy__(self, memo: object) -> Mesh:
         return self
@@ -235,7 +251,7 @@ class Mesh(Searchable):
     @property
     def materials(self) -> list[str]:
         """The names of those that its surface is drawn with."""
-        paints, count = self._placed.paints()[0], self._placed.cap_submesh()
+        paints, count = _trimesh.painted([self])[0].paints()[0], self._placed.cap_submesh()
         return list(dict.fromkeys(paint.name() for submesh, paint in paints.items() if submesh < count))
 
     @property
@@ -247,12 +263,12 @@ class Mesh(Searchable):
         """The same uncut mesh, in which the caps of some `materials` or `parts` have a colour of their own."""
         if unknown := [name for name in insides if name not in self.materials + self.parts]:
             raise ValueError(f"{unknown[0]!r} is none of its materials {self.materials} or parts {self.parts}")
-        (paints, parts), chosen = self._placed.paints(), {}
+        (paints, parts), chosen = _trimesh.painted([self])[0].paints(), {}
         for submesh in range(self._placed.cap_submesh()):
             names = ([paints[submesh].name()] if submesh in paints else []) + parts[submesh : submesh + 1]
             if found := [insides[name] for name in names if name in insides]:
                 chosen[submesh] = as_material(found[0])._paint
-        return Mesh._wrap(self._placed.with_insides(list(chosen), list(chosen.values())), self.name, self)
+        return Mesh._wrap(self._placed.with_insides(chosen), self.name, self)
 
     def pick(
         self,
@@ -362,6 +378,7 @@ def _rebuild(vertices: Points, faces: NDArray[np.uint32], named: dict[str, Any])
 
 
 def as_list(meshes: Mesh | Iterable[Mesh]) -> list[Mesh]:
+    meshes = meshes.values() if isinstance(meshes, Mapping) else meshes
     found = list(meshes) if isinstance(meshes, Iterable) else [meshes]
     for mesh in found:
         if not isinstance(mesh, Mesh):
@@ -378,7 +395,9 @@ def join(meshes: Iterable[Mesh], *, name: str = "model") -> Mesh:
     owners = [part._custom for part in parts if part._custom]
     if any(list(custom.items()) != list(owners[0].items()) for custom in owners):
         raise ValueError("the meshes of a model must have the same attributes, or none")
-    model._custom = owners[0] if owners else {}
+    model._custom, model._has_face_colors = owners[0] if owners else {}, all(part._has_face_colors for part in parts)
+    if all(part._material is parts[0]._material for part in parts):
+        model._material = parts[0]._material
     return model
 
 

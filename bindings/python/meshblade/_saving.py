@@ -6,8 +6,11 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
 from . import _core
 from ._mesh import Mesh, Pieces
+from ._results import Bond, Outline
 from ._scene import Scene
 from ._structure import Structure
 from ._trimesh import painted
@@ -17,7 +20,11 @@ Thing = Mesh | Scene | Structure
 
 def _details(mesh: Mesh) -> dict[str, Any]:
     fields = {"name": str(mesh.name), "sides": mesh.sides, "push": mesh.push, "cell": mesh.cell}
-    return {**fields, "attributes": list(mesh._custom.items()), "has_face_colors": mesh._has_face_colors}
+    return {
+        **fields,
+        "attributes": [(str(key), shape) for key, shape in mesh._custom.items()],
+        "has_face_colors": mesh._has_face_colors,
+    }
 
 
 def _mesh(placed: _core.Placed, details: dict[str, Any]) -> Mesh:
@@ -28,7 +35,22 @@ def _mesh(placed: _core.Placed, details: dict[str, Any]) -> Mesh:
     return mesh
 
 
-def _dump(things: Thing | Iterable[Thing], paint: Callable[[Sequence[Mesh]], list[_core.Placed]]) -> bytes:
+def _findings(pieces: Pieces) -> dict[str, Any]:
+    outlines = [
+        (line.points.tolist(), line.points.dtype.name, line.kind, line.plane, line.bridged) for line in pieces.outlines
+    ]
+    return {"is_cut": pieces.is_cut, "forced_ears": pieces.forced_ears, "bonds": pieces.bonds, "outlines": outlines}
+
+
+def _pieces(meshes: list[Mesh], findings: dict[str, Any]) -> Pieces:
+    pieces = Pieces(meshes)
+    pieces.is_cut, pieces.forced_ears = findings["is_cut"], findings["forced_ears"]
+    pieces.bonds = [Bond(*bond) for bond in findings["bonds"]]
+    pieces.outlines = [Outline(np.array(points, dtype), *rest) for points, dtype, *rest in findings["outlines"]]
+    return pieces
+
+
+def _dump(things: Thing | Iterable[Thing], placed_meshes: Callable[[Sequence[Mesh]], list[_core.Placed]]) -> bytes:
     """Loose meshes are saved as objects of a copy of the scene, which holds their places to the bit."""
     listed = [things] if isinstance(things, Thing) else list(things)
     scenes = [thing for thing in listed if isinstance(thing, Scene)]
@@ -42,7 +64,7 @@ def _dump(things: Thing | Iterable[Thing], paint: Callable[[Sequence[Mesh]], lis
             layout.append(number)
         else:
             layout.append("Scene" if isinstance(thing, Scene) else "Structure")
-    for (number, mesh), placed in zip(meshes.items(), paint(list(meshes.values())), strict=True):
+    for (number, mesh), placed in zip(meshes.items(), placed_meshes(list(meshes.values())), strict=True):
         if placed is not mesh._placed:
             raw.replace(number, placed)
     details = {
@@ -50,6 +72,8 @@ def _dump(things: Thing | Iterable[Thing], paint: Callable[[Sequence[Mesh]], lis
         "is_list": not isinstance(things, Thing),
         "meshes": {n: _details(m) for n, m in meshes.items()},
     }
+    if isinstance(things, Pieces) and hasattr(things, "outlines"):
+        details["findings"] = _findings(things)
     return _core.dump(raw, [thing._raw for thing in listed if isinstance(thing, Structure)], json.dumps(details))
 
 
@@ -85,9 +109,11 @@ def loads(data: bytes) -> Any:
             scene if kind == "Scene" else next(structures) if kind == "Structure" else scene[kind]
             for kind in details["things"]
         ]
-        for number in details["things"]:
-            if isinstance(number, int):
-                del scene[number]
+        if loose := [number for number in details["things"] if isinstance(number, int)]:
+            scene._raw.truncate(loose[0])
+            scene._meshes = {number: mesh for number, mesh in scene._meshes.items() if number < loose[0]}
+        if "findings" in details:
+            return _pieces([thing for thing in things if isinstance(thing, Mesh)], details["findings"])
         return things if details["is_list"] else things[0]
     except (LookupError, TypeError, StopIteration) as error:
         raise ValueError("invalid saved data: its list of meshes is damaged") from error
@@ -100,15 +126,15 @@ def _meshes_in(thing: Thing | Pieces) -> list[Mesh]:
 
 
 def pickled(thing: Thing | Pieces) -> tuple[Any, Any]:
-    """A trimesh's material pickles itself, and so comes back as it was."""
-    data = _dump(thing, lambda meshes: [mesh._placed for mesh in meshes])
-    return _unpickle, (data, [mesh._material for mesh in _meshes_in(thing)])
+    """What may be any object pickles itself: a trimesh's material, a name, and the keys of attributes."""
+    data = _dump(list(thing) if isinstance(thing, Pieces) else thing, lambda meshes: [mesh._placed for mesh in meshes])
+    return _unpickle, (data, [(mesh._material, mesh.name, mesh._custom) for mesh in _meshes_in(thing)])
 
 
-def _unpickle(data: bytes, materials: list[object]) -> Thing | Pieces:
+def _unpickle(data: bytes, states: list[Any]) -> Thing | Pieces:
     """Pickles of version 2 name this function."""
     found = loads(data)
     thing: Thing | Pieces = Pieces(found) if isinstance(found, list) else found
-    for mesh, material in zip(_meshes_in(thing), materials, strict=True):
-        mesh._material = material
+    for mesh, state in zip(_meshes_in(thing), states, strict=True):
+        mesh._material, mesh.name, mesh._custom = state
     return thing

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -84,6 +85,12 @@ def _mask(layers: int) -> int:
     return layers
 
 
+def _listed(numbers: int | Iterable[int]) -> list[int]:
+    if isinstance(numbers, np.ndarray):
+        return list(numbers.reshape(-1))
+    return list(numbers) if isinstance(numbers, Iterable) else [numbers]
+
+
 class Scene(View, Mapping[int, Mesh]):
     """Meshes by their numbers, which count from 0 and are never used again. One thread at a time may change it."""
 
@@ -105,16 +112,28 @@ class Scene(View, Mapping[int, Mesh]):
         return iter(list(self._meshes))
 
     def __getitem__(self, number: int) -> Mesh:
-        return self._meshes[number]
+        return self._meshes[self._known(number)]
 
     def __setitem__(self, number: int, mesh: Mesh) -> None:
         """Moves, poses or replaces an object: `scene[n] = scene[n].transformed(matrix)`."""
-        self._raw.replace(self._known(number), as_list([mesh])[0]._placed)
+        number = self._known(number)
+        self._raw.replace(number, as_list([mesh])[0]._placed)
         self._meshes[number] = mesh
 
     def __delitem__(self, number: int) -> None:
-        self._raw.remove(self._known(number))
+        self._raw.remove(number := self._known(number))
         del self._meshes[number]
+
+    def __contains__(self, number: object) -> bool:
+        return isinstance(number, SupportsIndex) and operator.index(number) in self._meshes
+
+    def __copy__(self) -> Scene:
+        scene = Scene()
+        scene._raw, scene._meshes = self._raw.snapshot(), dict(self._meshes)
+        return scene
+
+    def __deepcopy__(self, memo: object) -> Scene:
+        return self.__copy__()
 
     def __reduce__(self) -> tuple[Any, ...]:
         from ._saving import pickled
@@ -122,12 +141,14 @@ class Scene(View, Mapping[int, Mesh]):
         return pickled(self)
 
     def _known(self, number: int) -> int:
-        if number not in self._meshes:
+        if number not in self:
             raise KeyError(f"there is no object {number}: it may have been removed or cut")
-        return number
+        return operator.index(number)
 
     def add(self, mesh: Mesh, *, layers: int = 1, importance: float = 1) -> int:
         """Returns its number. Its pieces inherit its layers, a bit for each, and its importance to the budget."""
+        if not importance >= 0:
+            raise ValueError("importance must be 0 or more")
         number = self._raw.add(as_list([mesh])[0]._placed, _mask(layers), importance)
         self._meshes[number] = mesh
         return number
@@ -135,8 +156,8 @@ class Scene(View, Mapping[int, Mesh]):
     def set_limits(self, limits: Limits) -> None:
         """Replaces them all, from the next cut on."""
         counts = limits.max_times_cut, limits.max_vertices, limits.min_volume, limits.max_pieces, limits.max_triangles
-        if not all(count is None or count >= 0 for count in counts):
-            raise ValueError("a limit must be 0 or more")
+        if not all(count is None or 0 <= count < 2**32 for count in counts):
+            raise ValueError("a limit must be 0 or more, and below 2**32")
         self._raw.set_limits(counts, limits.visible_from._raw if limits.visible_from else None)
 
     def on(self, layers: int) -> View:
@@ -154,7 +175,7 @@ class Scene(View, Mapping[int, Mesh]):
         **options: Any,
     ) -> Changes:
         """Replaces each object that the shape cuts with its pieces, and applies the limits. Options are as for a mesh."""
-        listed = None if only is None else [self._known(n) for n in (only if isinstance(only, Iterable) else [only])]
+        listed = None if only is None else [self._known(n) for n in _listed(only)]
         changes, chosen = Changes(), settings(**options)
         shape, reached = self._raw.aim(shape_of(origin, normal, blade)._raw, _mask(layers), listed)
         for number in reached:

@@ -95,6 +95,8 @@ class Searchable:
 
     def touching(self, other: Mesh) -> list[int]:
         """The numbers of the objects whose surfaces cross or touch a mesh's. A mesh alone is number 0."""
+        if not hasattr(other, "_placed"):
+            raise TypeError(f"a {type(other).__name__} is not a meshblade.Mesh")
         return self._search().touching(other._placed)
 
     def decals(

@@ -154,6 +154,8 @@ class Camera:
     def rays(self, pixels: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Origins and unit directions, in the pixels' shape, as `pick` takes them."""
         given = numbers(pixels, "pixels", [2])
+        if not np.isfinite(given).all():
+            raise ValueError("a pixel is not finite")
         padded = np.zeros((*given.shape[:-1], 3))
         padded[..., :2] = given
         both = self._raw.rays(padded.reshape(-1)).reshape(*given.shape[:-1], 2, 3)

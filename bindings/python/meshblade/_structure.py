@@ -22,6 +22,12 @@ class Group(NamedTuple):
     inertia: Sequence[Sequence[float]]
 
 
+def _place(shard: int) -> int:
+    if not 0 <= shard < 2**32:
+        raise ValueError(f"a shard is named by its place from 0, and not by {shard}")
+    return shard
+
+
 class Structure:
     """A shattered thing that still stands on its `anchors`, which are places among the shards. It says what falls."""
 
@@ -30,7 +36,7 @@ class Structure:
             raise TypeError(f"a structure is made of the Pieces of a cut, and not of a {type(shards).__name__}")
         self._raw = _core.Structure([shard._placed for shard in shards], shards.bonds)
         for shard in anchors:
-            self._raw.anchor(shard)
+            self._raw.anchor(_place(shard))
 
     def __reduce__(self) -> tuple[Any, ...]:
         from ._saving import pickled
@@ -38,7 +44,7 @@ class Structure:
         return pickled(self)
 
     def holds(self, shard: int) -> bool:
-        return self._raw.holds(shard)
+        return self._raw.holds(_place(shard))
 
     @property
     def bonds(self) -> list[Bond]:
@@ -51,4 +57,4 @@ class Structure:
 
     def remove(self, shard: int) -> list[Group]:
         """Takes a shard out, an anchor too. Returns what comes loose without it."""
-        return [Group(*group) for group in self._raw.remove(shard)]
+        return [Group(*group) for group in self._raw.remove(_place(shard))]

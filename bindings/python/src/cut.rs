@@ -75,10 +75,14 @@ fn cap((uv, depth, material): &CapSettings<'_>, placed: &Placed, look: &mut Arc<
     };
     match material {
         // A material would multiply the vertices' colour, so a mesh that has only those gets only that.
-        Some((_, color)) if placed.has_colors() && look.paints.is_empty() => {
+        Some((paint, color)) if placed.has_colors() && look.paints.is_empty() && !paint.get().has_texture() => {
             (cap.submesh, cap.color) = (u16::try_from(placed.mesh.cap_submesh()).ok(), *color);
         }
         Some((paint, _)) => {
+            placed.check_uvs_for(paint.get())?;
+            if let (CapUv::Fit { min, max }, true) = (cap.uv, look.has_file_uvs) {
+                cap.uv = CapUv::Fit { min: look.python_uv(min), max: look.python_uv(max) };
+            }
             let (submesh, with_paint) = look.with_cap(&placed.mesh, paint.get())?;
             (cap.submesh, *look) = (Some(submesh), with_paint);
         }

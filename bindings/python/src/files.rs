@@ -68,7 +68,7 @@ pub fn load(
         let (file, stem) = (Arc::new(file), path.file_stem().unwrap_or_default().to_string_lossy());
         let objects: Vec<_> = if is_whole { vec![None] } else { (0..file.objects().len()).map(Some).collect() };
         let named = |object: Option<usize>| {
-            let origin = Origin { file: file.clone(), object };
+            let origin = Origin { file: file.clone(), object, is_animated: pose.is_some() };
             let ((mesh, to_world), name) = (origin.mesh()?, object.map_or(&*stem, |at| file.objects()[at].name()));
             Ok((Placed { mesh, to_world, look: Arc::new(Look::of(origin)) }, name.into()))
         };
@@ -89,7 +89,7 @@ pub fn posed(py: Python<'_>, placed: &Placed, clip: Clip, seconds: f64) -> PyRes
     py.detach(|| {
         let mut file = Model::clone(&before.file);
         animate(&mut file, &clip, seconds)?;
-        let after = Origin { file: Arc::new(file), object: before.object };
+        let after = Origin { file: Arc::new(file), object: before.object, is_animated: true };
         let ((_, was_at), (uncut, is_at)) = (before.mesh()?, after.mesh()?);
         let mesh = uncut.pose().map_or_else(|| Ok(placed.mesh.at_rest()), |pose| placed.mesh.posed(pose));
         let to_world = match placed.to_world == was_at {
@@ -113,14 +113,15 @@ fn load_warnings(model: &Model) -> Vec<String> {
     warnings
 }
 
-/// Objects that all come from one file are written with its nodes, skins and clips, and any others rigid, in their poses.
+/// Objects that all come from one file, with no clip's pose, are written with its nodes, skins and clips. Any others are
+/// rigid, in their poses.
 /// Returns the warnings.
 #[pyfunction]
 pub fn save(py: Python<'_>, path: PathBuf, meshes: Vec<(Bound<'_, Placed>, String)>) -> PyResult<Vec<String>> {
     let meshes: Vec<_> = meshes.iter().map(|(placed, name)| (placed.get(), name.as_str())).collect();
     py.detach(|| {
         let origins = meshes.iter().map(|(placed, _)| {
-            let Origin { file, object } = placed.look.origin.as_ref()?;
+            let Origin { file, object, .. } = placed.look.origin.as_ref().filter(|origin| !origin.is_animated)?;
             Some((file, (*object)?))
         });
         let origins = origins.collect::<Option<Vec<_>>>().unwrap_or_default();

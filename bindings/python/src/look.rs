@@ -17,12 +17,22 @@ use crate::files::unusable;
 pub struct Paint {
     pub library: Arc<Model>,
     pub material: usize,
+    /// Equal for libraries that are one, or that were restored from equal bytes.
+    pub identity: u64,
 }
 
 impl Paint {
-    /// Equal for the clones of one paint.
-    pub fn key(&self) -> (usize, usize) {
-        (Arc::as_ptr(&self.library) as usize, self.material)
+    fn of(library: &Arc<Model>, material: usize) -> Self {
+        Self { library: library.clone(), material, identity: Arc::as_ptr(library) as u64 }
+    }
+
+    /// Equal for the copies of one paint.
+    pub fn key(&self) -> (u64, usize) {
+        (self.identity, self.material)
+    }
+
+    pub fn has_texture(&self) -> bool {
+        self.library.materials()[self.material].texture.is_some()
     }
 }
 
@@ -35,14 +45,15 @@ impl Paint {
         material.roughness = roughness;
         material.texture = texture.map(|path| library.read_texture(path)).transpose().map_err(unusable)?;
         material.texture.iter_mut().filter(|_| is_ramp).for_each(|texture| texture.wrap = [Wrap::Clamp; 2]);
-        Ok(Self { material: library.add_material(&material), library: Arc::new(library) })
+        let material = library.add_material(&material);
+        Ok(Self::of(&Arc::new(library), material))
     }
 
     /// Each material of a GLB.
     #[staticmethod]
     fn all_in(glb: &[u8]) -> PyResult<Vec<Self>> {
         let library = Arc::new(Model::from_bytes("materials.glb", glb).map_err(unusable)?);
-        Ok((0..library.materials().len()).map(|material| Self { library: library.clone(), material }).collect())
+        Ok((0..library.materials().len()).map(|material| Self::of(&library, material)).collect())
     }
 
     fn name(&self) -> String {
@@ -67,6 +78,8 @@ pub fn css_color(text: &str) -> PyResult<[f32; 4]> {
 pub struct Origin {
     pub file: Arc<Model>,
     pub object: Option<usize>,
+    /// A clip has posed it, so its nodes no longer say where it is.
+    pub is_animated: bool,
 }
 
 /// Pieces share their parent's, until a cap needs a material of its own.
@@ -75,6 +88,8 @@ pub struct Look {
     pub origin: Option<Origin>,
     /// By submesh.
     pub paints: BTreeMap<usize, Paint>,
+    /// The submeshes that have insides, whose paints follow the cap's in this order.
+    pub insides: Vec<usize>,
     /// For each submesh of a model, the name of its part.
     pub parts: Vec<String>,
     /// A file's UVs count from the top, and Python's from the bottom.
@@ -91,9 +106,7 @@ impl Look {
         let submeshes: Vec<_> =
             objects.iter().flat_map(|object| (0..object.mesh().cap_submesh()).map(move |at| (object, at))).collect();
         let materials = submeshes.iter().map(|(object, at)| file.material_of(object, *at)).chain([file.cap_material()]);
-        let paint = |(submesh, material): (usize, Option<usize>)| {
-            Some((submesh, Paint { library: file.clone(), material: material? }))
-        };
+        let paint = |(submesh, material): (usize, Option<usize>)| Some((submesh, Paint::of(file, material?)));
         let lacks = |attribute| !submeshes.iter().any(|(object, at)| object.has(*at, attribute));
         Self {
             paints: materials.enumerate().filter_map(paint).collect(),
@@ -102,6 +115,7 @@ impl Look {
                 .filter(|_| origin.object.is_none())
                 .map(|(object, _)| object.name().into())
                 .collect(),
+            insides: Vec::new(),
             has_file_uvs: true,
             lacks_normals: lacks(Attribute::Normal),
             lacks_uvs: lacks(Attribute::Uv(0)),
@@ -115,6 +129,12 @@ impl Look {
 
     pub fn python_uv(&self, [u, v]: [f32; 2]) -> [f32; 2] {
         [u, if self.has_file_uvs { 1.0 - v } else { v }]
+    }
+
+    /// Each submesh that has an inside, with its paint.
+    pub fn inside_paints(&self, mesh: &Mesh) -> BTreeMap<usize, Paint> {
+        let paint = |(submesh, place): (&usize, usize)| Some((*submesh, self.paints.get(&place)?.clone()));
+        self.insides.iter().zip(mesh.cap_submesh() + 1..).filter_map(paint).collect()
     }
 
     /// The submesh for a mesh's caps of this paint, and the look that has it. Earlier caps keep theirs.
@@ -133,7 +153,7 @@ impl Look {
 /// A file that is being written, and the paints that it has taken in.
 pub struct Palette {
     pub model: Model,
-    numbers: BTreeMap<(usize, usize), usize>,
+    numbers: BTreeMap<(u64, usize), usize>,
 }
 
 impl Palette {
@@ -143,8 +163,7 @@ impl Palette {
 
     /// A copy of a file, which has its own paints already.
     pub fn of(file: &Arc<Model>) -> Self {
-        let own =
-            (0..file.materials().len()).map(|material| (Paint { library: file.clone(), material }.key(), material));
+        let own = (0..file.materials().len()).map(|material| (Paint::of(file, material).key(), material));
         Self { model: Model::clone(file), numbers: own.collect() }
     }
 

@@ -1,5 +1,6 @@
 //! Several meshes as one model.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use meshblade::{Model, Transform};
@@ -22,23 +23,24 @@ fn joined(parts: &[(Placed, String)]) -> PyResult<Placed> {
         lacks_uvs: parts.iter().all(|(part, _)| part.look.lacks_uvs),
         ..Look::default()
     };
-    let mut builder = Model::builder();
+    let (mut builder, mut insides) = (Model::builder(), BTreeMap::new());
     for (part, name) in parts {
         let is_ready = is_plain(part) && part.look.has_file_uvs == look.has_file_uvs;
         let mesh = if is_ready { part.mesh.clone() } else { rebuilt(part, &Transform::IDENTITY)? };
         let first = look.parts.len();
         look.paints
             .extend(part.look.paints.range(..mesh.submesh_count()).map(|(at, paint)| (first + at, paint.clone())));
+        insides.extend(part.look.inside_paints(&part.mesh).into_iter().map(|(at, paint)| (first + at, paint)));
         look.parts.resize(first + mesh.submesh_count(), name.clone());
         builder = builder.part(&mesh, part.to_world.then(&to_world.inverse()).map_err(refused)?);
     }
-    Ok(Placed { mesh: builder.build().map_err(refused)?.into(), to_world, look: Arc::new(look) })
+    let model = Placed { mesh: builder.build().map_err(refused)?.into(), to_world, look: Arc::new(look) };
+    if insides.is_empty() { Ok(model) } else { model.with_only_insides(insides) }
 }
 
 /// A model takes it as it is: uncut, at rest, with no insides, and no model itself.
 fn is_plain(Placed { mesh, look, .. }: &Placed) -> bool {
-    let has_insides = look.paints.range(mesh.cap_submesh() + 1..).next().is_some();
-    mesh.times_cut() == 0 && mesh.pose().is_none() && look.parts.is_empty() && !has_insides
+    mesh.times_cut() == 0 && mesh.pose().is_none() && look.parts.is_empty() && look.insides.is_empty()
 }
 
 /// Each part comes with its name.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use meshblade::{Attribute, Bounds, Exporter, Hull, Indices, Mesh, Transform};
 use numpy::{IntoPyArray, PyReadonlyArray1};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::interrupt::interruptibly;
@@ -45,6 +46,23 @@ impl Placed {
     fn solid(&self, hull: &Hull) -> PyResult<Self> {
         let mesh = Mesh::builder(&hull.points, &hull.triangles).build().map_err(refused)?;
         Ok(Self { mesh, to_world: self.to_world, look: Arc::default() })
+    }
+
+    pub fn with_only_insides(&self, insides: BTreeMap<usize, Paint>) -> PyResult<Self> {
+        insides.values().try_for_each(|paint| self.check_uvs_for(paint))?;
+        let mut look = Look { insides: insides.keys().copied().collect(), ..Look::clone(&self.look) };
+        let mesh = self.mesh.with_insides(&look.insides).map_err(refused)?;
+        look.paints.retain(|submesh, _| *submesh <= mesh.cap_submesh());
+        look.paints.extend((mesh.cap_submesh() + 1..).zip(insides.into_values()));
+        Ok(Self { mesh, to_world: self.to_world, look: Arc::new(look) })
+    }
+
+    pub fn check_uvs_for(&self, paint: &Paint) -> PyResult<()> {
+        let has_uvs = self.mesh.attributes().any(|(attribute, _)| attribute == Attribute::Uv(0));
+        if has_uvs || !paint.has_texture() {
+            return Ok(());
+        }
+        Err(PyValueError::new_err("a cap with a texture needs a mesh with uvs, though they may all be 0"))
     }
 
     /// Rigid, in its pose.
@@ -148,12 +166,11 @@ impl Placed {
         Self { look: Arc::new(look), ..self.clone() }
     }
 
-    /// Each of these submeshes gets caps of its paint.
-    fn with_insides(&self, submeshes: Vec<usize>, paints: Vec<Bound<'_, Paint>>) -> PyResult<Self> {
-        let (mesh, mut look) = (self.mesh.with_insides(&submeshes).map_err(refused)?, Look::clone(&self.look));
-        look.paints.retain(|submesh, _| *submesh <= mesh.cap_submesh());
-        look.paints.extend((mesh.cap_submesh() + 1..).zip(paints.iter().map(|paint| paint.get().clone())));
-        Ok(Self { mesh, to_world: self.to_world, look: Arc::new(look) })
+    /// Each of these submeshes gets caps of its paint, and the others keep theirs.
+    fn with_insides(&self, chosen: BTreeMap<usize, Bound<'_, Paint>>) -> PyResult<Self> {
+        let mut insides = self.look.inside_paints(&self.mesh);
+        insides.extend(chosen.iter().map(|(submesh, paint)| (*submesh, paint.get().clone())));
+        self.with_only_insides(insides)
     }
 
     /// For a piece, each submesh's count of faces, in the order of its faces.

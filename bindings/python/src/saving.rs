@@ -3,6 +3,7 @@
 //! A save's own bytes are a `Sidecar`, which `docs/saving.md` describes. Its types are a stored format.
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use meshblade::{Indices, Mesh, Restored, Save};
@@ -34,6 +35,7 @@ struct Sidecar {
 struct SavedLook {
     /// Each submesh's material.
     paints: BTreeMap<u64, u64>,
+    insides: Vec<u64>,
     parts: Vec<String>,
     has_file_uvs: bool,
     lacks_normals: bool,
@@ -46,7 +48,11 @@ fn sidecar(world: &World, details: String) -> PyResult<Sidecar> {
         let &Look { has_file_uvs, lacks_normals, lacks_uvs, .. } = &**look;
         let paints =
             look.paints.iter().map(|(submesh, paint)| (*submesh as u64, palette.number(paint) as u64)).collect();
-        (*number as u64, SavedLook { paints, parts: look.parts.clone(), has_file_uvs, lacks_normals, lacks_uvs })
+        let insides = look.insides.iter().map(|submesh| *submesh as u64).collect();
+        (
+            *number as u64,
+            SavedLook { paints, insides, parts: look.parts.clone(), has_file_uvs, lacks_normals, lacks_uvs },
+        )
     };
     let looks = world.members.iter().map(saved).collect();
     let (mut library, mut materials) = (palette.model, Vec::new());
@@ -84,16 +90,18 @@ fn damaged() -> PyErr {
 fn looks(Sidecar { materials, looks, .. }: &Sidecar) -> PyResult<BTreeMap<u64, Arc<Look>>> {
     let library = if materials.is_empty() { Ok(Model::new()) } else { Model::from_bytes("materials.glb", materials) };
     let library = Arc::new(library.map_err(unusable)?);
+    let identity = BuildHasherDefault::<DefaultHasher>::default().hash_one(materials);
     let count = library.materials().len() as u64;
     let look = |(number, saved): (&u64, &SavedLook)| {
         let &SavedLook { has_file_uvs, lacks_normals, lacks_uvs, .. } = saved;
         let known =
             saved.paints.iter().filter(|(submesh, material)| **material < count && **submesh <= u16::MAX.into());
         let paints = known.map(|(submesh, material)| {
-            (*submesh as usize, Paint { library: library.clone(), material: *material as usize })
+            (*submesh as usize, Paint { library: library.clone(), material: *material as usize, identity })
         });
         let (paints, parts) = (paints.collect(), saved.parts.clone());
-        (*number, Arc::new(Look { origin: None, paints, parts, has_file_uvs, lacks_normals, lacks_uvs }))
+        let insides = saved.insides.iter().map(|submesh| *submesh as usize).collect();
+        (*number, Arc::new(Look { origin: None, paints, insides, parts, has_file_uvs, lacks_normals, lacks_uvs }))
     };
     Ok(looks.iter().map(look).collect())
 }

@@ -135,6 +135,14 @@ impl Scene {
         world.scene.remove(id).map(drop).map_err(refused)
     }
 
+    /// Removes the objects from a number on, and counts from there again.
+    fn truncate(&mut self, first: usize) -> PyResult<()> {
+        let later: Vec<_> = self.world.members.range(first..).map(|(number, _)| *number).collect();
+        later.into_iter().try_for_each(|number| self.remove(number))?;
+        self.edit().next_number = first;
+        Ok(())
+    }
+
     fn replace(&mut self, number: usize, placed: &Placed) -> PyResult<()> {
         let (id, world) = (self.world.id(number)?, self.edit());
         // Each step checks its own mesh's range, so a scratch scene checks both before either changes.

@@ -1,6 +1,7 @@
 """Materials, names and poses in files, and saves and pickles."""
 
 import base64
+import copy
 import json
 import pickle
 from pathlib import Path
@@ -214,3 +215,59 @@ def test_damaged_bytes_are_an_error():
     for damaged, cause in [(data[:-1], "cut short"), (data[:99] + b"?" + data[100:], "damaged"), (b"", "empty")]:
         with pytest.raises(ValueError, match=cause):
             meshblade.loads(damaged)
+
+
+def test_what_a_clip_posed_is_saved_where_it_is(puppet, tmp_path):
+    body, hat = meshblade.load(puppet, time=0.5)
+    for meshes in [[body, hat], [body.transformed(np.diag([2, 1, 1, 1])), hat], [hat.posed(0, 1)]]:
+        meshblade.save(tmp_path / "a.glb", meshes)
+        again = meshblade.load(tmp_path / "a.glb")
+        assert_allclose([mesh.bounds for mesh in again], [mesh.bounds for mesh in meshes], atol=1e-6)
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
+def test_a_copy_keeps_its_file(puppet, duplicate):
+    pieces = meshblade.load(puppet)[0].cut([0, 0, 0], X)
+    scene = Scene(pieces)
+    other = duplicate(scene)
+    del other[0]
+    assert duplicate(pieces)[0] is pieces[0] and duplicate(pieces).is_cut and len(scene) == 2
+    assert duplicate(pieces[0]).clips == other[1].clips == ["jump"]
+
+
+def test_a_caps_texture_is_upright_on_any_mesh_that_has_uvs(tmp_path):
+    Image.new("RGB", (2, 2)).save(tmp_path / "a.png")
+    material = Material(texture=tmp_path / "a.png", name="grain")
+    meshblade.save(tmp_path / "cube.glb", CUBE)
+    colored = Mesh(BOX.vertices, BOX.faces, uvs=CUBE.uvs, colors=np.ones((8, 3)))
+    for mesh in [CUBE, colored, *meshblade.load(tmp_path / "cube.glb")]:
+        (piece,) = mesh.cut([0, 0, 0], [0, 0, 1], keep="back", cap=material, cap_uv=[0, 0, 0.5, 0.5])
+        corners = piece.faces[piece.is_cap]
+        assert_allclose(piece.uvs[corners], piece.vertices[corners][..., :2] / 2 + 0.25, atol=1e-6)
+        meshblade.save(tmp_path / "a.glb", piece)
+        assert drawn_with(tmp_path / "a.glb") == {mesh.name: [("grain", True)]}
+    with pytest.raises(ValueError, match="needs a mesh with uvs"):
+        Mesh(BOX.vertices, BOX.faces).cut([0, 0, 0], X, cap=material)
+
+
+def test_insides_add_up_and_survive_a_join_and_a_save(tmp_path):
+    crate = textured_box().transformed(trimesh.transformations.translation_matrix([0, 3, 0]))
+    model = meshblade.join([crate.with_insides({"crate": "red"}), CUBE])
+    model = meshblade.loads(meshblade.dumps(model)).with_insides({"cube": "blue"})
+    meshblade.save(tmp_path / "a.glb", model.cut([0, 0, 0], X)[0])
+    assert [name for name, _ in drawn_with(tmp_path / "a.glb")["model"]] == ["crate", "red", "blue"]
+
+
+def test_restored_things_are_whole_and_share_their_materials(tmp_path):
+    shards = sample("watermelon").cut(Shape.cells(4))
+    again = meshblade.loads(meshblade.dumps(shards))
+    assert Structure(again).bonds == shards.bonds
+    assert_array_equal(again.outlines[0].points, shards.outlines[0].points)
+    meshblade.save(tmp_path / "a.glb", Scene(pickle.loads(pickle.dumps(list(shards)))))
+    assert (tmp_path / "a.glb").read_bytes().count(b'"rind"') == 1
+
+    scene = Scene(CUBE)
+    restored, _ = meshblade.loads(meshblade.dumps([scene, CUBE]))
+    assert restored.add(CUBE) == scene.add(CUBE) and scene[scene.pick([0, 0.1, 9], [0, 0, -1]).mesh] is CUBE
+    odd = pickle.loads(pickle.dumps(Mesh(BOX.vertices, BOX.faces, attributes={("a", 1): np.ones(8)}, name=3)))
+    assert (odd.name, list(odd.attributes)) == (3, [("a", 1)])
