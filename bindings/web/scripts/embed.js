@@ -20,6 +20,8 @@ function writeModule(path, value, type) {
 
 const glue = readFileSync('dist/wasm/raw.js');
 assert.ok(glue.equals(take('full/dist/raw.js')), 'the two builds of the wasm must have the same JavaScript');
+// Nothing public has these, and older TypeScript libraries lack the symbol.
+writeFileSync('dist/wasm/raw.d.ts', readFileSync('dist/wasm/raw.d.ts', 'utf8').replaceAll('[Symbol.dispose](): void;', ''));
 const exports = createHash('sha256').update(glue).digest('hex').slice(0, 16);
 
 for (const [folder, name] of [['dist/wasm', 'bytes'], ['full/dist', 'index']]) {

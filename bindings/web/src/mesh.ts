@@ -4,7 +4,7 @@ import { checkNames, CUT_OPTIONS } from './options.js';
 import { Reader } from './record.js';
 import { heapDoubles } from './runtime.js';
 import { withShape } from './shapes.js';
-import type { CutOptions, ExportedArrays, Findings, Hit, Mass, MeshArrays, PickOptions, Place, Shape, Side, Vec3 } from './types.js';
+import type { AnyShape, CutOptions, ExportedArrays, Findings, Hit, Mass, MeshArrays, PickOptions, Place, Side, Vec3 } from './types.js';
 import { RawBuilder, type RawMesh } from './wasm/raw.js';
 
 /** @internal Flags of the wasm's pick. */
@@ -15,7 +15,7 @@ export interface Piece extends Place {
   mesh: Mesh;
 }
 
-export interface Cut extends Findings {
+export interface Cut extends Omit<Findings, 'bonds'> {
   /** Front ones first; none for a miss. */
   pieces: Piece[];
   /** For a miss, the mesh's side of each plane, unless `keep` drops it. A blade or a swipe drops nothing that it misses. */
@@ -108,7 +108,7 @@ export class Mesh extends Handle<RawMesh> {
   }
 
   /** Cuts it, as `matrix` (16 numbers, by columns) places it in the shape's space. The mesh itself stays. */
-  cut(shape: Shape, options: CutOptions = {}, matrix: ArrayLike<number> = []): Cut {
+  cut(shape: AnyShape, options: CutOptions = {}, matrix: ArrayLike<number> = []): Cut & Findings {
     checkNames(options, CUT_OPTIONS);
     const { raw } = this;
     return lending(withShape(shape, (tool) => raw.cut(doubles(matrix, 'matrix'), tool, optionNumbers(options))), (result) => {

@@ -6,7 +6,7 @@ import { checkNames, CUT_OPTIONS } from './options.js';
 import { Reader } from './record.js';
 import { type Choice, idList, Search } from './search.js';
 import { PreparedShape, withShape } from './shapes.js';
-import type { CutOptions, Findings, Mass, Place, Shape, Vec3, View } from './types.js';
+import type { AnyShape, CutOptions, Findings, Mass, Place, Vec3, View } from './types.js';
 import { RawScene } from './wasm/raw.js';
 
 const REASONS = ['maxTimesCut', 'maxVertices', 'minVolume', 'unseen', 'maxPieces', 'maxTriangles', 'stale', 'memory'] as const;
@@ -158,14 +158,14 @@ export class Scene extends Handle<RawScene> {
   }
 
   /** Replaces each object that the shape cuts with its pieces, and applies the limits. */
-  cut(shape: Shape, options: SceneCutOptions = {}): Changes {
+  cut(shape: AnyShape, options: SceneCutOptions = {}): Changes {
     checkNames(options, OPTIONS);
     const { raw } = this;
     return readChanges(new Reader(withShape(shape, (tool) => raw.cut(tool, optionNumbers(options), idList(options)))));
   }
 
   /** @internal The shape with any cells drawn, and the objects that it may cut. */
-  aim(shape: Shape, choice: Choice): [PreparedShape, number[]] {
+  aim(shape: AnyShape, choice: Choice): [PreparedShape, number[]] {
     const [layers, only] = [choice.layers ?? ALL_LAYERS, idList(choice)];
     const drawn = withShape(shape, (tool) => this.raw.draw(tool, layers, only));
     return [new PreparedShape(drawn), Array.from(this.raw.reached(drawn, layers, only))];

@@ -3,7 +3,7 @@ import { cameraNumbers, doubles, points, rows } from './arguments.js';
 import { Handle, lending, made } from './handle.js';
 import type { Mesh } from './mesh.js';
 import { checkNames } from './options.js';
-import type { Pattern, Shape, View } from './types.js';
+import type { AnyShape, Pattern, View } from './types.js';
 import { RawShape, RawTool } from './wasm/raw.js';
 
 /** A solid to carve with. Make it once, and place it for each cut. The ready-made ones are centred, and lie along y. */
@@ -62,7 +62,7 @@ function pattern(shape: Pattern): RawShape {
 }
 
 /** @internal The caller frees it. */
-export function toRaw(shape: Exclude<Shape, PreparedShape>): RawShape {
+export function toRaw(shape: Exclude<AnyShape, PreparedShape>): RawShape {
   if ('planes' in shape) return RawShape.planes(rows(shape.planes, 4, 'a plane'));
   if ('blade' in shape) return RawShape.blade(rows(shape.blade, 3, "a blade's corner"));
   if ('from' in shape) return RawShape.swipe(onScreen(shape, [shape.from, shape.to]));
@@ -77,6 +77,6 @@ export function toRaw(shape: Exclude<Shape, PreparedShape>): RawShape {
 }
 
 /** @internal */
-export function withShape<Result>(shape: Shape, work: (raw: RawShape) => Result): Result {
+export function withShape<Result>(shape: AnyShape, work: (raw: RawShape) => Result): Result {
   return shape instanceof PreparedShape ? work(shape.raw) : lending(toRaw(shape), work);
 }

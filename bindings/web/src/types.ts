@@ -85,14 +85,18 @@ export interface Pattern<Vector = ArrayLike<number>> {
   stretch?: number;
 }
 
+/** What cuts along planes. */
 export type Shape =
   /** Up to 128, as a, b, c, d: the front is where ax + by + cz > d. */
   | { planes: ArrayLike<number>[] }
   /** Three or four corners of a flat convex polygon, which severs only what it touches. */
   | { blade: ArrayLike<number>[] }
   /** A straight stroke between two points from -1 to 1, with y up. */
-  | ({ from: ArrayLike<number>; to: ArrayLike<number> } & View)
-  /** A stroke through such points, which cuts just where it passes. `kerf` is its width in the world. */
+  | ({ from: ArrayLike<number>; to: ArrayLike<number> } & View);
+
+export type AnyShape =
+  | Shape
+  /** A stroke through points from -1 to 1, which cuts just where it passes. `kerf` is its width in the world. */
   | ({ path: ArrayLike<number>[]; kerf?: number } & View)
   /** What a blade sweeps, as the six numbers of its base and tip at each moment. */
   | { edges: ArrayLike<number>[]; kerf?: number }

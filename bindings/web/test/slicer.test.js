@@ -234,3 +234,57 @@ test('a long game does not grow the memory', () => {
   });
   assert.deepEqual([sizes[499], slicer.objects.length], [sizes[150], 9]);
 });
+
+test('a restored game tells objects of one name apart, and has parts that were added late', () => {
+  const crates = (made = game()) => {
+    [0, 3, 6].forEach((x) => made.slicer.add(box('crate').translateX(x)));
+    made.scene.children[0].add(box('lid', 1, 0.2, 1).translateY(0.55));
+    return made;
+  };
+  const [original, later] = [crates(), crates()];
+  original.slicer.remove(original.scene.children[1]);
+  original.slicer.cut(plane(1, 0, 0, 0), { density: 50 });
+  later.slicer.restore(original.slicer.save());
+  assertNear(later.scene.children.map((object) => object.position.x), [6, 0.25, -0.25]);
+  assertNear(later.slicer.pieces[0].cut.body.mass, original.slicer.pieces[0].cut.body.mass);
+});
+
+test('an object is cut as it is drawn now, and one that is not drawn troubles no other', () => {
+  const { slicer, scene } = game();
+  const [part, lost, seedling, pooled, orphan] = [box(), box(), box(), Object.assign(box(), { visible: false }), box()];
+  seedling.scale.setScalar(0);
+  scene.add(new THREE.Group().add(orphan));
+  [new THREE.Group().add(part), lost, seedling, pooled, orphan].forEach((object) => slicer.add(object));
+  assert.throws(() => slicer.add(part), /has been added already/);
+  [part.position.x, lost.position.y] = [10, NaN];
+  orphan.parent.removeFromParent();
+  slicer.update(0.1);
+  assert.equal(slicer.cut(plane(1, 0, 0, 0)).isCut, false);
+  slicer.search().decals({ center: vector(10, 0, 0.5), direction: vector(0, 0, -1), size: vector(0.5, 0.5, 0.5) }, paint());
+  assert.deepEqual(slicer.cut(plane(1, 0, 0, 10)).map((piece) => piece.cut.isClosed), [true, true]);
+  [lost.position.y, pooled.visible] = [0, true];
+  seedling.scale.setScalar(2);
+  slicer.update(0.1);
+  const pieces = slicer.cut(plane(1, 0, 0, 0));
+  assert.deepEqual([volumes(pieces).sort(), pieces.some((piece) => Number.isNaN(piece.cut.body.velocity.y))], [[0.5, 0.5, 0.5, 0.5, 4, 4], false]);
+});
+
+test('what stands is outside the budget', () => {
+  const { slicer } = game({ maxPieces: 4 });
+  assertNear(slicer.add(box('wall')).cut({ cells: 12 }, { anchor: () => true }).reduce((sum, shard) => sum + shard.cut.mass.volume, 0), 1);
+  assert.deepEqual([slicer.add(box().translateX(5)).cut(plane(1, 0, 0, 5)).length, slicer.pieces.length], [2, 14]);
+});
+
+test('a listener that throws or cuts again still hears of each piece, before its removal', () => {
+  const [scene, known] = [new THREE.Scene(), new Set()];
+  const onPiece = (piece) => {
+    if (known.add(piece).size === 1) slicer.cut(plane(0, 1, 0, 0));
+    throw new Error('from the listener');
+  };
+  const slicer = new Slicer(scene, { maxPieces: 3, onPiece, onRemove: (object) => assert.ok(!object.cut || known.delete(object)) }).add(box());
+  assert.throws(() => slicer.cut(plane(1, 0, 0, 0)), /from the listener/);
+  assert.deepEqual([known, new Set(scene.children), known.size], [new Set(slicer.pieces), known, 3]);
+  assert.throws(() => slicer.cut({ cells: 4 }, { anchor: () => assert.fail('from the anchor') }), /from the anchor/);
+  assert.deepEqual(new Set(scene.children), known);
+  assert.throws(() => slicer.add(box(), { density: -1 }), /density must be/);
+});

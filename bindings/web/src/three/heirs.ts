@@ -36,11 +36,13 @@ function hide(mesh: ThreeMesh): void {
 }
 
 /** Puts a body in the place of its root's meshes, or of its earlier body. */
-export function installBody(body: Piece, { frame: root, look }: Staging): void {
+export function installBody(body: Piece, { frame: root, look, rigging }: Staging): void {
   const earlier = bodies.get(root);
   if (earlier?.parent === root) earlier.removeFromParent().geometry.dispose();
   else look.meshes.forEach(hide);
   bodies.set(root, body);
+  // Its bones have a texture on the GPU, which is made again if a later body needs it.
+  body.geometry.addEventListener('dispose', () => rigging?.skeleton?.dispose());
   body.matrixAutoUpdate = true;
   new Matrix4().decompose(body.position, body.quaternion, body.scale);
   root.add(body);

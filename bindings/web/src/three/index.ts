@@ -1,14 +1,15 @@
 export { init, memoryBytes, releaseMemory } from '../runtime.js';
 export { Tool } from '../shapes.js';
 export { isStroke } from '../strokes.js';
+export type { Limits, Listener } from './cutting.js';
 export type { Insides } from './look.js';
 export type { SliceOptions } from './options.js';
 export { type Body, colliders, hull, type Motion } from './physics.js';
 export type { Piece } from './piece.js';
 export { installRaycast, raycast } from './raycast.js';
 export type { Cut } from './result.js';
-export type { ObjectOptions } from './roster.js';
+export type { ObjectOptions } from './member.js';
 export type { Contact, Search } from './search.js';
 export type { Blade, Carving, Path, Shape, Swing, Swipe } from './shapes.js';
 export { slice } from './slice.js';
-export { type BlowOptions, type Choice, type Limits, type Listener, Slicer, type SlicerOptions } from './slicer.js';
+export { type BlowOptions, type Choice, Slicer, type SlicerOptions } from './slicer.js';

@@ -1,6 +1,6 @@
 // The options of a cut in three.js.
 import type { Mesh } from '../mesh.js';
-import { CUT_OPTIONS } from '../options.js';
+import { checkNames, CUT_OPTIONS } from '../options.js';
 import type { CutOptions } from '../types.js';
 import type { Look } from './look.js';
 import type { PieceOptions } from './piece.js';
@@ -15,6 +15,15 @@ export interface SliceOptions extends Omit<CutOptions, 'capSubmesh'>, PieceOptio
 
 const OF_CORE = CUT_OPTIONS.filter((name) => name !== 'capSubmesh');
 export const SLICE_OPTIONS = [...OF_CORE, 'capMaterial', 'bake', 'whole', 'insides', 'clips', 'layers', 'density', 'speed', 'motion'];
+
+/** The wasm checks its own when it cuts. These reach it only later, if at all. */
+export function checkOptions(options: Pick<SliceOptions, 'density' | 'speed'> & { importance?: number }, known: string[]): void {
+  checkNames(options, known);
+  const { density = 1, speed = 0, importance = 1 } = options;
+  if (!(density > 0 && Number.isFinite(density + speed) && importance >= 0)) {
+    throw new RangeError('density must be above 0, it and speed must be finite, and importance must be 0 or more');
+  }
+}
 
 export function coreOptions(options: SliceOptions, mesh?: Mesh, look?: Look): CutOptions {
   const core: Record<string, unknown> = { capSubmesh: (options.capMaterial ?? look?.capMaterial) && mesh?.capSubmesh };

@@ -11,7 +11,7 @@ import { deforms, type Rigging } from './pose.js';
 import type { Staging } from './subject.js';
 
 /** What a piece knows of the cut that made it. */
-export class Origin {
+export interface Origin {
   /** The mesh that it comes from; the first, if several were cut as one. */
   source: ThreeMesh;
   /** In the world, at density 1. */
@@ -21,17 +21,27 @@ export class Origin {
   sides: Side[];
   isClosed: boolean;
   /** For a shard, the place of its seed. */
+  cell?: number;
+  /** What a physics engine needs. */
+  readonly body: Body;
+}
+
+/** It works the body out when that is first asked for. */
+class LazyOrigin implements Origin {
+  source: ThreeMesh;
+  mass: Mass;
+  push: Vector3;
+  sides: Side[];
+  isClosed: boolean;
   declare cell?: number;
   #body: Body | (() => Body);
 
-  /** @internal */
   constructor(source: ThreeMesh, mass: Mass, place: Place, isClosed: boolean, body: () => Body) {
     [this.source, this.mass, this.push, this.sides, this.isClosed] = [source, mass, new Vector3(...place.push), place.sides, isClosed];
     if (place.cell !== undefined) this.cell = place.cell;
     this.#body = body;
   }
 
-  /** What a physics engine needs. */
   get body(): Body {
     return (this.#body = typeof this.#body === 'function' ? this.#body() : this.#body);
   }
@@ -96,6 +106,6 @@ export function makePiece(mesh: Mesh, parent: Staging, matrix: Matrix4, where: P
   dress(piece, look);
   piece.updateMatrixWorld();
   const [atCut, { density, speed, motion }] = [piece.matrix.clone(), options];
-  piece.cut = new Origin(look.meshes[0], mass, where, mesh.isClosed, () => bodyOf(piece, atCut, piece.cut.push, { density, speed, motion }));
+  piece.cut = new LazyOrigin(look.meshes[0], mass, where, mesh.isClosed, () => bodyOf(piece, atCut, piece.cut.push, { density, speed, motion }));
   return { piece, look: { meshes: [piece], tints: [], stretches, naming, capMaterial, insides: [] } };
 }

@@ -4,7 +4,9 @@ import type { Bond, Findings, Outline, Report } from '../types.js';
 import type { Piece } from './piece.js';
 
 /** The loose pieces, placed in the world, with what else the cut found. */
-export type Cut = Piece[] & {
+export type Cut = Piece[] & Details;
+
+export interface Details {
   /** False for a miss. A wound in a character, for one, gives no loose piece. */
   readonly isCut: boolean;
   /** What is left of a character that was cut whole. It is in the character already. */
@@ -14,7 +16,7 @@ export type Cut = Piece[] & {
   readonly report: Report;
   /** After a shatter, between places in this list. */
   readonly bonds: Bond[];
-};
+}
 
 /** The cut of one solid or model. */
 export interface Outcome extends Findings {

@@ -6,6 +6,7 @@ import { toGeometry } from './geometry.js';
 import { riggedMesh } from './piece.js';
 import type { Roster } from './roster.js';
 import { pair, triple, viewOf } from './shapes.js';
+import { decals } from './whole.js';
 
 export interface Contact {
   /** What was added to the Slicer, or a piece. */
@@ -93,6 +94,7 @@ export class Search {
       const { look, rigging, frame, local } = this.#roster.byId.get(object)!.staging;
       const geometry = toGeometry(arrays, look.naming).setAttribute('uv', new BufferAttribute(uvs.map((value, at) => (at % 2 ? 1 - value : value)), 2));
       const decal = riggedMesh(geometry.applyMatrix4(local), material, rigging);
+      decals.add(decal);
       frame.add(decal);
       return decal;
     });

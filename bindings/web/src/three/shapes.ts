@@ -1,7 +1,7 @@
 // From shapes in three.js's terms to the package's own.
 import { Box3, type BufferGeometry, type Camera, Matrix4, type Mesh as ThreeMesh, type Plane, Quaternion, Vector3, type Vector2Like, type Vector3Like, WebGPUCoordinateSystem } from 'three';
 import { PreparedShape, Tool, toRaw } from '../shapes.js';
-import type { Pattern, Shape as CoreShape, Vec3, View } from '../types.js';
+import type { AnyShape as CoreShape, Pattern, Vec3, View } from '../types.js';
 import { boxOf, isKnown } from './bounds.js';
 import { JointCache, prepare } from './cache.js';
 import { canFollow } from './drawn.js';

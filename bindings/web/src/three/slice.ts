@@ -2,22 +2,22 @@
 import type { Matrix4, Mesh as ThreeMesh, Object3D } from 'three';
 import { optionNumbers } from '../arguments.js';
 import type { Cut as CoreCut } from '../mesh.js';
-import { checkNames } from '../options.js';
 import { heap } from '../runtime.js';
 import { Scene } from '../scene.js';
 import type { PreparedShape } from '../shapes.js';
+import type { Findings } from '../types.js';
 import { drawnMeshes } from './drawn.js';
 import { heirOf, installBody, sceneOptions } from './heirs.js';
-import { coreOptions, SLICE_OPTIONS, type SliceOptions } from './options.js';
+import { checkOptions, coreOptions, SLICE_OPTIONS, type SliceOptions } from './options.js';
 import { makePiece, type Piece } from './piece.js';
-import { type Cut, type Outcome, toCut } from './result.js';
+import { type Cut, type Details, type Outcome, toCut } from './result.js';
 import { cameraOf, mayReach, prepareShape, type Shape } from './shapes.js';
 import { type Solid, solidsOf } from './solids.js';
 import { type Subject, subjectOfSolid, toWorld } from './subject.js';
 import { meshesOfWhole, subjectOfWhole } from './whole.js';
 
 /** The cut of one solid, whose meshes are still to be freed. */
-interface Work extends CoreCut {
+interface Work extends CoreCut, Findings {
   subject: Subject;
   matrix: Matrix4;
 }
@@ -79,10 +79,13 @@ function sliceWhole(root: Object3D, meshes: ThreeMesh[], shape: PreparedShape, o
  *
  * It changes nothing in the scene, but for a character that is cut `whole`. That stays, and loses what came off.
  */
+export function slice(object: Object3D, shape: Shape, options: SliceOptions & { whole: true }): Cut;
+/** The list has all that a `Cut` has. Those fields are optional here, so that any list of pieces fits the type. */
+export function slice(object: Object3D, shape: Shape, options?: SliceOptions): Piece[] & Partial<Details>;
 export function slice(object: Object3D, shape: Shape, options: SliceOptions = {}): Cut {
   heap();
   if (!object?.isObject3D) throw new TypeError('slice takes one Object3D; for several, pass their parent');
-  checkNames(options, SLICE_OPTIONS);
+  checkOptions(options, SLICE_OPTIONS);
   const tool = prepareShape(shape);
   try {
     const meshes = (options.whole ? meshesOfWhole : drawnMeshes)(object, options.layers ?? cameraOf(shape)?.layers);

@@ -2,7 +2,8 @@
 import type { Vector3Like } from 'three';
 import { type Group, Structure } from '../structure.js';
 import type { Bond } from '../types.js';
-import type { Member, Roster } from './roster.js';
+import type { Member } from './member.js';
+import type { Roster } from './roster.js';
 import { triple } from './shapes.js';
 
 export interface Wall {
@@ -20,6 +21,10 @@ export class Walls {
 
   holds(member: Member): boolean {
     return this.#places.has(member);
+  }
+
+  get held(): Member[] {
+    return [...this.#places.keys()];
   }
 
   adopt(wall: Wall): void {
@@ -46,13 +51,13 @@ export class Walls {
   }
 
   /** What no anchor holds is loose from the start. */
-  raise(shards: Member[], bonds: Bond[], isAnchor: (member: Member) => boolean): void {
+  raise(shards: Member[], bonds: Bond[], anchors: boolean[]): void {
     const { scene } = this.roster;
     const placed = shards.map(({ id }) => ({ mesh: scene.meshOf(id), matrix: scene.get(id).matrix }));
     const wall = { structure: Structure.from(placed, bonds), shards: [...shards] };
     placed.forEach(({ mesh }) => mesh.dispose());
     this.adopt(wall);
-    shards.forEach((member, shard) => isAnchor(member) && wall.structure.anchor(shard));
+    anchors.forEach((isAnchor, shard) => isAnchor && wall.structure.anchor(shard));
     this.#loosen(wall, wall.structure.damage([0, 0, 0], 1, 0));
   }
 

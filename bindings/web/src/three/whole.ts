@@ -151,10 +151,13 @@ const models = new JointCache<Built>();
 /** For each object that a cut left a body in, that mesh. */
 export const bodies = new WeakMap<Object3D, ThreeMesh>();
 
+/** They lie on a surface, and are no part of its solid. */
+export const decals = new WeakSet<ThreeMesh>();
+
 /** The meshes that are cut when an object is cut whole. */
 export function meshesOfWhole(root: Object3D, layers: Layers | undefined): ThreeMesh[] {
   const [drawn, body] = [drawnMeshes(root, layers), bodies.get(root)];
-  return body?.parent === root ? drawn.filter((mesh) => mesh === body) : drawn;
+  return drawn.filter((mesh) => (body?.parent === root ? mesh === body : !decals.has(mesh)));
 }
 
 /** Nothing, if no triangle is drawn. */

@@ -38,6 +38,8 @@ pub struct Tracker {
 
 /// A swing that lasts this many frames, as a fan's does, starts anew.
 const LONGEST_SWING: usize = 1024;
+/// An edge touches a box when it is within this many of the mesh's tolerances.
+const TOUCHING_TOLERANCES: f64 = 100.0;
 
 impl Tracker {
     /// Slower motion cuts nothing. The speed is in world units a second for a sword, and pixels for a finger.
@@ -205,8 +207,10 @@ fn stroke_along(trail: &[[Vec3; 2]], camera: Option<&Camera>, kerf: f64) -> Shap
     stroke.unwrap_or(Shape::nothing())
 }
 
+/// An edge that only touches the box is in it, or a stroke that ended there would nick the mesh.
 fn is_in_box(edge: &Ray, object: &Object) -> bool {
-    let (ray, bounds) = (edge.pulled_back(&object.to_world), object.mesh.bounds());
+    let margin = TOUCHING_TOLERANCES * object.mesh.tolerance();
+    let (ray, bounds) = (edge.pulled_back(&object.to_world), object.mesh.bounds().grown(margin));
     let (enter, leave) = (0..3).fold((ray.near, ray.far), |(enter, leave), k| {
         let [a, b] = [bounds.min[k], bounds.max[k]].map(|side| (side - ray.origin[k]) / ray.direction[k]);
         (enter.max(a.min(b)), leave.min(a.max(b)))
