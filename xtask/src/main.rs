@@ -5,6 +5,7 @@ mod bevy;
 mod layers;
 mod lint;
 mod native;
+mod packages;
 mod platforms;
 mod shell;
 mod soak;

@@ -2,9 +2,9 @@
 
 use crate::shell::{Outcome, Task, cargo, run};
 use crate::tools::node_modules;
-use crate::{bevy, native, platforms, web, wheel};
+use crate::{bevy, native, packages, platforms, web, wheel};
 
-pub const ALL: [(&str, Task); 10] = [
+pub const ALL: [(&str, Task); 11] = [
     ("rust", rust),
     ("gltf", gltf),
     ("x86", platforms::x86),
@@ -14,6 +14,7 @@ pub const ALL: [(&str, Task); 10] = [
     ("unity", native::unity),
     ("web", web::test),
     ("python", wheel::test),
+    ("packages", packages::check),
     ("bevy", bevy::test),
 ];
 

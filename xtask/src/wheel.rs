@@ -1,17 +1,25 @@
 //! The Python package.
 
 use std::path::PathBuf;
+use std::process::Command;
 
 use crate::shell::{Outcome, Stop, command, run, scratch, target_dir};
 use crate::tools::{python, python_with};
 
 pub const MANIFEST: &str = "bindings/python/Cargo.toml";
 
+/// One of maturin's tasks, for this package.
+pub fn maturin(task: &str) -> Outcome<Command> {
+    let python = python("maturin", "maturin>=1.16,<2")?;
+    let mut maturin = command(python.with_file_name("maturin"), &format!("{task} --locked -m {MANIFEST} -i"));
+    maturin.arg(python).env("CARGO_TARGET_DIR", target_dir());
+    Ok(maturin)
+}
+
 fn build() -> Outcome<PathBuf> {
-    let (maturin, folder) = (python("maturin", "maturin>=1.16,<2")?, scratch("wheel")?);
+    let folder = scratch("wheel")?;
     std::fs::remove_dir_all(&folder)?;
-    let mut build = command(maturin.with_file_name("maturin"), &format!("build --release --locked -m {MANIFEST} -o"));
-    run(build.arg(&folder).arg("-i").arg(&maturin).env("CARGO_TARGET_DIR", target_dir()))?;
+    run(maturin("build --release")?.arg("-o").arg(&folder))?;
     Ok(folder.read_dir()?.next().ok_or(Stop::Failed("maturin made no wheel".into()))??.path())
 }
 

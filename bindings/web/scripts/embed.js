@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 
 /** Reads a file that the packages do not ship. */
@@ -30,8 +30,3 @@ for (const [folder, name] of [['dist/wasm', 'bytes'], ['full/dist', 'index']]) {
 }
 writeModule('dist/wasm/unpack-bytes', gzipSync(take('dist/wasm/unpack_bg.wasm'), { level: 9 }).toString('base64'), 'string');
 ['dist/wasm/raw_bg.wasm.d.ts', 'dist/wasm/unpack_bg.wasm.d.ts', 'full/dist/raw_bg.wasm.d.ts', 'full/dist/raw.d.ts'].forEach(take);
-
-for (const folder of ['dist', 'full/dist']) {
-  copyFileSync('../../docs/web.md', `${folder}/README.md`);
-  for (const name of ['LICENSE-MIT', 'LICENSE-APACHE']) copyFileSync(`../../${name}`, `${folder}/${name}`);
-}
