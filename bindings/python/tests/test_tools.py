@@ -170,8 +170,10 @@ def test_bad_input_names_its_cause(fault, kind, cause):
         fault()
 
 
-def test_the_manuals_example_runs():
-    root = Path(__file__).parents[3]
-    names = {"melon": meshblade.load(root / "samples/watermelon.glb")[0]}
-    exec((root / "docs/python.md").read_text().split("```python")[1].split("```")[0], names)  # noqa: S102
+def test_the_manuals_examples_run(tmp_path, monkeypatch):
+    root, names = Path(__file__).parents[3], {}
+    (tmp_path / "samples").symlink_to(root / "samples")
+    monkeypatch.chdir(tmp_path)
+    for block in (root / "docs/python.md").read_text().split("```python")[1:]:
+        exec(block.split("```")[0], names)  # noqa: S102
     assert names["bitten"].is_closed and names["fallen"] and names["changes"].cuts and names["depths"][1] < 0
