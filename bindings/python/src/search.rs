@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use meshblade::{Attribute, Bounds, Capsule, Decal, Mesh, Projector, SceneHit, SceneSearch, Sweep, Transform, Volume};
+use meshblade::{Bounds, Capsule, Decal, Projector, SceneHit, SceneSearch, Sweep, Transform, Volume};
 use numpy::IntoPyArray;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -170,13 +170,7 @@ impl Search {
 
 /// It has its owner's pose and place, and the picture's UVs.
 fn decal_mesh(owner: &Placed, decal: &Decal) -> PyResult<Placed> {
-    let arrays = decal.arrays();
-    let kept = owner.mesh.attributes().filter(|(kind, _)| !matches!(kind, Attribute::Custom(_) | Attribute::Tangent));
-    let channels = kept.filter_map(|(kind, width)| Some((kind, width, arrays.attribute(kind)?)));
-    let builder = Mesh::builder(arrays.positions(), arrays.indices());
-    let builder = channels.fold(builder, |builder, (kind, width, values)| builder.attribute(kind, width, values));
-    let mesh = builder.uvs(0, decal.uvs()).build();
-    let mesh = owner.mesh.pose().iter().fold(mesh, |mesh, pose| mesh?.posed(pose)).map_err(refused)?;
+    let mesh = decal.to_mesh(&owner.mesh).map_err(refused)?;
     let look = Look { has_file_uvs: true, lacks_normals: owner.look.lacks_normals, ..Look::default() };
     Ok(Placed { mesh, to_world: owner.to_world, look: Arc::new(look) })
 }

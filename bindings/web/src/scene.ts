@@ -102,9 +102,9 @@ export class Scene extends Handle<RawScene> {
     this.raw.set_limits(new Float64Array(values), limits.visibleFrom ? cameraNumbers(limits.visibleFrom, [2, 2]) : new Float64Array());
   }
 
-  /** Adds an object that shares a mesh, which you may then dispose of. Returns its number. */
-  insert(mesh: Mesh, matrix: ArrayLike<number> = []): number {
-    return this.raw.insert(mesh.raw, doubles(matrix, 'matrix'));
+  /** Adds an object that shares a mesh, which you may then dispose of. Returns its number. The budget counts one that `isPiece`. */
+  insert(mesh: Mesh, matrix: ArrayLike<number> = [], { isPiece = false } = {}): number {
+    return this.raw.insert(mesh.raw, doubles(matrix, 'matrix'), isPiece);
   }
 
   remove(object: number): void {

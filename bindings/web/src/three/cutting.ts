@@ -79,7 +79,7 @@ export class Cutting {
     const { scene } = this.roster;
     const posed = scene.meshOf(member.id);
     const [rigid, { matrix }] = [posed.baked(), scene.get(member.id)];
-    const piece: Newcomer = { object: scene.insert(rigid, matrix), sides: [], push: [0, 0, 0], joint: undefined };
+    const piece: Newcomer = { object: scene.insert(rigid, matrix, { isPiece: true }), sides: [], push: [0, 0, 0], joint: undefined };
     [posed, rigid].forEach((mesh) => mesh.dispose());
     return this.#succeed(member, { pieces: [piece], bonds: [], retired: [] }, { ...member.source.options, motion: member.inheritance })[0].piece;
   }

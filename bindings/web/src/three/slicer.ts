@@ -122,7 +122,7 @@ export class Slicer {
     return stop;
   }
 
-  /** Makes all that is left of an object one loose, rigid piece, as when a character dies. No budget retires it. */
+  /** Makes all that is left of an object one loose, rigid piece, as when a character dies. */
   release(object: Object3D): Piece {
     const member = this.#roster.byObject.get(object);
     if (!member) throw new Error(`"${object?.name}" is not in the Slicer`);

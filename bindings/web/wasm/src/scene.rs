@@ -63,11 +63,12 @@ impl RawScene {
         Self::default()
     }
 
-    pub fn insert(&mut self, mesh: &RawMesh, matrix: &[f64]) -> Outcome<f64> {
+    pub fn insert(&mut self, mesh: &RawMesh, matrix: &[f64], is_piece: bool) -> Outcome<f64> {
         if self.0.len() >> SLOT_BITS > 0 {
             return Err(JsError::new("a scene holds at most 2,097,152 objects"));
         }
-        Ok(number(self.0.insert(mesh.0.clone(), transform(matrix)?)?))
+        let insert = if is_piece { Scene::insert_piece } else { Scene::insert };
+        Ok(number(insert(&mut self.0, mesh.0.clone(), transform(matrix)?)?))
     }
 
     pub fn remove(&mut self, object: f64) -> Outcome<()> {

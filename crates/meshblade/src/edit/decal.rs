@@ -11,7 +11,7 @@ use super::Blend;
 use crate::error::{Result, require};
 use crate::math::vector::{Vec3, basis, cross, dot, is_in_world, mix, scale, to_f32, to_f64, unit};
 use crate::math::{Bounds, Transform};
-use crate::mesh::Arrays;
+use crate::mesh::{Arrays, Mesh};
 use crate::query::{Cuboid, Hit, Search};
 
 /// A box that throws a picture along its length.
@@ -89,6 +89,16 @@ impl Decal {
     /// Where each vertex is in the picture, from 0 to 1, with v = 0 at its top.
     pub fn uvs(&self) -> &[[f32; 2]] {
         &self.uvs
+    }
+
+    /// A mesh with the pose and the attributes of the one that it was made on, and the picture's UVs as set 0. An empty
+    /// decal is an error.
+    pub fn to_mesh(&self, source: &Mesh) -> Result<Mesh> {
+        let arrays = self.arrays();
+        let channels = source.attributes().filter_map(|(kind, width)| Some((kind, width, arrays.attribute(kind)?)));
+        let builder = Mesh::builder(arrays.positions(), arrays.indices());
+        let builder = channels.fold(builder, |builder, (kind, width, values)| builder.attribute(kind, width, values));
+        source.pose().iter().fold(builder.uvs(0, self.uvs()).build(), |mesh, pose| mesh?.posed(pose))
     }
 
     /// Whether it has no triangle.

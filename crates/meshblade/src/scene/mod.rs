@@ -115,6 +115,13 @@ impl Scene {
         Ok(self.add(Object::new(mesh, transform), bounds))
     }
 
+    /// As [`insert`](Self::insert), for a piece that was cut elsewhere or saved by itself. The budget counts it.
+    pub fn insert_piece(&mut self, mesh: Mesh, transform: Transform) -> Result<ObjectId> {
+        let bounds = world_box(&mesh, &transform)?;
+        let piece = Some(PieceState { place: 0, volume: mesh.mass().volume(), is_stump: false });
+        Ok(self.add(Object { piece, ..Object::new(mesh, transform) }, bounds))
+    }
+
     fn add(&mut self, object: Object, bounds: Aabb) -> ObjectId {
         self.births += 1;
         self.vacancies.pop();

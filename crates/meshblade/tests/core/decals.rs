@@ -101,3 +101,19 @@ fn each_object_under_a_projector_gets_its_share() {
     assert_eq!(shares.iter().map(|share| share.0).collect::<Vec<_>>(), tiles[..2]);
     assert_near([shares[0].1, shares[1].1], [0.125, 0.375], 1e-6);
 }
+
+#[test]
+fn a_decals_mesh_has_the_pose_of_its_source_and_the_pictures_uvs() {
+    let source = rig::chain(&cube(), 2, [0.0, 1.0]).posed(&rig::bend(2, 0.3, 0.0)).unwrap();
+    let (mut decal, down) = (Decal::new(), [0.0, -1.0, 0.0]);
+    assert!(decal.to_mesh(&source).is_err());
+    source
+        .search()
+        .decal(&Projector::new([0.7, 1.0, 0.5], down, [0.0, 0.0, 1.0], [0.2, 0.2, 1.0]).unwrap(), &mut decal);
+    let mesh = decal.to_mesh(&source).unwrap();
+    let ray = meshblade::Ray::new([0.7, 5.0, 0.5], down).unwrap();
+    let (on_decal, on_source) = (mesh.pick(ray).unwrap(), source.pick(ray).unwrap());
+    assert_near(on_decal.point(), on_source.point(), 0.02);
+    assert_near(on_decal.uv(0).unwrap(), [0.5, 0.5], 0.1);
+    assert!(mesh.pose().is_some());
+}

@@ -44,6 +44,18 @@ fn freed_limbs_are_rigid_and_name_their_joint_and_no_limit_takes_the_stump() {
 }
 
 #[test]
+fn the_budget_counts_an_inserted_piece_and_not_an_inserted_object() {
+    let (mut scene, mut changes) = (Scene::new(), Changes::new());
+    let small = |y| Transform::from_parts([5.0, y, 0.0], [0.0, 0.0, 0.0, 1.0], [0.1; 3]).unwrap();
+    let object = scene.insert(cube().mesh(), small(0.0)).unwrap();
+    let piece = scene.insert_piece(cube().mesh(), small(1.0)).unwrap();
+    scene.insert(cube().mesh(), Transform::IDENTITY).unwrap();
+    scene.limits_mut().max_pieces = Some(2);
+    scene.cut(&mut Cutter::new(), &plane(1.0, 0.0, 0.0, 0.5).into(), &CutOptions::default(), &mut changes).unwrap();
+    assert!(scene.get(object).is_ok() && scene.get(piece).is_err() && scene.len() == 3);
+}
+
+#[test]
 fn the_volume_that_was_cut_counts_dropped_pieces() {
     let (mut scene, mut changes) = (Scene::new(), Changes::new());
     for y in [0, 5] {
