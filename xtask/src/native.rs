@@ -23,8 +23,10 @@ pub fn c() -> Outcome {
     let builds = [
         ("cc", "-std=c99", "example", "so"),
         ("cc", "-std=c99", "test", "so"),
+        ("cc", "-std=c99", "tools", "so"),
         ("cc", "-std=c99", "memory", "so"),
         ("c++", "-std=c++11 -x c++", "test", "a"),
+        ("c++", "-std=c++11 -x c++", "tools", "a"),
     ];
     for (compiler, language, source, kind) in builds {
         let flags = format!(

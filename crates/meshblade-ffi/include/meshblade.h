@@ -19,7 +19,7 @@
 #include <stdint.h>
 
 // Grows by one whenever functions or fields are added. Nothing is ever removed or changed.
-#define MESHBLADE_ABI_VERSION 2
+#define MESHBLADE_ABI_VERSION 3
 
 // Why an object was not cut, or a piece was dropped or retired: the limit of that name.
 #define MESHBLADE_REASON_TIMES_CUT 1
@@ -72,6 +72,22 @@
 // The two pixels of a stroke, and a camera.
 #define MESHBLADE_SWIPE 2
 
+// The options' `tool`, placed by a matrix or at a point. Its outside is the front, so keeping that leaves a hole.
+#define MESHBLADE_TOOL 3
+
+// A kerf, which is a width or 0; and then a blade's base and tip at each moment. It cuts just where it passes.
+#define MESHBLADE_STROKE 4
+
+// The same for a kerf, pixels and a camera.
+#define MESHBLADE_PATH 5
+
+// The Voronoi cells of up to 10,000 points.
+#define MESHBLADE_SEEDS 6
+
+// Cells that are drawn for whatever they shatter. Of these thirteen numbers, any after the first may be left out or 0:
+// a count and a random seed; an impact's point and radius; the direction of radial cracks; a grain and its stretch.
+#define MESHBLADE_CELLS 7
+
 // Makes each part that would fall apart a piece of its own. Blades and swipes always do.
 #define MESHBLADE_ISLANDS 1
 
@@ -87,6 +103,9 @@
 #define MESHBLADE_SET_CAP_COLOR 16
 
 #define MESHBLADE_SET_CAP_UV_RECT 32
+
+// In a scene, only the largest piece of a skinned mesh goes on animating, and no limit takes it. The others are rigid.
+#define MESHBLADE_FREE_LIMBS 65536
 
 #define MESHBLADE_BOTH 0
 
@@ -155,6 +174,19 @@
 
 #define MESHBLADE_SINT32 11
 
+// A radius.
+#define MESHBLADE_BALL 0
+
+// Three sides.
+#define MESHBLADE_BOX 1
+
+// These three have a radius and a length, and lie along y. A cone's tip is at the top.
+#define MESHBLADE_CYLINDER 2
+
+#define MESHBLADE_CONE 3
+
+#define MESHBLADE_CAPSULE 4
+
 typedef int32_t MeshbladeStatus;
 
 // Scratch memory, a planned cut, and the result of the last one. Reuse it, and a cut allocates nothing.
@@ -187,6 +219,9 @@ typedef struct MeshbladeShape {
 // Names an object in its scene, until it is removed or cut. It needs no release.
 typedef uint64_t MeshbladeObject;
 
+// A solid to carve with. It never changes.
+typedef uint64_t MeshbladeTool;
+
 // Distances are in the shape's space. A null pointer to it is all defaults.
 typedef struct MeshbladeOptions {
   uint32_t size;
@@ -210,6 +245,10 @@ typedef struct MeshbladeOptions {
   // u0, v0, u1, v1: each cap is fitted into it.
   float cap_uv_rect[4];
   float cap_color[4];
+  // Unless it is 0, a cap's u is its depth below the uncut surface, as a share of this distance.
+  double cap_depth;
+  // For a shape of kind MESHBLADE_TOOL.
+  MeshbladeTool tool;
 } MeshbladeOptions;
 
 // Objects with transforms, to be picked and cut together.
@@ -300,6 +339,31 @@ typedef struct MeshbladeMeshInfo {
   double max[3];
 } MeshbladeMeshInfo;
 
+typedef struct MeshbladeNode {
+  // An earlier node, or -1.
+  int32_t parent;
+  // 1 if it moves and is in no skin, as a turret does.
+  uint32_t is_animated;
+  // It places the node in its parent, or else in the model's space.
+  double matrix[16];
+} MeshbladeNode;
+
+// A joint's matrix in a pose is its node's in the model's space, times `inverse_bind`.
+typedef struct MeshbladeJoint {
+  uint64_t node;
+  double inverse_bind[16];
+} MeshbladeJoint;
+
+typedef struct MeshbladePart {
+  // It must be uncut.
+  MeshbladeMesh mesh;
+  // For a rigid part, the node in whose space it is.
+  uint64_t node;
+  // For a skinned one, its joints.
+  const struct MeshbladeJoint *joints;
+  size_t joint_count;
+} MeshbladePart;
+
 // At density 1.
 typedef struct MeshbladeMass {
   // Negative for a mesh that is inside out, and an estimate for an open one.
@@ -342,6 +406,15 @@ typedef struct MeshbladePieceBody {
   double angular[3];
 } MeshbladePieceBody;
 
+// One of the hulls that cover a mesh.
+typedef struct MeshbladeCollider {
+  uint32_t point_count;
+  uint32_t index_count;
+  // Three numbers for each of up to 64 points.
+  float points[192];
+  uint32_t indices[384];
+} MeshbladeCollider;
+
 // The points `origin + t * direction`.
 typedef struct MeshbladeRay {
   uint32_t size;
@@ -377,6 +450,10 @@ typedef struct MeshbladeHit {
   double barycentric[2];
   // UV set 0.
   float uv[2];
+  // The part of a model.
+  uint64_t part;
+  // For a sweep that starts in the surface, how deep.
+  double depth;
 } MeshbladeHit;
 
 typedef struct MeshbladeSummary {
@@ -390,6 +467,8 @@ typedef struct MeshbladeSummary {
   uint32_t open;
   // Cap triangles that fold, since their outline crosses itself. The piece is closed all the same.
   uint32_t forced_ears;
+  // After a shatter, the pairs of pieces that share faces.
+  uint32_t bond_count;
 } MeshbladeSummary;
 
 // A piece keeps its place in the list through the commit.
@@ -410,6 +489,10 @@ typedef struct MeshbladePiece {
   struct MeshbladeMass mass;
   // In a scene, 1 for one piece of each object: the one that goes on animating when the others come loose.
   uint64_t is_stump;
+  // For a shard, the place of its seed. Otherwise -1.
+  int32_t cell;
+  // Once committed, for a limb that MESHBLADE_FREE_LIMBS freed, the joint that carried most of it. Otherwise -1.
+  int32_t joint;
 } MeshbladePiece;
 
 typedef struct MeshbladeEvent {
@@ -430,6 +513,23 @@ typedef struct MeshbladeOutline {
   uint64_t point_count;
 } MeshbladeOutline;
 
+// Shards that hold to one another until their bonds break.
+typedef uint64_t MeshbladeStructure;
+
+// What is saved together. Any of it may be left out.
+typedef struct MeshbladeSaved {
+  uint32_t size;
+  uint32_t reserved;
+  MeshbladeScene scene;
+  MeshbladeMesh *meshes;
+  size_t mesh_count;
+  MeshbladeStructure *structures;
+  size_t structure_count;
+  // Bytes of your own.
+  uint8_t *extra;
+  size_t extra_length;
+} MeshbladeSaved;
+
 // What stops fragments from multiplying. 0 is no limit.
 typedef struct MeshbladeLimits {
   uint32_t size;
@@ -445,6 +545,18 @@ typedef struct MeshbladeLimits {
   // A piece with less volume in the world is dropped.
   double min_volume;
 } MeshbladeLimits;
+
+// The faces that two shards share, in the shape's space.
+typedef struct MeshbladeBond {
+  uint32_t size;
+  uint32_t reserved;
+  // Their places among the cutter's pieces.
+  uint32_t pieces[2];
+  double area;
+  double centroid[3];
+  // From the first to the second.
+  double normal[3];
+} MeshbladeBond;
 
 #define MESHBLADE_OK 0
 
@@ -510,7 +622,7 @@ MeshbladeStatus meshblade_mesh_sizes(MeshbladeMesh mesh, struct MeshbladeSizes *
 // Writes a mesh's arrays. A posed mesh gives its rest shape with its skin and morphs; bake it for the posed shape.
 MeshbladeStatus meshblade_mesh_export(MeshbladeMesh mesh, const struct MeshbladeExport *buffers);
 
-// Releases a mesh, scene, cutter or tracker. What uses it, such as a scene or another thread's call, goes on safely.
+// Releases any handle. What uses it, such as a scene or another thread's call, goes on safely.
 MeshbladeStatus meshblade_release(uint64_t handle);
 
 // Checks and copies the arrays, and builds the tree. Release the mesh when you are done with it.
@@ -531,6 +643,26 @@ MeshbladeStatus meshblade_mesh_info(MeshbladeMesh mesh, struct MeshbladeMeshInfo
 // Each joint's share of the surface, by joint number. `count` is always set, and `shares` may be null.
 MeshbladeStatus meshblade_mesh_joint_shares(MeshbladeMesh mesh, double *shares, size_t capacity, size_t *count);
 
+// One mesh of many parts, with all their submeshes and morph targets in order. Its pieces keep what floats, and their caps
+// have the colours of their own shells.
+//
+// `joints` gets its skeleton, which has at most one for each node and each part's joint; `joint_count` is always set.
+// One more joint follows those, for the parts that never move, and a pose need not give it.
+MeshbladeStatus meshblade_model_create(const struct MeshbladeNode *nodes,
+                                       size_t node_count,
+                                       const struct MeshbladePart *parts,
+                                       size_t part_count,
+                                       struct MeshbladeJoint *joints,
+                                       size_t capacity,
+                                       size_t *joint_count,
+                                       MeshbladeMesh *out);
+
+// The same uncut mesh, in which the caps of `submeshes[i]` go to the submesh `cap_submesh + 1 + i`.
+MeshbladeStatus meshblade_mesh_with_insides(MeshbladeMesh mesh,
+                                            const uint32_t *submeshes,
+                                            size_t count,
+                                            MeshbladeMesh *out);
+
 // Its mass as posed, and as placed by a matrix with any scale.
 MeshbladeStatus meshblade_mesh_mass(MeshbladeMesh mesh, const double *matrix, struct MeshbladeMass *mass);
 
@@ -548,6 +680,12 @@ MeshbladeStatus meshblade_mesh_hull(MeshbladeMesh mesh,
                                     size_t *point_count,
                                     uint32_t *indices,
                                     size_t *index_count);
+
+// At most `limit` convex hulls (1 to 256) that together cover it, as posed. `colliders` has room for that many.
+MeshbladeStatus meshblade_mesh_colliders(MeshbladeMesh mesh,
+                                         size_t limit,
+                                         struct MeshbladeCollider *colliders,
+                                         size_t *count);
 
 // The ray through a pixel, as thick as a circle of `radius` pixels, and with a unit direction.
 MeshbladeStatus meshblade_camera_ray(const struct MeshbladeCamera *camera,
@@ -569,6 +707,12 @@ MeshbladeStatus meshblade_scene_pick_all(MeshbladeScene scene,
                                          size_t capacity,
                                          size_t *count);
 
+// The nearest hit of each of many rays, which is quicker than one by one. Set the `size` of every ray, and of the first hit.
+MeshbladeStatus meshblade_scene_pick_batch(MeshbladeScene scene,
+                                           const struct MeshbladeRay *rays,
+                                           size_t count,
+                                           struct MeshbladeHit *hits);
+
 // How much the last cut gave, and what was wrong with its meshes. A scene's events and outlines come with the commit.
 MeshbladeStatus meshblade_cutter_summary(MeshbladeCutter cutter, struct MeshbladeSummary *summary);
 
@@ -586,6 +730,13 @@ MeshbladeStatus meshblade_cutter_outline(MeshbladeCutter cutter,
                                          float *points,
                                          size_t capacity);
 
+// What the meshes share is stored once. `length` is always set, and `bytes` may be null.
+MeshbladeStatus meshblade_save(const struct MeshbladeSaved *things, uint8_t *bytes, size_t capacity, size_t *length);
+
+// The counts in `things` say what room there is, and are then set to what was saved. If there is too little, it gives
+// MESHBLADE_SHORT_BUFFER and makes no handle. Otherwise each handle is yours to release.
+MeshbladeStatus meshblade_restore(const uint8_t *bytes, size_t length, struct MeshbladeSaved *things);
+
 // An empty scene with no limits. Release it when you are done with it.
 MeshbladeStatus meshblade_scene_create(MeshbladeScene *out);
 
@@ -594,6 +745,18 @@ MeshbladeStatus meshblade_scene_insert(MeshbladeScene scene,
                                        MeshbladeMesh mesh,
                                        const double *matrix,
                                        MeshbladeObject *out);
+
+// The same, for a piece that was cut elsewhere or saved by itself. The budget counts it.
+MeshbladeStatus meshblade_scene_insert_piece(MeshbladeScene scene,
+                                             MeshbladeMesh mesh,
+                                             const double *matrix,
+                                             MeshbladeObject *out);
+
+// Every object, as after a restore. `count` is always set, and `objects` may be null.
+MeshbladeStatus meshblade_scene_objects(MeshbladeScene scene, MeshbladeObject *objects, size_t capacity, size_t *count);
+
+// The sixteen numbers that place an object's mesh.
+MeshbladeStatus meshblade_scene_transform(MeshbladeScene scene, MeshbladeObject object, double *matrix);
 
 // Removes an object.
 MeshbladeStatus meshblade_scene_remove(MeshbladeScene scene, MeshbladeObject object);
@@ -631,8 +794,106 @@ MeshbladeStatus meshblade_scene_carrier(MeshbladeScene scene,
 // They apply from the next cut.
 MeshbladeStatus meshblade_scene_set_limits(MeshbladeScene scene, const struct MeshbladeLimits *limits);
 
+// The nearest point of any surface on one of `layers`, or with 0 on any, as in all these searches. Its `t` is its distance,
+// which is at most `within`.
+MeshbladeStatus meshblade_scene_nearest(MeshbladeScene scene,
+                                        uint32_t layers,
+                                        const double *point,
+                                        double within,
+                                        struct MeshbladeHit *hit);
+
+// 1 or 0, by winding number, so open and overlapping art has an answer.
+MeshbladeStatus meshblade_scene_is_inside(MeshbladeScene scene, uint32_t layers, const double *point, uint32_t *out);
+
+// The distance to the nearest surface, which is negative inside.
+MeshbladeStatus meshblade_scene_signed_distance(MeshbladeScene scene,
+                                                uint32_t layers,
+                                                const double *point,
+                                                double *out);
+
+// Where a capsule first touches on its way. It is seven numbers: two ends, which for a ball are equal, and a radius.
+// The hit's `t` is the distance that was gone, and its `normal` the one to slide by.
+MeshbladeStatus meshblade_scene_sweep(MeshbladeScene scene,
+                                      uint32_t layers,
+                                      const double *body,
+                                      const double *direction,
+                                      double distance,
+                                      struct MeshbladeHit *hit);
+
+// A hit for each triangle in a volume: a capsule's seven numbers, or a box's least and greatest corners and then its matrix if
+// it has one. The hits are given as by meshblade_scene_pick_all().
+MeshbladeStatus meshblade_scene_overlapping(MeshbladeScene scene,
+                                            uint32_t layers,
+                                            const double *region,
+                                            size_t number_count,
+                                            struct MeshbladeHit *hits,
+                                            size_t capacity,
+                                            size_t *count);
+
+// The same for each triangle that is drawn within a loop of pixels, or within the box between two.
+MeshbladeStatus meshblade_scene_select(MeshbladeScene scene,
+                                       uint32_t layers,
+                                       const struct MeshbladeCamera *camera,
+                                       const double *pixels,
+                                       size_t pixel_count,
+                                       uint32_t visible_only,
+                                       struct MeshbladeHit *hits,
+                                       size_t capacity,
+                                       size_t *count);
+
+// The others whose surfaces cross or touch an object's. `count` is always set, and `objects` may be null.
+MeshbladeStatus meshblade_scene_touching(MeshbladeScene scene,
+                                         uint32_t layers,
+                                         MeshbladeObject object,
+                                         MeshbladeObject *objects,
+                                         size_t capacity,
+                                         size_t *count);
+
+// An object's triangles under a box that throws a picture, as a mesh in the object's own space and pose; or 0 if there are none.
+// Its UV set 0 is the picture's, with v = 0 at the top. The projector is four vectors: its centre, direction and up; and its
+// width, height and depth. Faces that turn away by over `widest_angle` radians get nothing, and 0 is a right angle.
+MeshbladeStatus meshblade_scene_decal(MeshbladeScene scene,
+                                      MeshbladeObject object,
+                                      const double *projector,
+                                      double widest_angle,
+                                      MeshbladeMesh *out);
+
 // Why this thread's last failed call failed, in UTF-8. Never null, and valid until this thread's next failure.
 const char *meshblade_last_error(void);
+
+// One of the last cut's bonds. A scene's come with the commit.
+MeshbladeStatus meshblade_cutter_bond(MeshbladeCutter cutter, size_t index, struct MeshbladeBond *bond);
+
+// From a cutter's last shatter, once it is committed. A shard is named by its place among the cutter's pieces.
+MeshbladeStatus meshblade_structure_create(MeshbladeCutter cutter, MeshbladeStructure *out);
+
+// Pins a shard, so that it never comes loose and holds up all that is bonded to it.
+MeshbladeStatus meshblade_structure_anchor(MeshbladeStructure structure, size_t shard);
+
+// Bonds take `amount` at a point, and less to nothing at the radius; they break at 1. The groups of shards that no anchor
+// holds any more leave the structure.
+MeshbladeStatus meshblade_structure_damage(MeshbladeStructure structure,
+                                           const double *point,
+                                           double radius,
+                                           double amount,
+                                           size_t *group_count);
+
+// Takes a shard out, an anchor too, and with it the groups that it alone held.
+MeshbladeStatus meshblade_structure_remove(MeshbladeStructure structure, size_t shard, size_t *group_count);
+
+// One of the groups that the last damage or removal loosened. `count` is always set, and `shards` and `mass` may be null.
+MeshbladeStatus meshblade_structure_group(MeshbladeStructure structure,
+                                          size_t index,
+                                          size_t *shards,
+                                          size_t capacity,
+                                          size_t *count,
+                                          struct MeshbladeMass *mass);
+
+// From any closed mesh, concave too. Make it once, place it for each cut, and release it when you are done with it.
+MeshbladeStatus meshblade_tool_create(MeshbladeMesh mesh, MeshbladeTool *out);
+
+// A ready-made tool of these sizes, about the origin.
+MeshbladeStatus meshblade_tool_ready_made(uint32_t kind, const double *sizes, size_t size_count, MeshbladeTool *out);
 
 // Turns motion into one strike for each object and swing. Below `min_speed`, in world units a second for a sword and
 // pixels for a finger, it cuts nothing. Each call below gives the count that waits for meshblade_scene_plan_strikes().
@@ -641,6 +902,9 @@ MeshbladeStatus meshblade_tracker_create(double min_speed, MeshbladeTracker *out
 // A tracker for input that is read in each frame, whether or not it has changed. A click cuts nothing, and a swing
 // goes on through up to 0.06 seconds with no motion, since mice and physics report less often than a screen draws.
 MeshbladeStatus meshblade_tracker_create_polled(double min_speed, MeshbladeTracker *out);
+
+// A polled tracker that gives the stroke that was really drawn, `kerf` wide, and not the flat blade that fits it.
+MeshbladeStatus meshblade_tracker_create_curved(double min_speed, double kerf, MeshbladeTracker *out);
 
 // 1 if a pointer that was pressed on one pixel, and is now on another, has gone too far to be a click. Otherwise 0.
 uint32_t meshblade_is_stroke(double pressed_x, double pressed_y, double x, double y);

@@ -1,12 +1,12 @@
 //! Cuts of one mesh, and of a scene in three steps.
 
-use meshblade::{Changes, Cutter, FinishedJob, Job, Pieces, Scene};
+use meshblade::{Changes, Cutter, FinishedJob, Job, Object, ObjectId, Pattern, Pieces, Scene};
 
 use crate::handles::{self, Entry, MeshbladeCutter, MeshbladeMesh, MeshbladeScene, MeshbladeTracker};
-use crate::handles::{with_cutter, with_scene_mut, with_tracker};
+use crate::handles::{with_cutter, with_scene, with_scene_mut, with_tracker};
 use crate::pointers::{place, read_or_default, transform};
 use crate::results::Results;
-use crate::shapes::{MeshbladeOptions, MeshbladeShape};
+use crate::shapes::{MeshbladeOptions, MeshbladeShape, all_if_zero};
 use crate::status::{MeshbladeStatus, Step, guard, invalid};
 
 #[derive(Default)]
@@ -69,8 +69,9 @@ pub unsafe extern "C" fn meshblade_mesh_cut(
     cutter: MeshbladeCutter,
 ) -> MeshbladeStatus {
     guard(|| {
-        let (mesh, to_world, shape) = (handles::mesh(mesh)?, transform(matrix)?, crate::shapes::shape(shape)?);
-        let options = read_or_default(options, "options")?.convert()?;
+        let (mesh, to_world, given) = (handles::mesh(mesh)?, transform(matrix)?, read_or_default(options, "options")?);
+        let shape = crate::shapes::shape(shape, given.tool, |pattern| Ok(pattern.draw(&mesh, &to_world)?))?;
+        let options = given.convert()?;
         with_cutter(cutter, |workshop| {
             workshop.begin();
             workshop.cutter.cut_placed(&mesh, &to_world, &shape, &options, &mut workshop.pieces)?;
@@ -88,10 +89,14 @@ pub unsafe extern "C" fn meshblade_scene_plan(
     cutter: MeshbladeCutter,
 ) -> MeshbladeStatus {
     guard(|| {
-        let (shape, options) = (crate::shapes::shape(shape)?, read_or_default(options, "options")?);
-        let plan = |scene: &mut Scene| {
-            Ok(scene.plan_where(&shape, &options.convert()?, |id, _| [0, id.to_bits()].contains(&options.only))?)
+        let given = read_or_default(options, "options")?;
+        let is_chosen = |id: ObjectId, object: &Object| {
+            [0, id.to_bits()].contains(&given.only) && object.layers & all_if_zero(given.layers) != 0
         };
+        let may_be_cut = |id, object: &Object| is_chosen(id, object) && object.visible;
+        let draw = |pattern: &Pattern| with_scene(scene, |scene| Ok(scene.draw(pattern, may_be_cut)?));
+        let shape = crate::shapes::shape(shape, given.tool, draw)?;
+        let plan = |scene: &mut Scene| Ok(scene.plan_where(&shape, &given.convert()?, is_chosen)?);
         with_cutter(cutter, |workshop| workshop.plan(scene, plan))
     })
 }

@@ -2,11 +2,12 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
-use meshblade::{Mesh, Scene};
+use meshblade::{Mesh, Scene, Tool};
 use thunderdome::{Arena, Index};
 
 use crate::cuts::Workshop;
 use crate::status::{Failure, MESHBLADE_STALE_HANDLE, MeshbladeStatus, Step, guard};
+use crate::structures::Standing;
 use crate::trackers::Swing;
 
 /// Triangles that are ready to be picked and cut. It never changes.
@@ -17,6 +18,10 @@ pub type MeshbladeScene = u64;
 pub type MeshbladeCutter = u64;
 /// Follows one sword or finger.
 pub type MeshbladeTracker = u64;
+/// A solid to carve with. It never changes.
+pub type MeshbladeTool = u64;
+/// Shards that hold to one another until their bonds break.
+pub type MeshbladeStructure = u64;
 /// Names an object in its scene, until it is removed or cut. It needs no release.
 pub type MeshbladeObject = u64;
 
@@ -26,6 +31,8 @@ pub(crate) enum Entry {
     Scene(Arc<RwLock<Scene>>),
     Cutter(Arc<Mutex<Workshop>>),
     Tracker(Arc<Mutex<Swing>>),
+    Tool(Tool),
+    Structure(Arc<Mutex<Standing>>),
 }
 
 /// A scene's objects are such indices too. This bit is flipped in a handle, so that neither is taken for the other.
@@ -57,6 +64,15 @@ fn find<T>(handle: u64, kind: &str, unwrap: fn(Entry) -> Option<T>) -> Step<T> {
 
 pub(crate) fn mesh(handle: u64) -> Step<Mesh> {
     find(handle, "mesh", |entry| if let Entry::Mesh(mesh) = entry { Some(mesh) } else { None })
+}
+
+pub(crate) fn tool(handle: u64) -> Step<Tool> {
+    find(handle, "tool", |entry| if let Entry::Tool(tool) = entry { Some(tool) } else { None })
+}
+
+pub(crate) fn with_structure<T>(handle: u64, work: impl FnOnce(&mut Standing) -> Step<T>) -> Step<T> {
+    let unwrap = |entry| if let Entry::Structure(standing) = entry { Some(standing) } else { None };
+    work(&mut lock(&*find(handle, "structure", unwrap)?))
 }
 
 fn scene(handle: u64) -> Step<Arc<RwLock<Scene>>> {
@@ -93,8 +109,8 @@ pub(crate) fn with_scene_mut<T>(handle: u64, work: impl FnOnce(&mut Scene) -> St
     work(&mut scene(handle)?.write().unwrap_or_else(PoisonError::into_inner))
 }
 
-/// Releases a mesh, scene, cutter or tracker. What uses it, such as a scene or another thread's call, goes on safely.
+/// Releases any handle. What uses it, such as a scene or another thread's call, goes on safely.
 #[unsafe(no_mangle)]
 pub extern "C" fn meshblade_release(handle: u64) -> MeshbladeStatus {
-    guard(|| take(handle).map(drop).ok_or_else(|| stale("mesh, scene, cutter or tracker")))
+    guard(|| take(handle).map(drop).ok_or_else(|| stale("mesh, scene, cutter or tracker, or a tool or structure")))
 }

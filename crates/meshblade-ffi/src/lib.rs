@@ -12,18 +12,23 @@ mod cuts;
 mod export;
 mod handles;
 mod meshes;
+mod models;
 mod physics;
 mod picks;
 mod pointers;
 mod results;
+mod saves;
 mod scenes;
+mod searches;
 mod shapes;
 mod status;
 mod streams;
+mod structures;
+mod tools;
 mod trackers;
 
 /// Grows by one whenever functions or fields are added. Nothing is ever removed or changed.
-pub const MESHBLADE_ABI_VERSION: u32 = 2;
+pub const MESHBLADE_ABI_VERSION: u32 = 3;
 
 /// The library's MESHBLADE_ABI_VERSION. It serves any caller that was built with this one or a lower one.
 #[unsafe(no_mangle)]

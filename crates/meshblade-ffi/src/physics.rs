@@ -3,7 +3,7 @@
 use meshblade::{Mass, Motion, ParentBody, PieceBody};
 
 use crate::handles::{self, MeshbladeCutter, MeshbladeMesh, with_cutter};
-use crate::pointers::{fill, growing, place, read, transform, write};
+use crate::pointers::{fill, growing, place, read, slice_mut, transform, write};
 use crate::status::{MeshbladeStatus, choose, guard, invalid};
 
 /// At density 1.
@@ -122,5 +122,37 @@ pub unsafe extern "C" fn meshblade_mesh_hull(
         } else {
             fill(hull.triangles.as_flattened(), indices, 6 * limit, index_count, "indices")
         }
+    })
+}
+
+/// One of the hulls that cover a mesh.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct MeshbladeCollider {
+    pub point_count: u32,
+    pub index_count: u32,
+    /// Three numbers for each of up to 64 points.
+    pub points: [f32; 192],
+    pub indices: [u32; 384],
+}
+
+/// At most `limit` convex hulls (1 to 256) that together cover it, as posed. `colliders` has room for that many.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_mesh_colliders(
+    mesh: MeshbladeMesh,
+    limit: usize,
+    colliders: *mut MeshbladeCollider,
+    count: *mut usize,
+) -> MeshbladeStatus {
+    guard(|| {
+        let hulls = handles::mesh(mesh)?.colliders(limit)?;
+        *place(count, "count")? = hulls.len();
+        for (out, hull) in slice_mut(colliders, hulls.len(), "colliders")?.iter_mut().zip(&hulls) {
+            let (points, indices) = (hull.points.as_flattened(), hull.triangles.as_flattened());
+            (out.point_count, out.index_count) = (hull.points.len() as u32, indices.len() as u32);
+            out.points[..points.len()].copy_from_slice(points);
+            out.indices[..indices.len()].copy_from_slice(indices);
+        }
+        Ok(())
     })
 }

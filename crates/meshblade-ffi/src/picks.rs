@@ -1,11 +1,11 @@
 //! Rays and hits.
 
-use meshblade::{Faces, Hit, Query, Ray};
+use meshblade::{Faces, Hit, Query, Ray, SceneHit};
 
 use crate::handles::{self, MeshbladeMesh, MeshbladeObject, MeshbladeScene, with_scene};
 use crate::pointers::{growing, place, read, room, size_in, write, write_sized, zeroed};
 use crate::shapes::{MeshbladeCamera, all_if_zero};
-use crate::status::{MeshbladeStatus, Step, choose, guard};
+use crate::status::{MeshbladeStatus, Step, choose, guard, invalid};
 
 /// The points `origin + t * direction`.
 #[repr(C)]
@@ -47,6 +47,10 @@ pub struct MeshbladeHit {
     pub barycentric: [f64; 2],
     /// UV set 0.
     pub uv: [f32; 2],
+    /// The part of a model.
+    pub part: u64,
+    /// For a sweep that starts in the surface, how deep.
+    pub depth: f64,
 }
 growing!(MeshbladeHit, uv: [f32; 2]);
 
@@ -59,7 +63,7 @@ unsafe fn query(ray: *const MeshbladeRay) -> Step<Query> {
     Ok(Query::from(ray).faces(faces).layers(all_if_zero(given.layers)).thick(given.radius, given.growth)?)
 }
 
-fn describe(hit: &Hit<'_>, object: MeshbladeObject) -> MeshbladeHit {
+pub(crate) fn describe(hit: &Hit<'_>, object: MeshbladeObject) -> MeshbladeHit {
     MeshbladeHit {
         size: 0,
         is_hit: 1,
@@ -72,7 +76,22 @@ fn describe(hit: &Hit<'_>, object: MeshbladeObject) -> MeshbladeHit {
         face_normal: hit.face_normal(),
         barycentric: hit.barycentric(),
         uv: hit.uv(0).unwrap_or_default(),
+        part: hit.part() as u64,
+        depth: 0.0,
     }
+}
+
+/// Sets `count`, and then fills `hits` unless it is null. The first one's `size` is that of all.
+pub(crate) unsafe fn list(found: &[SceneHit<'_>], hits: *mut MeshbladeHit, capacity: usize, count: *mut usize) -> Step {
+    *place(count, "count")? = found.len();
+    if !hits.is_null() && !found.is_empty() {
+        room(found.len(), capacity, "hits")?;
+        let size = size_in(hits, "hits")?;
+        for (at, hit) in found.iter().enumerate() {
+            write_sized(hits.wrapping_byte_add(at * size), size, describe(hit, hit.object.to_bits()));
+        }
+    }
+    Ok(())
 }
 
 /// The ray through a pixel, as thick as a circle of `radius` pixels, and with a unit direction.
@@ -109,7 +128,7 @@ pub unsafe extern "C" fn meshblade_scene_pick(
     ray: *const MeshbladeRay,
     hit: *mut MeshbladeHit,
 ) -> MeshbladeStatus {
-    let describe = |found: meshblade::SceneHit<'_>| describe(&found, found.object.to_bits());
+    let describe = |found: SceneHit<'_>| describe(&found, found.object.to_bits());
     guard(|| with_scene(scene, |scene| write(hit, scene.pick(query(ray)?).map_or_else(zeroed, describe), "hit")))
 }
 
@@ -125,15 +144,30 @@ pub unsafe extern "C" fn meshblade_scene_pick_all(
     let work = |scene: &meshblade::Scene| {
         let mut found = Vec::new();
         scene.pick_all(query(ray)?, &mut found);
-        *place(count, "count")? = found.len();
-        if !hits.is_null() && !found.is_empty() {
-            room(found.len(), capacity, "hits")?;
-            let size = size_in(hits, "hits")?;
-            for (at, hit) in found.iter().enumerate() {
-                write_sized(hits.wrapping_byte_add(at * size), size, describe(hit, hit.object.to_bits()));
-            }
-        }
-        Ok(())
+        list(&found, hits, capacity, count)
     };
     guard(|| with_scene(scene, work))
+}
+
+/// The nearest hit of each of many rays, which is quicker than one by one. Set the `size` of every ray, and of the first hit.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_scene_pick_batch(
+    scene: MeshbladeScene,
+    rays: *const MeshbladeRay,
+    count: usize,
+    hits: *mut MeshbladeHit,
+) -> MeshbladeStatus {
+    let work = |scene: &meshblade::Scene| {
+        let (ray_size, hit_size) = (size_in(rays, "rays")?, size_in(hits, "hits")?);
+        let sized = |at: usize| {
+            let ray = rays.wrapping_byte_add(at * ray_size);
+            if size_in(ray, "rays")? == ray_size { query(ray) } else { Err(invalid("the rays differ in `size`")) }
+        };
+        scene.pick_each(&(0..count).map(sized).collect::<Step<Vec<_>>>()?, |at, found| {
+            let hit = found.map_or_else(zeroed, |found| describe(&found, found.object.to_bits()));
+            write_sized(hits.wrapping_byte_add(at * hit_size), hit_size, hit);
+        });
+        Ok(())
+    };
+    guard(|| with_scene(scene, |scene| if count == 0 { Ok(()) } else { work(scene) }))
 }

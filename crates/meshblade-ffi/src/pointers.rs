@@ -122,6 +122,11 @@ pub unsafe fn fill<T: Copy>(values: &[T], out: *mut T, capacity: usize, count: *
     Ok(())
 }
 
+/// So many numbers, which must be there.
+pub unsafe fn numbers<const N: usize>(pointer: *const f64, name: &str) -> Step<[f64; N]> {
+    Ok(slice(pointer.cast::<[f64; N]>(), 1, name)?[0])
+}
+
 pub fn columns(matrix: &[f64]) -> [[f64; 4]; 4] {
     std::array::from_fn(|column| std::array::from_fn(|row| matrix[4 * column + row]))
 }

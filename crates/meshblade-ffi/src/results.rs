@@ -4,7 +4,8 @@ use std::iter::repeat;
 use std::ops::Range;
 
 use meshblade::{
-    Changes, FinishedJob, Mass, Mesh, OutlineKind, Outlines, Piece, Pieces, Reason, Report, Scene, Side, Transform,
+    Bond, Changes, FinishedJob, Mass, Mesh, ObjectCut, OutlineKind, Outlines, Piece, Pieces, Reason, Report, Scene,
+    Side, Transform,
 };
 
 use crate::handles::{self, Entry, MeshbladeCutter, MeshbladeMesh, MeshbladeObject, with_cutter};
@@ -25,6 +26,8 @@ pub struct MeshbladeSummary {
     pub open: u32,
     /// Cap triangles that fold, since their outline crosses itself. The piece is closed all the same.
     pub forced_ears: u32,
+    /// After a shatter, the pairs of pieces that share faces.
+    pub bond_count: u32,
 }
 growing!(MeshbladeSummary, forced_ears: u32);
 
@@ -60,6 +63,10 @@ pub struct MeshbladePiece {
     pub mass: MeshbladeMass,
     /// In a scene, 1 for one piece of each object: the one that goes on animating when the others come loose.
     pub is_stump: u64,
+    /// For a shard, the place of its seed. Otherwise -1.
+    pub cell: i32,
+    /// Once committed, for a limb that MESHBLADE_FREE_LIMBS freed, the joint that carried most of it. Otherwise -1.
+    pub joint: i32,
 }
 growing!(MeshbladePiece, mass: MeshbladeMass);
 
@@ -113,6 +120,8 @@ pub(crate) struct Results {
     outlines: Vec<(MeshbladeOutline, Range<usize>)>,
     points: Vec<[f32; 3]>,
     report: Report,
+    /// Between places in `pieces`.
+    pub bonds: Vec<Bond>,
 }
 
 impl Drop for Results {
@@ -140,6 +149,7 @@ impl Results {
         self.events.clear();
         self.outlines.clear();
         self.points.clear();
+        self.bonds.clear();
         self.report = Report::default();
     }
 
@@ -148,7 +158,8 @@ impl Results {
         for (plane, side) in piece.sides.iter().enumerate() {
             fronts[plane / 64] |= u64::from(side == Side::Front) << (plane % 64);
         }
-        let described = MeshbladePiece { mesh, parent, fronts, push: piece.push(), mass: mass.into(), ..zeroed() };
+        let (push, cell) = (piece.push(), piece.sides.cell().map_or(-1, |cell| cell as i32));
+        let described = MeshbladePiece { mesh, parent, fronts, push, mass: mass.into(), cell, joint: -1, ..zeroed() };
         let place = self.pieces.len();
         self.pieces.push(StoredPiece { described, mesh: piece.mesh.clone(), in_world: None });
         &mut self.pieces[place]
@@ -163,6 +174,7 @@ impl Results {
             cut_volume += mass.volume().abs();
         }
         self.pieces.iter_mut().flat_map(|piece| &mut piece.in_world).for_each(|(_, volume)| *volume = cut_volume);
+        self.bonds.extend(pieces.bonds());
         self.add_findings(0, pieces.outlines(), pieces.report());
         Ok(())
     }
@@ -180,6 +192,19 @@ impl Results {
         let piece = item(&self.pieces, index, "piece")?;
         let (mass, cut_volume) = piece.in_world.ok_or_else(|| invalid(format!("piece {index} is not in the scene")))?;
         Ok((mass, piece.described.push, cut_volume))
+    }
+
+    /// Each piece's mass, in the world if it is there.
+    pub fn masses(&self) -> impl ExactSizeIterator<Item = Mass> {
+        self.pieces.iter().map(|piece| piece.in_world.map_or_else(|| piece.mesh.mass(), |(mass, _)| mass))
+    }
+
+    fn add_bonds(&mut self, cut: &ObjectCut<'_>) {
+        let is_of_cut =
+            |piece: &StoredPiece| piece.described.parent == cut.object.to_bits() && piece.described.object != 0;
+        let places: Vec<_> = (0..self.pieces.len()).filter(|place| is_of_cut(&self.pieces[*place])).collect();
+        let placed = |bond: &Bond| Bond::new(bond.pieces.map(|at| places[at]), bond.area, bond.centroid, bond.normal);
+        self.bonds.extend(cut.bonds.iter().map(placed));
     }
 
     fn add_findings(&mut self, object: MeshbladeObject, outlines: &Outlines, report: Report) {
@@ -208,6 +233,7 @@ impl Results {
             match entered.next_if(|(new, _)| scene.get(new.object).is_ok_and(|object| object.mesh().is_same(mesh))) {
                 Some((new, cut_volume)) => {
                     (described.object, described.push) = (new.object.to_bits(), new.push);
+                    described.joint = new.joint.map_or(-1, |joint| joint as i32);
                     (described.mass, *in_world) = ((&new.mass).into(), Some((new.mass, cut_volume)));
                 }
                 None => {
@@ -225,6 +251,9 @@ impl Results {
         for cut in changes.cuts() {
             self.events.push(event(MESHBLADE_EVENT_CUT, cut.object.to_bits(), 0));
             self.add_findings(cut.object.to_bits(), cut.outlines, cut.report);
+            if !cut.bonds.is_empty() {
+                self.add_bonds(&cut);
+            }
         }
         for (kind, list) in [(MESHBLADE_EVENT_SKIPPED, changes.skipped()), (MESHBLADE_EVENT_RETIRED, changes.retired())]
         {
@@ -233,11 +262,11 @@ impl Results {
     }
 }
 
-fn look(cutter: MeshbladeCutter, work: impl FnOnce(&Results) -> Step) -> MeshbladeStatus {
+pub(crate) fn look(cutter: MeshbladeCutter, work: impl FnOnce(&Results) -> Step) -> MeshbladeStatus {
     guard(|| with_cutter(cutter, |workshop| work(&workshop.results)))
 }
 
-fn item<'a, T>(list: &'a [T], index: usize, name: &str) -> Step<&'a T> {
+pub(crate) fn item<'a, T>(list: &'a [T], index: usize, name: &str) -> Step<&'a T> {
     list.get(index).ok_or_else(|| invalid(format!("there is no {name} {index}; there are {}", list.len())))
 }
 
@@ -253,9 +282,20 @@ pub unsafe extern "C" fn meshblade_cutter_summary(
         let [capped, bridged, open, forced_ears] =
             [results.report.capped, results.report.bridged, results.report.open, results.report.forced_ears]
                 .map(|count| count as u32);
+        let bond_count = results.bonds.len() as u32;
         write(
             summary,
-            MeshbladeSummary { size: 0, piece_count, event_count, outline_count, capped, bridged, open, forced_ears },
+            MeshbladeSummary {
+                size: 0,
+                piece_count,
+                event_count,
+                outline_count,
+                capped,
+                bridged,
+                open,
+                forced_ears,
+                bond_count,
+            },
             "summary",
         )
     })

@@ -4,7 +4,7 @@ use meshblade::{Limits, ObjectId, Scene};
 
 use crate::handles::{self, Entry, MeshbladeMesh, MeshbladeObject, MeshbladeScene, with_scene, with_scene_mut};
 use crate::meshes::{MeshbladePose, hand_out};
-use crate::pointers::{growing, place, read, slice, transform};
+use crate::pointers::{fill, growing, place, read, slice, transform};
 use crate::shapes::{MeshbladeCamera, camera};
 use crate::status::{MeshbladeStatus, Step, guard, invalid};
 
@@ -52,6 +52,47 @@ pub unsafe extern "C" fn meshblade_scene_insert(
     guard(|| {
         let (out, mesh, transform) = (place(out, "out")?, handles::mesh(mesh)?, transform(matrix)?);
         *out = with_scene_mut(scene, |scene| Ok(scene.insert(mesh, transform)?.to_bits()))?;
+        Ok(())
+    })
+}
+
+/// The same, for a piece that was cut elsewhere or saved by itself. The budget counts it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_scene_insert_piece(
+    scene: MeshbladeScene,
+    mesh: MeshbladeMesh,
+    matrix: *const f64,
+    out: *mut MeshbladeObject,
+) -> MeshbladeStatus {
+    guard(|| {
+        let (out, mesh, transform) = (place(out, "out")?, handles::mesh(mesh)?, transform(matrix)?);
+        *out = with_scene_mut(scene, |scene| Ok(scene.insert_piece(mesh, transform)?.to_bits()))?;
+        Ok(())
+    })
+}
+
+/// Every object, as after a restore. `count` is always set, and `objects` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_scene_objects(
+    scene: MeshbladeScene,
+    objects: *mut MeshbladeObject,
+    capacity: usize,
+    count: *mut usize,
+) -> MeshbladeStatus {
+    let all = |scene: &Scene| Ok(scene.iter().map(|(id, _)| id.to_bits()).collect::<Vec<_>>());
+    guard(|| fill(&with_scene(scene, all)?, objects, capacity, count, "objects"))
+}
+
+/// The sixteen numbers that place an object's mesh.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_scene_transform(
+    scene: MeshbladeScene,
+    object: MeshbladeObject,
+    matrix: *mut f64,
+) -> MeshbladeStatus {
+    let columns = |scene: &Scene| Ok(scene.get(ObjectId::from_bits(object))?.mesh_to_world().to_columns());
+    guard(|| {
+        *place(matrix.cast(), "matrix")? = with_scene(scene, columns)?;
         Ok(())
     })
 }

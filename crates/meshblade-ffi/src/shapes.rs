@@ -2,9 +2,11 @@
 
 #![allow(dead_code, reason = "some constants are only for the header")]
 
-use meshblade::{Blade, Bridge, Camera, Cap, CapUv, CutOptions, DepthRange, Plane, Shape, Side};
+use meshblade::{
+    Blade, Bridge, Camera, Cap, CapUv, Cells, CutOptions, DepthRange, Pattern, Plane, Shape, Side, Transform,
+};
 
-use crate::handles::MeshbladeObject;
+use crate::handles::{self, MeshbladeObject, MeshbladeTool};
 use crate::pointers::{columns, growing, read, slice};
 use crate::status::{Step, choose, invalid};
 
@@ -44,6 +46,17 @@ pub const MESHBLADE_PLANES: u32 = 0;
 pub const MESHBLADE_BLADE: u32 = 1;
 /// The two pixels of a stroke, and a camera.
 pub const MESHBLADE_SWIPE: u32 = 2;
+/// The options' `tool`, placed by a matrix or at a point. Its outside is the front, so keeping that leaves a hole.
+pub const MESHBLADE_TOOL: u32 = 3;
+/// A kerf, which is a width or 0; and then a blade's base and tip at each moment. It cuts just where it passes.
+pub const MESHBLADE_STROKE: u32 = 4;
+/// The same for a kerf, pixels and a camera.
+pub const MESHBLADE_PATH: u32 = 5;
+/// The Voronoi cells of up to 10,000 points.
+pub const MESHBLADE_SEEDS: u32 = 6;
+/// Cells that are drawn for whatever they shatter. Of these thirteen numbers, any after the first may be left out or 0:
+/// a count and a random seed; an impact's point and radius; the direction of radial cracks; a grain and its stretch.
+pub const MESHBLADE_CELLS: u32 = 7;
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -56,7 +69,26 @@ pub struct MeshbladeShape {
 }
 growing!(MeshbladeShape, camera: *const MeshbladeCamera);
 
-pub(crate) unsafe fn shape(shape: *const MeshbladeShape) -> Step<Shape> {
+fn pattern(given: &[f64]) -> Step<Pattern> {
+    let [count, seed, x, y, z, radius, a, b, c, u, v, w, stretch] =
+        std::array::from_fn(|k| *given.get(k).unwrap_or(&0.0));
+    if ![count, seed].iter().all(|number| *number >= 0.0 && number.fract() == 0.0) {
+        return Err(invalid("the count of cells, and their seed, are whole numbers from 0"));
+    }
+    let pattern = match (radius, [a, b, c]) {
+        (0.0, [0.0, 0.0, 0.0]) => Pattern::even(count as usize),
+        (_, [0.0, 0.0, 0.0]) => Pattern::impact(count as usize, [x, y, z], radius),
+        (_, normal) => Pattern::radial(count as usize, [x, y, z], normal, radius),
+    };
+    Ok(if stretch == 0.0 { pattern } else { pattern.along_grain([u, v, w], stretch) }.seed(seed as u64))
+}
+
+/// `draw` gives a pattern's cells for what is being cut.
+pub(crate) unsafe fn shape(
+    shape: *const MeshbladeShape,
+    tool: MeshbladeTool,
+    draw: impl FnOnce(&Pattern) -> Step<Cells>,
+) -> Step<Shape> {
     let (given, plane) = (read(shape, "shape")?, |&[a, b, c, d]: &[f64; 4]| Plane::new([a, b, c], d));
     Ok(match (given.kind, slice(given.numbers, given.number_count, "numbers")?) {
         (MESHBLADE_PLANES, &[a, b, c, d]) => plane(&[a, b, c, d])?.into(),
@@ -65,6 +97,18 @@ pub(crate) unsafe fn shape(shape: *const MeshbladeShape) -> Step<Shape> {
         }
         (MESHBLADE_BLADE, all) if all.len() % 3 == 0 => Blade::new(all.as_chunks().0)?.into(),
         (MESHBLADE_SWIPE, &[x0, y0, x1, y1]) => camera(given.camera)?.swipe([x0, y0], [x1, y1]),
+        (MESHBLADE_TOOL, &[x, y, z]) => handles::tool(tool)?.at([x, y, z])?,
+        (MESHBLADE_TOOL, all) if all.len() == 16 => {
+            handles::tool(tool)?.placed(&Transform::from_columns(columns(all))?)
+        }
+        (MESHBLADE_STROKE, [kerf, edges @ ..]) if edges.len() % 6 == 0 => {
+            Shape::stroke(edges.as_chunks::<3>().0.as_chunks().0, *kerf)?
+        }
+        (MESHBLADE_PATH, [kerf, pixels @ ..]) if pixels.len() % 2 == 0 => {
+            camera(given.camera)?.stroke(pixels.as_chunks().0, *kerf)?
+        }
+        (MESHBLADE_SEEDS, all) if all.len() % 3 == 0 => Cells::new(all.as_chunks().0)?.into(),
+        (MESHBLADE_CELLS, all) if (1..=13).contains(&all.len()) => draw(&pattern(all)?)?.into(),
         (kind, all) => return Err(invalid(format!("no shape of kind {kind} has {} numbers", all.len()))),
     })
 }
@@ -79,6 +123,8 @@ pub const MESHBLADE_THROUGH_ONLY: u32 = 4;
 pub const MESHBLADE_SET_CAP_SUBMESH: u32 = 8;
 pub const MESHBLADE_SET_CAP_COLOR: u32 = 16;
 pub const MESHBLADE_SET_CAP_UV_RECT: u32 = 32;
+/// In a scene, only the largest piece of a skinned mesh goes on animating, and no limit takes it. The others are rigid.
+pub const MESHBLADE_FREE_LIMBS: u32 = 65536;
 
 pub const MESHBLADE_BOTH: u32 = 0;
 pub const MESHBLADE_FRONT: u32 = 1;
@@ -115,18 +161,24 @@ pub struct MeshbladeOptions {
     /// u0, v0, u1, v1: each cap is fitted into it.
     pub cap_uv_rect: [f32; 4],
     pub cap_color: [f32; 4],
+    /// Unless it is 0, a cap's u is its depth below the uncut surface, as a share of this distance.
+    pub cap_depth: f64,
+    /// For a shape of kind MESHBLADE_TOOL.
+    pub tool: MeshbladeTool,
 }
 growing!(MeshbladeOptions, cap_color: [f32; 4]);
 
 impl MeshbladeOptions {
     pub(crate) fn convert(&self) -> Step<CutOptions> {
         let (mut options, mut cap, has) = (CutOptions::default(), Cap::default(), |flag: u32| self.flags & flag != 0);
-        if self.flags >= 2 * MESHBLADE_SET_CAP_UV_RECT || self.cap_submesh > u16::MAX.into() {
+        if self.flags & !MESHBLADE_FREE_LIMBS >= 2 * MESHBLADE_SET_CAP_UV_RECT || self.cap_submesh > u16::MAX.into() {
             return Err(invalid("the options have an unknown flag, or a cap submesh beyond 65,535"));
         }
         let ([u0, v0, u1, v1], scale) =
             (self.cap_uv_rect, if self.cap_uv_scale == 0.0 { 1.0 } else { self.cap_uv_scale });
-        cap.uv = if has(MESHBLADE_SET_CAP_UV_RECT) {
+        cap.uv = if self.cap_depth != 0.0 {
+            CapUv::Depth(self.cap_depth)
+        } else if has(MESHBLADE_SET_CAP_UV_RECT) {
             CapUv::Fit { min: [u0, v0], max: [u1, v1] }
         } else {
             CapUv::Scale(scale)
@@ -135,6 +187,7 @@ impl MeshbladeOptions {
         cap.color = if has(MESHBLADE_SET_CAP_COLOR) { self.cap_color } else { cap.color };
         options.cap = (!has(MESHBLADE_NO_CAP)).then_some(cap);
         (options.islands, options.through_only) = (has(MESHBLADE_ISLANDS), has(MESHBLADE_THROUGH_ONLY));
+        options.frees_limbs = has(MESHBLADE_FREE_LIMBS);
         options.keep = choose(&[None, Some(Side::Front), Some(Side::Back)], self.keep, "side")?;
         let bridges = [Bridge::Short, Bridge::Never, Bridge::Always, Bridge::UpTo(self.bridge_length)];
         options.bridge = choose(&bridges, self.bridge, "kind of bridge")?;

@@ -62,6 +62,16 @@ pub unsafe extern "C" fn meshblade_tracker_create_polled(
     create(PolledTracker::new(min_speed).map(AnyTracker::Polled), out)
 }
 
+/// A polled tracker that gives the stroke that was really drawn, `kerf` wide, and not the flat blade that fits it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn meshblade_tracker_create_curved(
+    min_speed: f64,
+    kerf: f64,
+    out: *mut MeshbladeTracker,
+) -> MeshbladeStatus {
+    create(PolledTracker::new(min_speed).and_then(|tracker| tracker.with_strokes(kerf)).map(AnyTracker::Polled), out)
+}
+
 /// 1 if a pointer that was pressed on one pixel, and is now on another, has gone too far to be a click. Otherwise 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn meshblade_is_stroke(pressed_x: f64, pressed_y: f64, x: f64, y: f64) -> u32 {

@@ -22,7 +22,7 @@ namespace Meshblade.Interop
         /// <summary>
         ///  Grows by one whenever functions or fields are added. Nothing is ever removed or changed.
         /// </summary>
-        internal const uint MESHBLADE_ABI_VERSION = 2;
+        internal const uint MESHBLADE_ABI_VERSION = 3;
         /// <summary>
         ///  Why an object was not cut, or a piece was dropped or retired: the limit of that name.
         /// </summary>
@@ -77,6 +77,27 @@ namespace Meshblade.Interop
         /// </summary>
         internal const uint MESHBLADE_SWIPE = 2;
         /// <summary>
+        ///  The options' `tool`, placed by a matrix or at a point. Its outside is the front, so keeping that leaves a hole.
+        /// </summary>
+        internal const uint MESHBLADE_TOOL = 3;
+        /// <summary>
+        ///  A kerf, which is a width or 0; and then a blade's base and tip at each moment. It cuts just where it passes.
+        /// </summary>
+        internal const uint MESHBLADE_STROKE = 4;
+        /// <summary>
+        ///  The same for a kerf, pixels and a camera.
+        /// </summary>
+        internal const uint MESHBLADE_PATH = 5;
+        /// <summary>
+        ///  The Voronoi cells of up to 10,000 points.
+        /// </summary>
+        internal const uint MESHBLADE_SEEDS = 6;
+        /// <summary>
+        ///  Cells that are drawn for whatever they shatter. Of these thirteen numbers, any after the first may be left out or 0:
+        ///  a count and a random seed; an impact's point and radius; the direction of radial cracks; a grain and its stretch.
+        /// </summary>
+        internal const uint MESHBLADE_CELLS = 7;
+        /// <summary>
         ///  Makes each part that would fall apart a piece of its own. Blades and swipes always do.
         /// </summary>
         internal const uint MESHBLADE_ISLANDS = 1;
@@ -94,6 +115,10 @@ namespace Meshblade.Interop
         internal const uint MESHBLADE_SET_CAP_SUBMESH = 8;
         internal const uint MESHBLADE_SET_CAP_COLOR = 16;
         internal const uint MESHBLADE_SET_CAP_UV_RECT = 32;
+        /// <summary>
+        ///  In a scene, only the largest piece of a skinned mesh goes on animating, and no limit takes it. The others are rigid.
+        /// </summary>
+        internal const uint MESHBLADE_FREE_LIMBS = 65536;
         internal const uint MESHBLADE_BOTH = 0;
         internal const uint MESHBLADE_FRONT = 1;
         internal const uint MESHBLADE_BACK = 2;
@@ -164,6 +189,20 @@ namespace Meshblade.Interop
         internal const uint MESHBLADE_SINT16 = 9;
         internal const uint MESHBLADE_UINT32 = 10;
         internal const uint MESHBLADE_SINT32 = 11;
+        /// <summary>
+        ///  A radius.
+        /// </summary>
+        internal const uint MESHBLADE_BALL = 0;
+        /// <summary>
+        ///  Three sides.
+        /// </summary>
+        internal const uint MESHBLADE_BOX = 1;
+        /// <summary>
+        ///  These three have a radius and a length, and lie along y. A cone's tip is at the top.
+        /// </summary>
+        internal const uint MESHBLADE_CYLINDER = 2;
+        internal const uint MESHBLADE_CONE = 3;
+        internal const uint MESHBLADE_CAPSULE = 4;
 
 
 
@@ -225,7 +264,7 @@ namespace Meshblade.Interop
         internal static extern int meshblade_mesh_export(ulong mesh, MeshbladeExport* buffers);
 
         /// <summary>
-        ///  Releases a mesh, scene, cutter or tracker. What uses it, such as a scene or another thread's call, goes on safely.
+        ///  Releases any handle. What uses it, such as a scene or another thread's call, goes on safely.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "meshblade_release", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int meshblade_release(ulong handle);
@@ -273,6 +312,22 @@ namespace Meshblade.Interop
         internal static extern int meshblade_mesh_joint_shares(ulong mesh, double* shares, nuint capacity, nuint* count);
 
         /// <summary>
+        ///  One mesh of many parts, with all their submeshes and morph targets in order. Its pieces keep what floats, and their caps
+        ///  have the colours of their own shells.
+        ///
+        ///  `joints` gets its skeleton, which has at most one for each node and each part's joint; `joint_count` is always set.
+        ///  One more joint follows those, for the parts that never move, and a pose need not give it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_model_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_model_create(MeshbladeNode* nodes, nuint node_count, MeshbladePart* parts, nuint part_count, MeshbladeJoint* joints, nuint capacity, nuint* joint_count, ulong* @out);
+
+        /// <summary>
+        ///  The same uncut mesh, in which the caps of `submeshes[i]` go to the submesh `cap_submesh + 1 + i`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_mesh_with_insides", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_mesh_with_insides(ulong mesh, uint* submeshes, nuint count, ulong* @out);
+
+        /// <summary>
         ///  Its mass as posed, and as placed by a matrix with any scale.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "meshblade_mesh_mass", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -290,6 +345,12 @@ namespace Meshblade.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "meshblade_mesh_hull", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int meshblade_mesh_hull(ulong mesh, nuint limit, float* points, nuint* point_count, uint* indices, nuint* index_count);
+
+        /// <summary>
+        ///  At most `limit` convex hulls (1 to 256) that together cover it, as posed. `colliders` has room for that many.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_mesh_colliders", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_mesh_colliders(ulong mesh, nuint limit, MeshbladeCollider* colliders, nuint* count);
 
         /// <summary>
         ///  The ray through a pixel, as thick as a circle of `radius` pixels, and with a unit direction.
@@ -314,6 +375,12 @@ namespace Meshblade.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "meshblade_scene_pick_all", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int meshblade_scene_pick_all(ulong scene, MeshbladeRay* ray, MeshbladeHit* hits, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  The nearest hit of each of many rays, which is quicker than one by one. Set the `size` of every ray, and of the first hit.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_scene_pick_batch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_scene_pick_batch(ulong scene, MeshbladeRay* rays, nuint count, MeshbladeHit* hits);
 
         /// <summary>
         ///  How much the last cut gave, and what was wrong with its meshes. A scene's events and outlines come with the commit.
@@ -341,6 +408,19 @@ namespace Meshblade.Interop
         internal static extern int meshblade_cutter_outline(ulong cutter, nuint index, MeshbladeOutline* outline, float* points, nuint capacity);
 
         /// <summary>
+        ///  What the meshes share is stored once. `length` is always set, and `bytes` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_save(MeshbladeSaved* things, byte* bytes, nuint capacity, nuint* length);
+
+        /// <summary>
+        ///  The counts in `things` say what room there is, and are then set to what was saved. If there is too little, it gives
+        ///  MESHBLADE_SHORT_BUFFER and makes no handle. Otherwise each handle is yours to release.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_restore", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_restore(byte* bytes, nuint length, MeshbladeSaved* things);
+
+        /// <summary>
         ///  An empty scene with no limits. Release it when you are done with it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "meshblade_scene_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -351,6 +431,24 @@ namespace Meshblade.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "meshblade_scene_insert", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int meshblade_scene_insert(ulong scene, ulong mesh, double* matrix, ulong* @out);
+
+        /// <summary>
+        ///  The same, for a piece that was cut elsewhere or saved by itself. The budget counts it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_scene_insert_piece", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_scene_insert_piece(ulong scene, ulong mesh, double* matrix, ulong* @out);
+
+        /// <summary>
+        ///  Every object, as after a restore. `count` is always set, and `objects` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_scene_objects", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_scene_objects(ulong scene, ulong* objects, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  The sixteen numbers that place an object's mesh.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_scene_transform", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_scene_transform(ulong scene, ulong @object, double* matrix);
 
         /// <summary>
         ///  Removes an object.
@@ -403,10 +501,112 @@ namespace Meshblade.Interop
         internal static extern int meshblade_scene_set_limits(ulong scene, MeshbladeLimits* limits);
 
         /// <summary>
+        ///  The nearest point of any surface on one of `layers`, or with 0 on any, as in all these searches. Its `t` is its distance,
+        ///  which is at most `within`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_scene_nearest", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_scene_nearest(ulong scene, uint layers, double* point, double within, MeshbladeHit* hit);
+
+        /// <summary>
+        ///  1 or 0, by winding number, so open and overlapping art has an answer.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_scene_is_inside", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_scene_is_inside(ulong scene, uint layers, double* point, uint* @out);
+
+        /// <summary>
+        ///  The distance to the nearest surface, which is negative inside.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_scene_signed_distance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_scene_signed_distance(ulong scene, uint layers, double* point, double* @out);
+
+        /// <summary>
+        ///  Where a capsule first touches on its way. It is seven numbers: two ends, which for a ball are equal, and a radius.
+        ///  The hit's `t` is the distance that was gone, and its `normal` the one to slide by.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_scene_sweep", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_scene_sweep(ulong scene, uint layers, double* body, double* direction, double distance, MeshbladeHit* hit);
+
+        /// <summary>
+        ///  A hit for each triangle in a volume: a capsule's seven numbers, or a box's least and greatest corners and then its matrix if
+        ///  it has one. The hits are given as by meshblade_scene_pick_all().
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_scene_overlapping", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_scene_overlapping(ulong scene, uint layers, double* region, nuint number_count, MeshbladeHit* hits, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  The same for each triangle that is drawn within a loop of pixels, or within the box between two.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_scene_select", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_scene_select(ulong scene, uint layers, MeshbladeCamera* camera, double* pixels, nuint pixel_count, uint visible_only, MeshbladeHit* hits, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  The others whose surfaces cross or touch an object's. `count` is always set, and `objects` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_scene_touching", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_scene_touching(ulong scene, uint layers, ulong @object, ulong* objects, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  An object's triangles under a box that throws a picture, as a mesh in the object's own space and pose; or 0 if there are none.
+        ///  Its UV set 0 is the picture's, with v = 0 at the top. The projector is four vectors: its centre, direction and up; and its
+        ///  width, height and depth. Faces that turn away by over `widest_angle` radians get nothing, and 0 is a right angle.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_scene_decal", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_scene_decal(ulong scene, ulong @object, double* projector, double widest_angle, ulong* @out);
+
+        /// <summary>
         ///  Why this thread's last failed call failed, in UTF-8. Never null, and valid until this thread's next failure.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "meshblade_last_error", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern byte* meshblade_last_error();
+
+        /// <summary>
+        ///  One of the last cut's bonds. A scene's come with the commit.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_cutter_bond", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_cutter_bond(ulong cutter, nuint index, MeshbladeBond* bond);
+
+        /// <summary>
+        ///  From a cutter's last shatter, once it is committed. A shard is named by its place among the cutter's pieces.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_structure_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_structure_create(ulong cutter, ulong* @out);
+
+        /// <summary>
+        ///  Pins a shard, so that it never comes loose and holds up all that is bonded to it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_structure_anchor", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_structure_anchor(ulong structure, nuint shard);
+
+        /// <summary>
+        ///  Bonds take `amount` at a point, and less to nothing at the radius; they break at 1. The groups of shards that no anchor
+        ///  holds any more leave the structure.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_structure_damage", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_structure_damage(ulong structure, double* point, double radius, double amount, nuint* group_count);
+
+        /// <summary>
+        ///  Takes a shard out, an anchor too, and with it the groups that it alone held.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_structure_remove", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_structure_remove(ulong structure, nuint shard, nuint* group_count);
+
+        /// <summary>
+        ///  One of the groups that the last damage or removal loosened. `count` is always set, and `shards` and `mass` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_structure_group", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_structure_group(ulong structure, nuint index, nuint* shards, nuint capacity, nuint* count, MeshbladeMass* mass);
+
+        /// <summary>
+        ///  From any closed mesh, concave too. Make it once, place it for each cut, and release it when you are done with it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_tool_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_tool_create(ulong mesh, ulong* @out);
+
+        /// <summary>
+        ///  A ready-made tool of these sizes, about the origin.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_tool_ready_made", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_tool_ready_made(uint kind, double* sizes, nuint size_count, ulong* @out);
 
         /// <summary>
         ///  Turns motion into one strike for each object and swing. Below `min_speed`, in world units a second for a sword and
@@ -421,6 +621,12 @@ namespace Meshblade.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "meshblade_tracker_create_polled", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int meshblade_tracker_create_polled(double min_speed, ulong* @out);
+
+        /// <summary>
+        ///  A polled tracker that gives the stroke that was really drawn, `kerf` wide, and not the flat blade that fits it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "meshblade_tracker_create_curved", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_tracker_create_curved(double min_speed, double kerf, ulong* @out);
 
         /// <summary>
         ///  1 if a pointer that was pressed on one pixel, and is now on another, has gone too far to be a click. Otherwise 0.
@@ -554,6 +760,51 @@ namespace Meshblade.Interop
         public nuint position_count;
     }
 
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct MeshbladeNode
+    {
+        /// <summary>
+        ///  An earlier node, or -1.
+        /// </summary>
+        public int parent;
+        /// <summary>
+        ///  1 if it moves and is in no skin, as a turret does.
+        /// </summary>
+        public uint is_animated;
+        /// <summary>
+        ///  It places the node in its parent, or else in the model's space.
+        /// </summary>
+        public fixed double matrix[16];
+    }
+
+    /// <summary>
+    ///  A joint's matrix in a pose is its node's in the model's space, times `inverse_bind`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct MeshbladeJoint
+    {
+        public ulong node;
+        public fixed double inverse_bind[16];
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct MeshbladePart
+    {
+        /// <summary>
+        ///  It must be uncut.
+        /// </summary>
+        public ulong mesh;
+        /// <summary>
+        ///  For a rigid part, the node in whose space it is.
+        /// </summary>
+        public ulong node;
+        /// <summary>
+        ///  For a skinned one, its joints.
+        /// </summary>
+        public MeshbladeJoint* joints;
+        public nuint joint_count;
+    }
+
     /// <summary>
     ///  At density 1.
     /// </summary>
@@ -627,6 +878,21 @@ namespace Meshblade.Interop
     }
 
     /// <summary>
+    ///  One of the hulls that cover a mesh.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct MeshbladeCollider
+    {
+        public uint point_count;
+        public uint index_count;
+        /// <summary>
+        ///  Three numbers for each of up to 64 points.
+        /// </summary>
+        public fixed float points[192];
+        public fixed uint indices[384];
+    }
+
+    /// <summary>
     ///  The points `origin + t * direction`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -685,6 +951,14 @@ namespace Meshblade.Interop
         ///  UV set 0.
         /// </summary>
         public fixed float uv[2];
+        /// <summary>
+        ///  The part of a model.
+        /// </summary>
+        public ulong part;
+        /// <summary>
+        ///  For a sweep that starts in the surface, how deep.
+        /// </summary>
+        public double depth;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -704,6 +978,10 @@ namespace Meshblade.Interop
         ///  Cap triangles that fold, since their outline crosses itself. The piece is closed all the same.
         /// </summary>
         public uint forced_ears;
+        /// <summary>
+        ///  After a shatter, the pairs of pieces that share faces.
+        /// </summary>
+        public uint bond_count;
     }
 
     /// <summary>
@@ -742,6 +1020,14 @@ namespace Meshblade.Interop
         ///  In a scene, 1 for one piece of each object: the one that goes on animating when the others come loose.
         /// </summary>
         public ulong is_stump;
+        /// <summary>
+        ///  For a shard, the place of its seed. Otherwise -1.
+        /// </summary>
+        public int cell;
+        /// <summary>
+        ///  Once committed, for a limb that MESHBLADE_FREE_LIMBS freed, the joint that carried most of it. Otherwise -1.
+        /// </summary>
+        public int joint;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -768,6 +1054,26 @@ namespace Meshblade.Interop
         public uint plane;
         public ulong @object;
         public ulong point_count;
+    }
+
+    /// <summary>
+    ///  What is saved together. Any of it may be left out.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct MeshbladeSaved
+    {
+        public uint size;
+        public uint reserved;
+        public ulong scene;
+        public ulong* meshes;
+        public nuint mesh_count;
+        public ulong* structures;
+        public nuint structure_count;
+        /// <summary>
+        ///  Bytes of your own.
+        /// </summary>
+        public byte* extra;
+        public nuint extra_length;
     }
 
     /// <summary>
@@ -874,6 +1180,14 @@ namespace Meshblade.Interop
         /// </summary>
         public fixed float cap_uv_rect[4];
         public fixed float cap_color[4];
+        /// <summary>
+        ///  Unless it is 0, a cap's u is its depth below the uncut surface, as a share of this distance.
+        /// </summary>
+        public double cap_depth;
+        /// <summary>
+        ///  For a shape of kind MESHBLADE_TOOL.
+        /// </summary>
+        public ulong tool;
     }
 
     /// <summary>
@@ -901,6 +1215,26 @@ namespace Meshblade.Interop
         ///  Bytes from `data` to the end of its buffer.
         /// </summary>
         public nuint length;
+    }
+
+    /// <summary>
+    ///  The faces that two shards share, in the shape's space.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct MeshbladeBond
+    {
+        public uint size;
+        public uint reserved;
+        /// <summary>
+        ///  Their places among the cutter's pieces.
+        /// </summary>
+        public fixed uint pieces[2];
+        public double area;
+        public fixed double centroid[3];
+        /// <summary>
+        ///  From the first to the second.
+        /// </summary>
+        public fixed double normal[3];
     }
 
 
