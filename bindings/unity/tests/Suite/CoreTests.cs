@@ -11,17 +11,19 @@ using static Program;
 
 internal static class CoreTests
 {
-    private static readonly Dictionary<string, double[]> Case = File.ReadAllLines("crates/meshblade-testkit/portable.txt").Where(line => line[0] != '#')
+    private static readonly Dictionary<string, double[]> Case = Read("portable");
+
+    internal static Dictionary<string, double[]> Read(string name) => File.ReadAllLines($"crates/meshblade-testkit/{name}.txt").Where(line => line[0] != '#')
         .Select(line => line.Split(' ')).ToDictionary(words => words[0], words => words.Skip(1).Select(word => double.Parse(word, CultureInfo.InvariantCulture)).ToArray());
 
     private static float[] Floats(string name) => Array.ConvertAll(Case[name], number => (float)number);
 
     private static VertexStream Flat(Channel channel, float[] values, int width) => VertexStream.Within(channel, values, Format.Float32, width, 0, 0);
 
-    private static NativeMesh Knot() => NativeMesh.Build(
+    internal static NativeMesh Knot() => NativeMesh.Build(
         Case["uvs"].Length / 2, new[] { Flat(Channel.Position, Floats("positions"), 3), Flat(Channel.Uv, Floats("uvs"), 2) }, Array.ConvertAll(Case["indices"], number => (int)number));
 
-    private static void Fails(Action action, Status status, string cause)
+    internal static void Fails(Action action, Status status, string cause)
     {
         try { action(); }
         catch (MeshbladeException error) when (error.Status == status && error.Message.Contains(cause)) { return; }

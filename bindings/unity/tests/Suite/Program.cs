@@ -16,7 +16,7 @@ internal static class Program
     private static int Main()
     {
         var failures = 0;
-        foreach (var test in new[] { typeof(CoreTests), typeof(UnityTests) }.SelectMany(suite => suite.GetMethods(BindingFlags.Public | BindingFlags.Static)))
+        foreach (var test in new[] { typeof(CoreTests), typeof(CoreToolTests), typeof(UnityTests), typeof(ModelTests), typeof(EngineTests) }.SelectMany(suite => suite.GetMethods(BindingFlags.Public | BindingFlags.Static)))
         {
             try
             {

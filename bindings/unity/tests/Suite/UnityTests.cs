@@ -10,23 +10,23 @@ using static Program;
 
 internal static class UnityTests
 {
-    private static readonly Vector3 Right = new Vector3(1, 0, 0);
+    internal static readonly Vector3 Right = new Vector3(1, 0, 0);
 
-    private static GameObject Cube(string name, float x, float y, float z)
+    internal static GameObject Cube(string name, float x, float y, float z)
     {
         var cube = GameObject.CreatePrimitive(PrimitiveType.Cube);
         (cube.name, cube.transform.position) = (name, new Vector3(x, y, z));
         return cube;
     }
 
-    private static GameObject AddCamera()
+    internal static GameObject AddCamera()
     {
         var camera = new GameObject("Camera").AddComponent<Camera>().gameObject;
         camera.transform.position = new Vector3(0, 0, -5);
         return camera;
     }
 
-    private static void Settle()
+    internal static void Settle()
     {
         for (var frames = 0; frames < 2 || MeshbladeScene.Instance.IsCutting; frames++)
         {
@@ -36,7 +36,7 @@ internal static class UnityTests
         }
     }
 
-    private static void Drag(float x0, float y0, float x1, float y1)
+    internal static void Drag(float x0, float y0, float x1, float y1)
     {
         for (var step = 0; step <= 10; step++)
         {
@@ -48,14 +48,14 @@ internal static class UnityTests
     }
 
     /// <summary>What an object draws, as the library sees it afresh, with its mass in the world.</summary>
-    private static (bool IsClosed, MassProperties Mass) Drawn(GameObject target)
+    internal static (bool IsClosed, MassProperties Mass) Drawn(GameObject target)
     {
         var mesh = target.TryGetComponent(out SkinnedMeshRenderer skinned) ? skinned.sharedMesh : target.GetComponent<MeshFilter>().sharedMesh;
         using var read = NativeMesh.Build(mesh.vertexCount, new[] { VertexStream.Of(Channel.Position, mesh.vertices) }, Enumerable.Range(0, mesh.subMeshCount).SelectMany(mesh.GetTriangles).ToArray());
         return (read.Ref.IsClosed, read.Ref.Mass(target.transform.localToWorldMatrix.ToCore()));
     }
 
-    private static Renderer At(float x, float y) => Picker.Raycast(new Ray(new Vector3(x, y, -5), new Vector3(0, 0, 1)), out var hit) ? hit.renderer : null;
+    internal static Renderer At(float x, float y) => Picker.Raycast(new Ray(new Vector3(x, y, -5), new Vector3(0, 0, 1)), out var hit) ? hit.renderer : null;
 
     public static void AClickFindsTheNearerMeshAndASwipeGivesTwoClosedPieces()
     {

@@ -9,6 +9,10 @@ namespace UnityEngine.Rendering
     public enum IndexFormat { UInt16, UInt32 }
 
     public enum ShadowCastingMode { Off, On, TwoSided, ShadowsOnly }
+
+    public enum LightProbeUsage { Off, BlendProbes }
+
+    public enum ReflectionProbeUsage { Off, BlendProbes }
 }
 
 namespace UnityEngine
@@ -73,6 +77,7 @@ namespace UnityEngine
         public void SetUVs(int channel, Vector4[] uvs, int start, int length) => uvSets[channel] = Each(uvs, start, length);
         public int[] GetTriangles(int submesh) => submeshes[submesh];
         public MeshTopology GetTopology(int submesh) => MeshTopology.Triangles;
+        public void RecalculateNormals() => normals = new Vector3[vertexCount];
         public void RecalculateBounds() => Live(0);
         public int GetBlendShapeFrameCount(int shapeIndex) => 1;
         public string GetBlendShapeName(int shapeIndex) => shapes[shapeIndex].Name;
@@ -82,7 +87,7 @@ namespace UnityEngine
             shapes[shapeIndex].Moves.CopyTo(deltaVertices, 0);
 
         public void AddBlendShapeFrame(string shapeName, float frameWeight, Vector3[] deltaVertices, Vector3[] deltaNormals, Vector3[] deltaTangents) =>
-            shapes.Add((shapeName, frameWeight, Each(deltaVertices, 0, deltaVertices.Length)));
+            shapes.Add((shapes.Exists(shape => shape.Name == shapeName) ? throw new ArgumentException("a blend shape has that name") : shapeName, frameWeight, Each(deltaVertices, 0, deltaVertices.Length)));
 
         public void GetUVs(int channel, List<Vector4> uvs)
         {
@@ -121,8 +126,51 @@ namespace UnityEngine
 
     public class Material : Object
     {
-        public Material(Material source) { }
+        public Material(Material source) => color = source?.Live(source).color ?? default;
         public Color color { get; set; }
+    }
+
+    public sealed class MaterialPropertyBlock
+    {
+        internal Color? Tint;
+        public bool isEmpty => Tint == null;
+    }
+
+    public struct LOD
+    {
+        public Renderer[] renderers;
+    }
+
+    /// <summary>As in Unity, the renderers of all its levels stay enabled.</summary>
+    public class LODGroup : Component
+    {
+        internal LOD[] Levels;
+        internal int Forced = -1;
+        public LOD[] GetLODs() => Levels;
+        public void ForceLOD(int index) => Forced = index;
+    }
+
+    public enum AnimatorCullingMode { AlwaysAnimate, CullUpdateTransforms }
+
+    public class Animator : Behaviour
+    {
+        public AnimatorCullingMode cullingMode { get; set; } = AnimatorCullingMode.CullUpdateTransforms;
+    }
+
+    public sealed class Animation : Behaviour { }
+
+    /// <summary>It is here so that a type of the package with its name would be ambiguous, as in Unity.</summary>
+    public sealed class Projector : Behaviour { }
+
+    public sealed class GeometryUtility
+    {
+        /// <summary>The four sides alone.</summary>
+        public static Plane[] CalculateFrustumPlanes(Camera camera) =>
+            Array.ConvertAll(new[] { new Vector3(1.299f, 0, 1), new Vector3(-1.299f, 0, 1), new Vector3(0, 1.732f, 1), new Vector3(0, -1.732f, 1) },
+                normal => new Plane(camera.transform.localToWorldMatrix.MultiplyVector(normal), camera.transform.position));
+
+        public static bool TestPlanesAABB(Plane[] planes, Bounds bounds) =>
+            planes.All(plane => N.Vector3.Dot(plane.normal.Numeric, bounds.center.Numeric) + N.Vector3.Dot(N.Vector3.Abs(plane.normal.Numeric), bounds.size.Numeric / 2) + plane.distance >= 0);
     }
 
     public sealed class MeshFilter : Component
@@ -138,7 +186,25 @@ namespace UnityEngine
         public bool isPartOfStaticBatch { get; internal set; }
         public ShadowCastingMode shadowCastingMode { get; set; }
         public Material sharedMaterial { get => Materials[0]; set => Materials[0] = value; }
-        public void SetSharedMaterials(List<Material> materials) => Materials = Live(materials).ToArray();
+        public Material[] sharedMaterials { get => Materials.ToArray(); set => Materials = Live(value).ToArray(); }
+        public bool forceRenderingOff { get; set; }
+        public bool receiveShadows { get; set; } = true;
+        public uint renderingLayerMask { get; set; } = 1;
+        public int rendererPriority { get; set; }
+        public int sortingLayerID { get; set; }
+        public int sortingOrder { get; set; }
+        public LightProbeUsage lightProbeUsage { get; set; }
+        public ReflectionProbeUsage reflectionProbeUsage { get; set; }
+        public Transform probeAnchor { get; set; }
+        internal Color? Tint;
+        public void GetPropertyBlock(MaterialPropertyBlock properties) => properties.Tint = Tint;
+        public void SetPropertyBlock(MaterialPropertyBlock properties) => Tint = properties?.Tint;
+
+        /// <summary>As before 2022.3.5, it takes the list's whole backing array.</summary>
+        public void SetSharedMaterials(List<Material> materials) => Materials = Live(materials).Concat(new Material[materials.Capacity - materials.Count]).ToArray();
+
+        /// <summary>Its vertices in the world, as they are drawn.</summary>
+        internal virtual Vector3[] Points => Array.ConvertAll(GetComponent<MeshFilter>().sharedMesh.vertices, transform.localToWorldMatrix.MultiplyPoint3x4);
 
         public void GetSharedMaterials(List<Material> m)
         {
@@ -150,7 +216,7 @@ namespace UnityEngine
         {
             get
             {
-                var points = GetComponent<MeshFilter>().sharedMesh.vertices.Select(vertex => transform.TransformPoint(vertex).Numeric);
+                var points = Points.Select(point => point.Numeric);
                 return new Bounds { Low = points.Aggregate(N.Vector3.Min), High = points.Aggregate(N.Vector3.Max) };
             }
         }
@@ -163,13 +229,26 @@ namespace UnityEngine
         internal float BlendWeight;
         public Mesh sharedMesh { get; set; }
         public Transform[] bones { get; set; } = { };
+        public Transform rootBone { get; set; }
+        public bool updateWhenOffscreen { get; set; }
         public float GetBlendShapeWeight(int index) => BlendWeight;
+        public void SetBlendShapeWeight(int index, float value) => BlendWeight = value;
+
+        /// <summary>Blend shapes are left out.</summary>
+        internal override Vector3[] Points => sharedMesh.vertices.Select((vertex, k) =>
+        {
+            if (sharedMesh.boneWeights.Length == 0) return (rootBone != null ? rootBone : transform).TransformPoint(vertex);
+            Vector3 By(int bone, float weight) => weight == 0 ? default : (bones[bone].localToWorldMatrix * sharedMesh.bindposes[bone]).MultiplyPoint3x4(vertex) * weight;
+            var skin = sharedMesh.boneWeights[k];
+            return By(skin.boneIndex0, skin.weight0) + By(skin.boneIndex1, skin.weight1) + By(skin.boneIndex2, skin.weight2) + By(skin.boneIndex3, skin.weight3);
+        }).ToArray();
     }
 
     /// <summary>It looks along its +z, and its matrices follow OpenGL, as Unity's do.</summary>
     public sealed class Camera : Behaviour
     {
-        public static Camera main => FindObjectsByType<Camera>(FindObjectsSortMode.None).FirstOrDefault();
+        public static Camera[] allCameras => FindObjectsByType<Camera>(FindObjectsSortMode.None);
+        public static Camera main => allCameras.FirstOrDefault();
         public int cullingMask { get; set; } = -1;
         public Rect pixelRect { get; set; } = new Rect { width = 800, height = 600 };
         public Matrix4x4 worldToCameraMatrix => Matrix4x4.Of(N.Matrix4x4.CreateScale(1, 1, -1)) * transform.worldToLocalMatrix;

@@ -18,6 +18,10 @@ namespace UnityEngine
         public float x, y, z;
         public Vector3(float x, float y, float z) => (this.x, this.y, this.z) = (x, y, z);
         public static Vector3 zero => default;
+        public static Vector3 one => new Vector3(1, 1, 1);
+        public static Vector3 forward => new Vector3(0, 0, 1);
+        public Vector3 normalized => sqrMagnitude > 1e-10f ? Of(N.Vector3.Normalize(Numeric)) : zero;
+        public static implicit operator Vector3(Vector4 v) => new Vector3(v.x, v.y, v.z);
         public static Vector3 up => new Vector3(0, 1, 0);
         public float sqrMagnitude => x * x + y * y + z * z;
         public static Vector3 operator +(Vector3 a, Vector3 b) => Of(a.Numeric + b.Numeric);
@@ -45,6 +49,11 @@ namespace UnityEngine
     {
         internal N.Quaternion Numeric;
         public Quaternion(float x, float y, float z, float w) => Numeric = new N.Quaternion(x, y, z, w);
+        public float x => Numeric.X;
+        public float y => Numeric.Y;
+        public float z => Numeric.Z;
+        public float w => Numeric.W;
+        public static Quaternion AngleAxis(float angle, Vector3 axis) => new Quaternion { Numeric = N.Quaternion.CreateFromAxisAngle(axis.normalized.Numeric, angle * (float)Math.PI / 180) };
         public static Quaternion identity => new Quaternion(0, 0, 0, 1);
         public static Quaternion Inverse(Quaternion rotation) => new Quaternion { Numeric = N.Quaternion.Inverse(rotation.Numeric) };
         public static Quaternion operator *(Quaternion lhs, Quaternion rhs) => new Quaternion { Numeric = lhs.Numeric * rhs.Numeric };
@@ -54,10 +63,33 @@ namespace UnityEngine
     public struct Matrix4x4
     {
         public float m00, m10, m20, m30, m01, m11, m21, m31, m02, m12, m22, m32, m03, m13, m23, m33;
+
+        public Matrix4x4(Vector4 a, Vector4 b, Vector4 c, Vector4 d) =>
+            (m00, m10, m20, m30, m01, m11, m21, m31, m02, m12, m22, m32, m03, m13, m23, m33) = (a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z, c.w, d.x, d.y, d.z, d.w);
+
+        public float this[int index]
+        {
+            get => (float)typeof(Matrix4x4).GetField($"m{index % 4}{index / 4}").GetValue(this);
+            set
+            {
+                object boxed = this;
+                typeof(Matrix4x4).GetField($"m{index % 4}{index / 4}").SetValue(boxed, value);
+                this = (Matrix4x4)boxed;
+            }
+        }
+
+        public static Matrix4x4 identity => Of(N.Matrix4x4.Identity);
+        public float determinant => Numeric.GetDeterminant();
+        public Matrix4x4 transpose => Of(N.Matrix4x4.Transpose(Numeric));
+        public bool Equals(Matrix4x4 other) => Numeric == other.Numeric;
+        public Vector3 MultiplyVector(Vector3 vector) => Vector3.Of(N.Vector3.TransformNormal(vector.Numeric, Numeric));
+        public static Matrix4x4 Scale(Vector3 vector) => Of(N.Matrix4x4.CreateScale(vector.Numeric));
+        public static Matrix4x4 Rotate(Quaternion q) => Of(N.Matrix4x4.CreateFromQuaternion(q.Numeric));
+        public static Matrix4x4 TRS(Vector3 pos, Quaternion q, Vector3 s) => Translate(pos) * Rotate(q) * Scale(s);
         public static Matrix4x4 Translate(Vector3 vector) => Of(N.Matrix4x4.CreateTranslation(vector.Numeric));
         public static Matrix4x4 operator *(Matrix4x4 lhs, Matrix4x4 rhs) => Of(rhs.Numeric * lhs.Numeric);
         public Vector3 MultiplyPoint3x4(Vector3 point) => Vector3.Of(N.Vector3.Transform(point.Numeric, Numeric));
-        internal Matrix4x4 Inverse => N.Matrix4x4.Invert(Numeric, out var inverse) ? Of(inverse) : default;
+        public Matrix4x4 inverse => N.Matrix4x4.Invert(Numeric, out var inverted) ? Of(inverted) : default;
         internal N.Matrix4x4 Numeric => new N.Matrix4x4(m00, m10, m20, m30, m01, m11, m21, m31, m02, m12, m22, m32, m03, m13, m23, m33);
 
         internal static Matrix4x4 Of(N.Matrix4x4 m) => new Matrix4x4
@@ -100,6 +132,8 @@ namespace UnityEngine
     {
         internal N.Vector3 Low, High;
         public Vector3 center => Vector3.Of((Low + High) / 2);
+        public Vector3 min => Vector3.Of(Low);
+        public Vector3 size => Vector3.Of(High - Low);
         public float SqrDistance(Vector3 point) => N.Vector3.DistanceSquared(point.Numeric, N.Vector3.Clamp(point.Numeric, Low, High));
     }
 

@@ -14,7 +14,7 @@ namespace UnityEngine
         public static readonly List<Object> Doomed = new List<Object>();
         public static readonly List<string> Log = new List<string>();
         public static readonly Thread MainThread = Thread.CurrentThread;
-        public static int Made;
+        public static int Made, Level;
 
         public static void Send(Component to, string message) =>
             to.GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic)?.Invoke(to, null);
@@ -23,7 +23,7 @@ namespace UnityEngine
         {
             Time.unscaledTime += Time.deltaTime;
             foreach (var message in new[] { "Start", "Update", "LateUpdate" })
-                foreach (var script in Components.OfType<MonoBehaviour>().OrderBy(script => script.GetType().GetCustomAttribute<DefaultExecutionOrder>()?.order ?? 0).ToList())
+                foreach (var script in Components.OfType<MonoBehaviour>().OrderBy(OrderOf).ToList())
                     if (script.IsRunning && (message != "Start") == script.IsStarted)
                     {
                         script.IsStarted = true;
@@ -37,18 +37,58 @@ namespace UnityEngine
             }
             for (var k = 0; k < Doomed.Count; k++) Doomed[k].End();
             Doomed.Clear();
+            Hand.WasPressed = false;
         }
 
-        public static void UnloadScene() => Components.Select(component => component.gameObject).Where(holder => !holder.Survives).ToList().ForEach(holder => holder.End());
+        public static void UnloadScene()
+        {
+            Components.Select(component => component.gameObject).Where(holder => !holder.Survives).ToList().ForEach(holder => holder.End());
+            Level++;
+        }
+
+        public static void Play()
+        {
+            Application.isPlaying = true;
+            foreach (var script in Components.OfType<MonoBehaviour>().ToList().Where(script => script != null)) script.Refresh();
+        }
+
+        /// <summary>As when a scene loads: its scripts wake in their execution order, and otherwise in any.</summary>
+        public static void Wake(params GameObject[] holders)
+        {
+            foreach (var holder in holders.OrderBy(holder => holder.All.Min(OrderOf))) holder.SetActive(true);
+        }
+
+        /// <summary>A reload of scripts clears static fields, and those that Unity cannot serialise.</summary>
+        public static void ReloadScripts()
+        {
+            const BindingFlags hidden = BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly;
+            var scripts = Components.OfType<MonoBehaviour>().ToList();
+            foreach (var script in scripts.Where(script => script.IsRunning)) Send(script, "OnDisable");
+            foreach (var script in scripts)
+                foreach (var field in script.GetType().GetFields(hidden).Where(field => !field.IsInitOnly && !field.FieldType.IsValueType))
+                    if (field.IsStatic || field.IsNotSerialized || !(field.FieldType.IsSerializable || typeof(Object).IsAssignableFrom(field.FieldType))) field.SetValue(script, null);
+            foreach (var script in scripts.Where(script => script.IsRunning)) Send(script, "OnEnable");
+        }
+
+        private static int OrderOf(Component script) => script.GetType().GetCustomAttribute<DefaultExecutionOrder>()?.order ?? 0;
 
         public static void Reset()
         {
             Components.Select(component => component.gameObject).ToList().ForEach(holder => holder.End());
             Log.Clear();
+            Application.isPlaying = true;
+            Hand.Reset();
         }
     }
 
     public enum FindObjectsSortMode { None, InstanceID }
+
+    public enum HideFlags { None, HideAndDontSave = 61 }
+
+    public class Resources
+    {
+        public static T[] FindObjectsOfTypeAll<T>() where T : Object => Engine.Components.OfType<T>().ToArray();
+    }
 
     public class Object
     {
@@ -61,8 +101,11 @@ namespace UnityEngine
         public static bool operator !=(Object x, Object y) => !(x == y);
         public override bool Equals(object other) => ReferenceEquals(this, other);
         public override int GetHashCode() => base.GetHashCode();
-        public static void Destroy(Object obj) => Engine.Doomed.Add(obj);
-        public static void DontDestroyOnLoad(Object target) => ((GameObject)target).Survives = true;
+        public static void Destroy(Object obj) => Engine.Doomed.Add(InPlay(obj));
+        public static void DestroyImmediate(Object obj) => obj.End();
+        public HideFlags hideFlags { get; set; }
+        private static Object InPlay(Object obj) => Application.isPlaying ? obj : throw new InvalidOperationException("this may be called only in Play");
+        public static void DontDestroyOnLoad(Object target) => ((GameObject)InPlay(target)).Survives = true;
         public static T Instantiate<T>(T original) where T : Object => (original as Mesh).Copy() as T;
         public static T[] FindObjectsByType<T>(FindObjectsSortMode sortMode) where T : Object => Engine.Components.Where(component => component.gameObject.activeInHierarchy).OfType<T>().ToArray();
         internal virtual void End() => isDestroyed = true;
@@ -79,7 +122,8 @@ namespace UnityEngine
         private bool isActive = true;
         internal bool Survives;
         internal List<Component> All => components;
-        public SceneManagement.Scene scene => default;
+        internal int Level = Engine.Level;
+        public SceneManagement.Scene scene => new SceneManagement.Scene { Level = Survives ? -1 : Level };
         public int layer { get; set; }
         public string tag { get; set; } = "Untagged";
         public Transform transform => (Transform)Live(components)[0];
@@ -96,7 +140,7 @@ namespace UnityEngine
         {
             var primitive = new GameObject(type.ToString());
             primitive.AddComponent<MeshFilter>().sharedMesh = Mesh.Box(1);
-            primitive.AddComponent<MeshRenderer>().SetSharedMaterials(new List<Material> { new Material(null) });
+            primitive.AddComponent<MeshRenderer>().sharedMaterials = new[] { new Material(null) };
             return primitive;
         }
 
@@ -112,6 +156,8 @@ namespace UnityEngine
 
         public T GetComponent<T>() => TryGetComponent(out T found) ? found : default;
 
+        public T[] GetComponentsInChildren<T>(bool includeInactive = false) => transform.GetComponentsInChildren<T>(includeInactive);
+
         public bool TryGetComponent<T>(out T component)
         {
             component = default;
@@ -123,7 +169,7 @@ namespace UnityEngine
         public void SetActive(bool value)
         {
             isActive = Live(value);
-            foreach (var script in Engine.Components.OfType<MonoBehaviour>().ToList()) script.Refresh();
+            foreach (var script in GetComponentsInChildren<MonoBehaviour>(true)) script.Refresh();
         }
 
         internal override void End()
@@ -132,9 +178,7 @@ namespace UnityEngine
             SetActive(false);
             while (transform.childCount > 0) transform.GetChild(0).gameObject.End();
             transform.SetParent(null, false);
-            components.ForEach(component => Engine.Send(component, "OnDestroy"));
-            components.ForEach(component => component.End());
-            Engine.Components.RemoveAll(components.Contains);
+            foreach (var component in Enumerable.Reverse(components).ToList()) component.End();
             base.End();
         }
     }
@@ -154,10 +198,31 @@ namespace UnityEngine
             results.AddRange(gameObject.All.OfType<T>());
         }
 
-        public T[] GetComponentsInChildren<T>() =>
-            gameObject.All.OfType<T>().Concat(Enumerable.Range(0, transform.childCount).SelectMany(k => transform.GetChild(k).GetComponentsInChildren<T>())).ToArray();
+        public T[] GetComponents<T>() => gameObject.All.OfType<T>().ToArray();
+        public T GetComponentInChildren<T>() => GetComponentsInChildren<T>().FirstOrDefault();
 
-        public T GetComponentInParent<T>() => TryGetComponent(out T found) || transform.parent is null ? found : transform.parent.GetComponentInParent<T>();
+        public T[] GetComponentsInChildren<T>(bool includeInactive = false) =>
+            GetComponents<T>().Concat(Enumerable.Range(0, transform.childCount).Select(transform.GetChild)
+                .Where(child => includeInactive || child.gameObject.activeInHierarchy).SelectMany(child => child.GetComponentsInChildren<T>(includeInactive))).ToArray();
+
+        public void GetComponentsInChildren<T>(bool includeInactive, List<T> result)
+        {
+            result.Clear();
+            result.AddRange(GetComponentsInChildren<T>(includeInactive));
+        }
+
+        public T GetComponentInParent<T>(bool includeInactive = false) =>
+            (includeInactive || gameObject.activeInHierarchy) && TryGetComponent(out T found) ? found : transform.parent is null ? default : transform.parent.GetComponentInParent<T>(includeInactive);
+
+        /// <summary>A script is told, whether or not its GameObject goes too.</summary>
+        internal override void End()
+        {
+            if (this == null) return;
+            Engine.Send(this, "OnDestroy");
+            Owner.All.Remove(this);
+            Engine.Components.RemoveAll(component => ReferenceEquals(component, this));
+            base.End();
+        }
     }
 
     public class Behaviour : Component
@@ -174,34 +239,7 @@ namespace UnityEngine
 
         internal void Refresh()
         {
-            if (IsRunning != (enabled && gameObject.activeInHierarchy)) Engine.Send(this, (IsRunning = !IsRunning) ? "OnEnable" : "OnDisable");
-        }
-    }
-
-    /// <summary>It keeps its place in the world, and a parent moves it only through <c>SetParent</c>.</summary>
-    public class Transform : Component
-    {
-        private readonly List<Transform> children = new List<Transform>();
-        public Transform parent { get; private set; }
-        public Vector3 position { get; set; }
-        public Quaternion rotation { get; set; } = Quaternion.identity;
-        public Vector3 localScale { get; set; } = new Vector3(1, 1, 1);
-        public Vector3 lossyScale => localScale;
-        public int childCount => children.Count;
-        public Matrix4x4 worldToLocalMatrix => localToWorldMatrix.Inverse;
-
-        public Matrix4x4 localToWorldMatrix =>
-            Matrix4x4.Of(N.Matrix4x4.CreateScale(Live(localScale).Numeric) * N.Matrix4x4.CreateFromQuaternion(rotation.Numeric) * N.Matrix4x4.CreateTranslation(position.Numeric));
-
-        public Transform GetChild(int index) => children[index];
-        public Vector3 TransformPoint(Vector3 position) => localToWorldMatrix.MultiplyPoint3x4(position);
-        public void SetPositionAndRotation(Vector3 position, Quaternion rotation) => (this.position, this.rotation) = (position, rotation);
-
-        public void SetParent(Transform parent, bool worldPositionStays)
-        {
-            if (!worldPositionStays && parent is object) throw new NotSupportedException("the double has no local positions");
-            this.parent?.children.Remove(this);
-            (this.parent = parent)?.children.Add(this);
+            if (IsRunning != (Application.isPlaying && enabled && gameObject.activeInHierarchy)) Engine.Send(this, (IsRunning = !IsRunning) ? "OnEnable" : "OnDisable");
         }
     }
 }

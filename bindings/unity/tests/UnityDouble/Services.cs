@@ -17,6 +17,12 @@ namespace UnityEngine
         public Mesh sharedMesh { get; set; }
     }
 
+    public class BoxCollider : Collider { }
+
+    public class SphereCollider : Collider { }
+
+    public class CapsuleCollider : Collider { }
+
     public class Rigidbody : Component
     {
         internal Vector3 Motion;
@@ -24,6 +30,7 @@ namespace UnityEngine
         public float maxDepenetrationVelocity { get; set; }
         public RigidbodyConstraints constraints { get; set; }
         public bool isKinematic { get; set; }
+        public bool detectCollisions { get; set; } = true;
         public bool useGravity { get; set; } = true;
         public Vector3 centerOfMass { get; set; }
         public Vector3 inertiaTensor { get; set; }
@@ -35,6 +42,11 @@ namespace UnityEngine
         public Vector3 velocity { get => Motion; set => Motion = value; }
 #endif
         public Vector3 GetPointVelocity(Vector3 worldPoint) => Motion + Vector3.Of(N.Vector3.Cross(angularVelocity.Numeric, (worldPoint - transform.position).Numeric));
+    }
+
+    public class GUILayout
+    {
+        public static int Toolbar(int selected, string[] texts) => selected;
     }
 
     public class Time
@@ -54,6 +66,7 @@ namespace UnityEngine
 
     public class Application
     {
+        public static bool isPlaying { get; internal set; } = true;
         public static RuntimePlatform platform => RuntimePlatform.LinuxPlayer;
     }
 
@@ -62,20 +75,28 @@ namespace UnityEngine
     {
         public static Vector2 Position;
         public static bool IsDown, IsTouch;
+        /// <summary>It went down in this frame, though it may be up again.</summary>
+        public static bool WasPressed;
+        /// <summary>Where a second finger is down.</summary>
+        public static Vector2? Second;
+
+        public static void Reset() => (IsDown, IsTouch, WasPressed, Second) = (false, false, false, null);
     }
 
 #if !ENABLE_INPUT_SYSTEM
     public struct Touch
     {
+        public int fingerId { get; set; }
         public Vector2 position { get; set; }
     }
 
     public class Input
     {
         public static Vector3 mousePosition => new Vector3(Hand.Position.x, Hand.Position.y, 0);
-        public static int touchCount => Hand.IsTouch && Hand.IsDown ? 1 : 0;
+        public static int touchCount => (Hand.IsTouch && Hand.IsDown ? 1 : 0) + (Hand.Second.HasValue ? 1 : 0);
         public static bool GetMouseButton(int button) => Hand.IsDown && !Hand.IsTouch;
-        public static Touch GetTouch(int index) => new Touch { position = Hand.Position };
+        public static bool GetMouseButtonDown(int button) => Hand.WasPressed && !Hand.IsTouch;
+        public static Touch GetTouch(int index) => index == 0 && Hand.IsDown ? new Touch { position = Hand.Position } : new Touch { fingerId = 1, position = Hand.Second.Value };
     }
 #endif
 
@@ -97,12 +118,18 @@ namespace UnityEngine
 
     public class TooltipAttribute : Attribute { public TooltipAttribute(string tooltip) { } }
 
+    public sealed class RangeAttribute : Attribute { public RangeAttribute(float min, float max) { } }
+
     public sealed class MinAttribute : Attribute { public MinAttribute(float min) { } }
 }
 
 namespace UnityEngine.SceneManagement
 {
-    public struct Scene { }
+    public struct Scene
+    {
+        internal int Level;
+        public bool isLoaded => Level < 0 || Level == Engine.Level;
+    }
 
     public class SceneManager
     {
@@ -137,6 +164,10 @@ namespace UnityEngine.InputSystem.Controls
 {
     public class Vector2Control { public Vector2 ReadValue() => Hand.Position; }
 
-    public class ButtonControl { public bool isPressed => Hand.IsDown; }
+    public class ButtonControl
+    {
+        public bool isPressed => Hand.IsDown;
+        public bool wasPressedThisFrame => Hand.WasPressed;
+    }
 }
 #endif

@@ -61,6 +61,14 @@ namespace Meshblade.Core
             return new PieceBody(body);
         }
 
+        /// <summary>After a shatter. A scene's bonds come with the commit.</summary>
+        public Bond GetBond(int index)
+        {
+            var bond = Call.Sized<MeshbladeBond>();
+            Check(Native.meshblade_cutter_bond(Id, (nuint)index, &bond));
+            return new Bond(bond);
+        }
+
         public CutEvent GetEvent(int index)
         {
             var found = Call.Sized<MeshbladeEvent>();

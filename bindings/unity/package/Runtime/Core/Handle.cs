@@ -58,6 +58,22 @@ namespace Meshblade.Core
 
         public static void Put(Vector3 vector, double* to) => (to[0], to[1], to[2]) = (vector.X, vector.Y, vector.Z);
 
+        /// <summary>The numbers of some vectors, one after another.</summary>
+        public static double[] Numbers<T>(T[] vectors) where T : unmanaged
+        {
+            var numbers = new double[vectors.Length * (sizeof(T) / sizeof(float))];
+            fixed (T* first = vectors)
+                for (var k = 0; k < numbers.Length; k++) numbers[k] = ((float*)first)[k];
+            return numbers;
+        }
+
+        public static Matrix4x4 Matrix(double* from)
+        {
+            Matrix4x4 matrix = default;
+            for (var k = 0; k < 16; k++) ((float*)&matrix)[k] = (float)from[k];
+            return matrix;
+        }
+
         /// <summary>System.Numerics keeps the translation in the last row, which in memory is the library's last column.</summary>
         public static double* Put(Matrix4x4 matrix, double* to)
         {

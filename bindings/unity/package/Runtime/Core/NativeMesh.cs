@@ -70,6 +70,14 @@ namespace Meshblade.Core
             return new NativeMesh(id);
         }
 
+        /// <summary>The same uncut mesh, in which the caps of <c>submeshes[i]</c> go to the submesh <c>CapSubmesh + 1 + i</c>.</summary>
+        public NativeMesh WithInsides(params int[] submeshes)
+        {
+            ulong id;
+            fixed (int* first = submeshes) Check(Native.meshblade_mesh_with_insides(Id, (uint*)first, (nuint)submeshes.Length, &id));
+            return new NativeMesh(id);
+        }
+
         /// <summary>A rigid mesh in the shape of this one's pose.</summary>
         public NativeMesh Baked()
         {
@@ -134,6 +142,19 @@ namespace Meshblade.Core
             fixed (int* faces = &MemoryMarshal.GetReference(indices))
                 Check(Native.meshblade_mesh_hull(Id, (nuint)points.Length, (float*)corners, &pointCount, (uint*)faces, &indexCount));
             return ((int)pointCount, (int)indexCount);
+        }
+
+        /// <summary>At most <paramref name="limit"/> convex hulls (1 to 256) that together cover it, as posed.</summary>
+        public ConvexHull[] Colliders(int limit)
+        {
+            nuint count;
+            fixed (MeshbladeCollider* found = new MeshbladeCollider[Math.Clamp(limit, 1, 256)])
+            {
+                Check(Native.meshblade_mesh_colliders(Id, (nuint)limit, found, &count));
+                var hulls = new ConvexHull[count];
+                for (var k = 0; k < hulls.Length; k++) hulls[k] = new ConvexHull(found + k);
+                return hulls;
+            }
         }
 
         /// <summary>The room that <see cref="Export"/> needs.</summary>

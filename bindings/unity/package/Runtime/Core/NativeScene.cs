@@ -20,6 +20,8 @@ namespace Meshblade.Core
     {
         public NativeScene() : base(Create()) { }
 
+        internal NativeScene(ulong id) : base(id) { }
+
         private static ulong Create()
         {
             ulong id;
@@ -35,6 +37,34 @@ namespace Meshblade.Core
             mesh.Check(Native.meshblade_scene_insert(Id, mesh.Id, Call.Put(toWorld, matrix), &item));
             return item;
         }
+
+        /// <summary>The same, for a piece that was cut elsewhere or saved by itself. The budget counts it.</summary>
+        public ulong InsertPiece(MeshRef mesh, in Matrix4x4 toWorld)
+        {
+            ulong item;
+            var matrix = stackalloc double[16];
+            mesh.Check(Native.meshblade_scene_insert_piece(Id, mesh.Id, Call.Put(toWorld, matrix), &item));
+            return item;
+        }
+
+        public ulong[] Objects()
+        {
+            nuint count;
+            Check(Native.meshblade_scene_objects(Id, null, 0, &count));
+            var items = new ulong[count];
+            fixed (ulong* first = items) Check(Native.meshblade_scene_objects(Id, first, count, &count));
+            return items;
+        }
+
+        public Matrix4x4 GetTransform(ulong item)
+        {
+            var matrix = stackalloc double[16];
+            Check(Native.meshblade_scene_transform(Id, item, matrix));
+            return Call.Matrix(matrix);
+        }
+
+        /// <summary>For questions about the objects on one of these layers. 0 is all.</summary>
+        public Search Search(uint layers = 0) => new Search(this, layers);
 
         public void Remove(ulong item) => Check(Native.meshblade_scene_remove(Id, item));
 
@@ -89,6 +119,16 @@ namespace Meshblade.Core
             Check(Native.meshblade_scene_pick(Id, &ray, &found));
             hit = new Hit(found);
             return found.is_hit != 0;
+        }
+
+        /// <summary>The nearest hit of each of many rays, or null. It is quicker than one by one.</summary>
+        public Hit?[] PickBatch(Query[] queries)
+        {
+            var found = Array.ConvertAll(queries, _ => Call.Sized<MeshbladeHit>());
+            fixed (MeshbladeRay* rays = Array.ConvertAll(queries, query => query.Native))
+            fixed (MeshbladeHit* first = found)
+                Check(Native.meshblade_scene_pick_batch(Id, rays, (nuint)queries.Length, first));
+            return Array.ConvertAll(found, hit => hit.is_hit != 0 ? new Hit(hit) : (Hit?)null);
         }
 
         /// <summary>Replaces the contents of a list with every hit, nearest first.</summary>

@@ -60,13 +60,18 @@ namespace Meshblade.Core
         /// <summary>Its number in the source mesh, for a piece too. -1 on a cap.</summary>
         public readonly int Triangle;
         public readonly int Submesh;
+        /// <summary>The part of a model.</summary>
+        public readonly int Part;
         public readonly double Distance;
+        /// <summary>For a sweep that starts in the surface, how deep.</summary>
+        public readonly double Depth;
         public readonly Vector3 Point, Normal, FaceNormal;
         public readonly Vector2 Barycentric, Uv;
 
         internal Hit(MeshbladeHit hit)
         {
             (Object, Triangle, Submesh, Distance) = (hit.@object, hit.triangle, (int)hit.submesh, hit.t);
+            (Part, Depth) = ((int)hit.part, hit.depth);
             (Point, Normal, FaceNormal) = (Call.Vector(hit.point), Call.Vector(hit.normal), Call.Vector(hit.face_normal));
             (Barycentric, Uv) = (new Vector2((float)hit.barycentric[0], (float)hit.barycentric[1]), new Vector2(hit.uv[0], hit.uv[1]));
         }

@@ -17,6 +17,19 @@ namespace Meshblade.Core
             (mass.volume, Call.Vector(mass.center), Call.Vector(mass.moments), new Quaternion(Call.Vector(mass.rotation), (float)mass.rotation[3]));
     }
 
+    /// <summary>One of the convex hulls that cover a mesh. It has at most 64 points.</summary>
+    public readonly unsafe struct ConvexHull
+    {
+        public readonly Vector3[] Points;
+        public readonly int[] Indices;
+
+        internal ConvexHull(MeshbladeCollider* hull)
+        {
+            Points = new System.Span<Vector3>(hull->points, (int)hull->point_count).ToArray();
+            Indices = new System.Span<int>(hull->indices, (int)hull->index_count).ToArray();
+        }
+    }
+
     /// <summary>The rigid body that was cut, in the world.</summary>
     public struct ParentBody
     {
@@ -67,13 +80,17 @@ namespace Meshblade.Core
         public readonly MassProperties Mass;
         /// <summary>In a scene, one piece of each object is: the one that goes on animating when the others come loose.</summary>
         public readonly bool IsStump;
+        /// <summary>For a shard, the place of its seed. Otherwise -1.</summary>
+        public readonly int Cell;
+        /// <summary>Once committed, for a limb that was freed, the joint that carried most of it. Otherwise -1.</summary>
+        public readonly int Joint;
         private readonly ulong lowFronts, highFronts;
 
         internal Piece(MeshbladePiece piece, Cutter cutter)
         {
             (Mesh, Parent, Object, Reason) = (new MeshRef(piece.mesh, cutter), piece.parent, piece.@object, (Reason)piece.reason);
             (Push, Mass, lowFronts, highFronts) = (Call.Vector(piece.push), new MassProperties(piece.mass), piece.fronts[0], piece.fronts[1]);
-            IsStump = piece.is_stump != 0;
+            (IsStump, Cell, Joint) = (piece.is_stump != 0, piece.cell, piece.joint);
         }
 
         public bool IsInFront(int plane = 0) => ((plane < 64 ? lowFronts : highFronts) >> plane & 1) != 0;
@@ -107,11 +124,11 @@ namespace Meshblade.Core
     /// <summary>How much a cut gave, and what was wrong with its meshes.</summary>
     public readonly struct Summary
     {
-        public readonly int Pieces, Events, Outlines, Capped, Bridged, Open, ForcedEars;
+        public readonly int Pieces, Events, Outlines, Capped, Bridged, Open, ForcedEars, Bonds;
 
         internal Summary(MeshbladeSummary summary)
         {
-            (Pieces, Events, Outlines) = ((int)summary.piece_count, (int)summary.event_count, (int)summary.outline_count);
+            (Pieces, Events, Outlines, Bonds) = ((int)summary.piece_count, (int)summary.event_count, (int)summary.outline_count, (int)summary.bond_count);
             (Capped, Bridged, Open, ForcedEars) = ((int)summary.capped, (int)summary.bridged, (int)summary.open, (int)summary.forced_ears);
         }
     }

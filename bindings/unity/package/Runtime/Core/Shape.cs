@@ -1,14 +1,16 @@
 #nullable enable
+using System.Linq;
 using System.Numerics;
 using Meshblade.Interop;
 
 namespace Meshblade.Core
 {
-    /// <summary>A plane, several planes, a blade or a swipe.</summary>
+    /// <summary>Planes, a blade, a swipe, a stroke or cells. A <see cref="Tool"/> and a <see cref="Pattern"/> give one too.</summary>
     public unsafe struct Shape
     {
         private fixed double numbers[12];
         private double[]? many;
+        private Tool? tool;
         private uint kind, count;
         private MeshbladeCamera camera;
 
@@ -43,16 +45,35 @@ namespace Meshblade.Core
         public static Shape Swipe(in View view, Vector2 from, Vector2 to) =>
             new Shape { kind = Native.MESHBLADE_SWIPE, camera = view.Native }.With(from.X).With(from.Y).With(to.X).With(to.Y);
 
+        /// <summary>The surface that an edge sweeps, which cuts just where it passes. <paramref name="edges"/> has the
+        /// base and then the tip for each moment, and <paramref name="kerf"/> is the width that it takes away.</summary>
+        public static Shape Stroke(Vector3[] edges, float kerf = 0) => Of(Native.MESHBLADE_STROKE, Call.Numbers(edges).Prepend(kerf).ToArray());
+
+        /// <summary>The same for a path that is drawn on the screen.</summary>
+        public static Shape Stroke(in View view, Vector2[] pixels, float kerf = 0)
+        {
+            var shape = Of(Native.MESHBLADE_PATH, Call.Numbers(pixels).Prepend(kerf).ToArray());
+            shape.camera = view.Native;
+            return shape;
+        }
+
+        /// <summary>The Voronoi cells of up to 10,000 points.</summary>
+        public static Shape Cells(params Vector3[] seeds) => Of(Native.MESHBLADE_SEEDS, Call.Numbers(seeds));
+
+        internal static Shape Of(uint kind, double[] numbers, Tool? tool = null) => new Shape { kind = kind, many = numbers, count = (uint)numbers.Length, tool = tool };
+
         /// <summary>Cuts a mesh that a matrix places, or with no matrix plans a scene's cut.</summary>
         internal static int Apply(Shape shape, ulong target, double* matrix, in CutOptions options, Cutter cutter)
         {
             fixed (double* many = shape.many)
             {
                 var (native, settings) = (Call.Sized<MeshbladeShape>(), options.ToNative());
-                (native.kind, native.number_count) = (shape.kind, shape.count);
+                (native.kind, native.number_count, settings.tool) = (shape.kind, shape.count, shape.tool?.Id ?? 0);
                 native.numbers = many != null ? many : shape.numbers;
                 native.camera = &shape.camera;
-                return matrix != null ? Native.meshblade_mesh_cut(target, matrix, &native, &settings, cutter.Id) : Native.meshblade_scene_plan(target, &native, &settings, cutter.Id);
+                var status = matrix != null ? Native.meshblade_mesh_cut(target, matrix, &native, &settings, cutter.Id) : Native.meshblade_scene_plan(target, &native, &settings, cutter.Id);
+                System.GC.KeepAlive(shape.tool);
+                return status;
             }
         }
     }
@@ -87,6 +108,10 @@ namespace Meshblade.Core
         /// <summary>u0, v0, u1, v1: each cap is fitted into it.</summary>
         public Vector4? CapUvRect;
         public Vector4? CapColor;
+        /// <summary>Unless it is 0, a cap's u is its depth below the uncut surface, as a share of this distance.</summary>
+        public float CapDepth;
+        /// <summary>In a scene, only the largest piece of a skinned mesh goes on animating, and no limit takes it. The others are rigid.</summary>
+        public bool FreesLimbs;
 
         internal readonly unsafe MeshbladeOptions ToNative()
         {
@@ -94,9 +119,9 @@ namespace Meshblade.Core
             var options = Call.Sized<MeshbladeOptions>();
             options.flags = Flag(Islands, Native.MESHBLADE_ISLANDS) | Flag(NoCap, Native.MESHBLADE_NO_CAP) | Flag(ThroughOnly, Native.MESHBLADE_THROUGH_ONLY)
                 | Flag(CapSubmesh.HasValue, Native.MESHBLADE_SET_CAP_SUBMESH) | Flag(CapColor.HasValue, Native.MESHBLADE_SET_CAP_COLOR)
-                | Flag(CapUvRect.HasValue, Native.MESHBLADE_SET_CAP_UV_RECT);
+                | Flag(CapUvRect.HasValue, Native.MESHBLADE_SET_CAP_UV_RECT) | Flag(FreesLimbs, Native.MESHBLADE_FREE_LIMBS);
             (options.keep, options.bridge, options.layers, options.only, options.cap_submesh) = ((uint)Keep, (uint)Bridge, Layers, Only, (uint)(CapSubmesh ?? 0));
-            (options.bridge_length, options.weld, options.contact, options.cap_uv_scale) = (BridgeLength, Weld, Contact, CapUvScale);
+            (options.bridge_length, options.weld, options.contact, options.cap_uv_scale, options.cap_depth) = (BridgeLength, Weld, Contact, CapUvScale, CapDepth);
             *(Vector4*)options.cap_uv_rect = CapUvRect ?? default;
             *(Vector4*)options.cap_color = CapColor ?? default;
             return options;

@@ -23,6 +23,14 @@ namespace Meshblade.Core
             return new Tracker(created);
         }
 
+        /// <summary>A polled tracker that gives the stroke that was really drawn, <paramref name="kerf"/> wide, and not the flat blade that fits it.</summary>
+        public static Tracker Curved(float minSpeed, float kerf = 0)
+        {
+            Created created;
+            Call.Check(Native.meshblade_tracker_create_curved(minSpeed, kerf, &created.Id));
+            return new Tracker(created);
+        }
+
         /// <summary>Whether a pointer that was pressed on one pixel, and is now on another, has gone too far to be a click.</summary>
         public static bool IsStroke(Vector2 pressed, Vector2 now) => Native.meshblade_is_stroke(pressed.X, pressed.Y, now.X, now.Y) != 0;
 

@@ -15,18 +15,22 @@ namespace Meshblade
         public readonly Cutter Cutter = new Cutter();
         /// <summary>One for each of the cutter's pieces. Those beyond are spare.</summary>
         public readonly List<PieceArrays> Arrays = new List<PieceArrays>();
-        private readonly Dictionary<ulong, (MeshSource Source, bool IsPosed)> parents = new Dictionary<ulong, (MeshSource, bool)>();
+        private readonly Dictionary<ulong, (MeshSource Source, bool IsPosed, bool IsLiving, int Colliders)> parents = new Dictionary<ulong, (MeshSource, bool, bool, int)>();
         private volatile bool isDone;
         private Exception failure;
 
         public bool IsBusy { get; private set; }
 
-        /// <summary>Starts the cut that the cutter has been given.</summary>
-        public void Start(Registry registry, bool onWorker)
+        public Order Order { get; private set; }
+
+        public void Start(Registry registry, in Order order, MeshbladeScene settings, bool onWorker)
         {
+            settings.SetLimits(registry.Scene, Order = order);
+            if (order.Tracker != null) registry.Scene.Plan(order.Tracker, settings.OptionsFor(order), Cutter);
+            else registry.Scene.Plan(order.Shape, settings.OptionsFor(order), Cutter);
             parents.Clear();
             foreach (var tracked in registry.ByObject.Values)
-                if (tracked.Sliceable != null) parents.Add(tracked.Object, (tracked.Source, tracked.IsPosed));
+                if (tracked.Sliceable != null) parents.Add(tracked.Object, (tracked.Source, tracked.IsPosed, tracked.IsLiving, tracked.Sliceable.colliders));
             (IsBusy, isDone, failure) = (true, false, null);
             if (onWorker && Application.platform != RuntimePlatform.WebGLPlayer) ThreadPool.UnsafeQueueUserWorkItem(RunOne, this);
             else Run();
@@ -57,7 +61,9 @@ namespace Meshblade
                 for (var k = 0; k < count; k++)
                 {
                     var piece = Cutter.GetPiece(k);
-                    if (parents.TryGetValue(piece.Parent, out var parent)) Arrays[k].Fill(piece, parent.Source, parent.IsPosed);
+                    if (!parents.TryGetValue(piece.Parent, out var parent)) continue;
+                    var isAnimated = parent.IsLiving && piece.IsStump;
+                    Arrays[k].Fill(piece.Mesh, piece.Mass.Center, parent.Source, isAnimated, parent.IsPosed && !isAnimated, parent.Colliders);
                 }
             }
             catch (Exception error) { failure = error; }

@@ -1,32 +1,51 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using Meshblade.Core;
 using UnityEngine;
 
 namespace Meshblade
 {
-    /// <summary>A Unity mesh as the library holds it, and what its pieces must have.</summary>
+    /// <summary>A Unity mesh or a whole model as the library holds it, and what its pieces must have.</summary>
     internal sealed class MeshSource
     {
         public const int UvSets = 8;
 
+        /// <summary>Null for a model.</summary>
         public readonly Mesh Original;
+        /// <summary>What the original's vertices were multiplied by.</summary>
+        public readonly float Unit;
+        /// <summary>The count of its submeshes before any cut.</summary>
+        public readonly int CapSubmesh;
         public readonly NativeMesh Native;
         public readonly bool HasTangents, HasColors;
         /// <summary>Numbers in each UV set. The library's UVs have two, so a wider set is a custom channel.</summary>
         public readonly int[] UvWidths = new int[UvSets];
         /// <summary>Empty with no skin.</summary>
         public readonly Matrix4x4[] BindPoses = Array.Empty<Matrix4x4>();
+        public readonly int JointsPerVertex = 4;
         public readonly (string Name, float FullWeight)[] BlendShapes;
         /// <summary>The renderers that use it.</summary>
         public int Users;
 
-        public MeshSource(Mesh mesh)
+        public bool IsModel => Original is null;
+
+        public MeshSource(NativeMesh model, List<MeshSource> parts, Matrix4x4[] bindPoses)
+        {
+            (Native, BindPoses, CapSubmesh) = (model, bindPoses, model.Ref.CapSubmesh);
+            if (!parts.Exists(part => part.BindPoses.Length > 0)) JointsPerVertex = 1;
+            (HasTangents, HasColors) = (parts.Exists(part => part.HasTangents), parts.Exists(part => part.HasColors));
+            for (var set = 0; set < UvSets; set++) UvWidths[set] = parts.Exists(part => part.UvWidths[set] == 2) ? 2 : parts.Max(part => part.UvWidths[set]);
+            // Unity wants the names of one mesh's blend shapes to differ.
+            BlendShapes = parts.SelectMany((part, k) => part.BlendShapes.Select(shape => ($"{k}.{shape.Name}", shape.FullWeight))).ToArray();
+        }
+
+        public MeshSource(Mesh mesh, float unit)
         {
             if (!mesh.isReadable) throw new ArgumentException($"its mesh \"{mesh.name}\" cannot be read; turn on Read/Write in the model's import settings");
-            Original = mesh;
+            (Original, Unit, CapSubmesh) = (mesh, unit, mesh.subMeshCount);
             var (count, normals, tangents, colors) = (mesh.vertexCount, mesh.normals, mesh.tangents, mesh.colors);
-            var streams = new List<VertexStream> { VertexStream.Of(Channel.Position, mesh.vertices), VertexStream.Of(Channel.Normal, normals.Length > 0 ? normals : new Vector3[count]) };
+            var streams = new List<VertexStream> { VertexStream.Of(Channel.Position, unit == 1 ? mesh.vertices : Array.ConvertAll(mesh.vertices, vertex => vertex * unit)), VertexStream.Of(Channel.Normal, normals.Length > 0 ? normals : new Vector3[count]) };
             if (HasTangents = tangents.Length > 0) streams.Add(VertexStream.Of(Channel.Tangent, tangents));
             if (HasColors = colors.Length > 0) streams.Add(VertexStream.Of(Channel.Color, colors));
             ReadUvs(mesh, streams);

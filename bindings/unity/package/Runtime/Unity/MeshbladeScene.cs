@@ -5,7 +5,8 @@ using UnityEngine.Events;
 namespace Meshblade
 {
     /// <summary>The limits and options of all cuts. Add one to a scene to set them; with none, there are defaults.</summary>
-    [DisallowMultipleComponent]
+    // It is enabled before other scripts wake, so that what they set through Instance reaches it.
+    [DisallowMultipleComponent, DefaultExecutionOrder(-10000)]
     public sealed class MeshbladeScene : MonoBehaviour
     {
         [Header("Limits (0 is none)")]
@@ -19,20 +20,34 @@ namespace Meshblade
         [Header("Cuts")]
         [Tooltip("Parts that come loose are separate pieces. Swipes and blades always do this.")] public bool islands = true;
         [Min(0), Tooltip("Repeats of the cap's texture in each unit. 0 fits it to each cut face.")] public float capUvScale;
+        [Min(0), Tooltip("Unless it is 0, the cap's texture is a ramp from the surface to this depth, as for rind and flesh.")] public float capDepth;
         [Min(0), Tooltip("Slivers thinner than this are merged.")] public float weld;
         [Tooltip("The speed at which pieces part.")] public float pushSpeed = 0.5f;
         public UnityEvent<SliceResult> onSliced = new UnityEvent<SliceResult>();
 
-        private static MeshbladeScene chosen, defaults;
+        private static MeshbladeScene chosen;
 
         /// <summary>The one that was enabled last, or the defaults.</summary>
-        public static MeshbladeScene Instance => chosen != null ? chosen : defaults != null ? defaults : defaults = Driver.Instance.gameObject.AddComponent<MeshbladeScene>();
+        public static MeshbladeScene Instance => chosen != null ? chosen : Driver.Instance.TryGetComponent(out MeshbladeScene defaults) ? defaults : Driver.Instance.gameObject.AddComponent<MeshbladeScene>();
 
         /// <summary>Whether a cut is waiting or under way.</summary>
         public bool IsCutting => Driver.Instance.IsCutting;
 
         /// <summary>Cuts every Sliceable that a shape in the world reaches, off the main thread and in the order asked.</summary>
-        public void SliceLater(in Shape shape, int layers = -1) => Driver.Instance.SliceLater(shape, layers);
+        public void SliceLater(in Shape shape, int layers = -1) => Driver.Instance.Enqueue(new Order { Shape = shape, Layers = layers });
+
+        /// <summary>The same, and takes away what is inside a placed <see cref="Tool"/>. What had no moving body stays where it is.</summary>
+        public void CarveLater(in Shape tool, int layers = -1) => Driver.Instance.Enqueue(new Order { Shape = tool, Layers = layers, IsCarve = true });
+
+        /// <summary>Harms the bonds of shards that stand, by an amount at a point and less to nothing at the radius. A bond
+        /// breaks at 1. It returns the shards that have come loose.</summary>
+        public GameObject[] Damage(Vector3 point, float radius, float amount = 1) => Driver.Instance.Spawner.Holds.Damage(point, radius, amount);
+
+        /// <summary>All that cuts have made of the level: pieces, wounds and structures.</summary>
+        public byte[] Save() => Saving.Save(Driver.Instance.Registry, Driver.Instance.Spawner);
+
+        /// <summary>Does to a level that was just loaded what had been done to it when it was saved.</summary>
+        public void Restore(byte[] bytes) => Saving.Restore(Driver.Instance.Registry, Driver.Instance.Spawner, bytes);
 
         /// <summary>Reads a mesh again, after a script has edited it.</summary>
         public void Refresh(Mesh mesh) => Driver.Instance.Registry.Forget(mesh);
@@ -40,14 +55,24 @@ namespace Meshblade
         /// <summary>Frees what is kept to make later cuts quick, as between levels. It happens at the end of a frame, once no cut is under way.</summary>
         public void ReleaseMemory() => Driver.Instance.ReleaseMemory();
 
-        internal CutOptions Apply(NativeScene scene, int layers, ulong only)
+        /// <summary>Shards that are to stand are outside the budget.</summary>
+        internal void SetLimits(NativeScene scene, in Order order)
         {
-            scene.SetLimits(new Limits { MaxPieces = maxPieces, MaxTriangles = maxTriangles, MaxTimesCut = maxTimesCut, MaxVertices = maxVertices, MinVolume = minVolume });
-            var fitted = capUvScale == 0 ? new System.Numerics.Vector4(0, 0, 1, 1) : (System.Numerics.Vector4?)null;
-            return new CutOptions { Islands = islands, Weld = weld, CapUvScale = capUvScale, CapUvRect = fitted, Layers = (uint)layers, Only = only };
+            var limits = new Limits { MaxTimesCut = maxTimesCut, MaxVertices = maxVertices, MinVolume = minVolume };
+            if (order.IsAnchor == null) (limits.MaxPieces, limits.MaxTriangles) = (maxPieces, maxTriangles);
+            scene.SetLimits(limits);
         }
 
-        private void OnEnable() => chosen = this;
+        internal CutOptions OptionsFor(in Order order)
+        {
+            var options = new CutOptions { Islands = islands, Weld = weld, CapUvScale = capUvScale, CapDepth = capDepth, Layers = (uint)order.Layers, Only = order.Only };
+            if (capUvScale == 0 && capDepth == 0) options.CapUvRect = new System.Numerics.Vector4(0, 0, 1, 1);
+            if (order.IsCarve) options.Keep = Side.Front;
+            return options;
+        }
+
+        /// <summary>The defaults are enabled too, and again after a reload of scripts.</summary>
+        private void OnEnable() => chosen = TryGetComponent(out Driver _) ? chosen : this;
 
         private void OnDisable() => chosen = chosen == this ? null : chosen;
     }

@@ -33,6 +33,7 @@ namespace Meshblade
         [Min(0), Tooltip("Seconds between searches for new renderers. With 0 it searches once.")] public float searchEvery = 1;
         public UnityEvent<PickHit> onClick = new UnityEvent<PickHit>();
 
+        private readonly PointerState pointer = new PointerState();
         private float nextSearch;
         private Vector2? pressedAt;
         private bool isStroke;
@@ -41,11 +42,36 @@ namespace Meshblade
         public PickHit? Hovered { get; private set; }
 
         /// <summary>Makes a new renderer pickable at once.</summary>
-        public static void Add(Renderer renderer) => Driver.Instance.Registry.Follow(Driver.Instance.Registry.Track(renderer), MeshbladeScene.Instance.cutOnlyVisible);
+        public static void Add(Renderer renderer) => Driver.Instance.Registry.Follow(Driver.Instance.Registry.Track(renderer), MeshbladeScene.Instance.cutOnlyVisible ? new Sight() : null);
 
         /// <summary>The nearest front face along a ray, of the renderers that are Sliceable, added, or found by a Picker.</summary>
         public static bool Raycast(Ray ray, out PickHit hit, float maxDistance = float.PositiveInfinity, int layers = -1) =>
             Find(new Query(ray.origin.ToCore(), ray.direction.ToCore(), maxDistance) { Faces = Side.Front }, maxDistance > 0 ? layers : 0, out hit);
+
+        /// <summary>For nearest points, insides, sweeps, overlaps and selections, among the same renderers.</summary>
+        public static Search Search(int layers = -1) => Driver.Instance.Registry.Scene.Search(layers != 0 ? (uint)layers : throw new System.ArgumentException("a search needs at least one layer", nameof(layers)));
+
+        /// <summary>A search's hit, with its renderer.</summary>
+        public static PickHit Resolve(in Hit hit) => new PickHit(Driver.Instance.Registry.ByObject[hit.Object].RendererOf(hit.Part), hit);
+
+        /// <summary>The triangles that a projector reaches of the object that was hit, as it is posed, in the space of the
+        /// hit's renderer; or null if there are none. The mesh is yours to destroy.</summary>
+        public static Mesh Decal(in PickHit hit, in DecalBox projector)
+        {
+            var registry = Driver.Instance.Registry;
+            var tracked = registry.Track(hit.renderer) is var own && own.PartOf != null ? own.PartOf : own;
+            using var decal = tracked.Object != 0 ? Search().Decal(tracked.Object, projector) : null;
+            if (decal == null) return null;
+            using var baked = decal.Ref.Baked();
+            var (sizes, toRenderer) = (baked.Ref.Sizes(), hit.renderer.transform.worldToLocalMatrix * tracked.MeshToWorld);
+            var (points, uvs, indices) = (new Vector3[sizes.Vertices], new Vector2[sizes.Vertices], new int[sizes.Indices]);
+            baked.Ref.Export(new[] { VertexStream.Of(Channel.Position, points), VertexStream.Of(Channel.Uv, uvs) }, indices);
+            var mesh = new Mesh { name = "Decal", indexFormat = UnityEngine.Rendering.IndexFormat.UInt32, vertices = System.Array.ConvertAll(points, toRenderer.MultiplyPoint3x4) };
+            mesh.SetUVs(0, System.Array.ConvertAll(uvs, uv => new Vector2(uv.x, 1 - uv.y)), 0, uvs.Length);
+            mesh.SetTriangles(indices, 0, indices.Length, 0);
+            mesh.RecalculateNormals();
+            return mesh;
+        }
 
         /// <summary>What is at a position on the screen.</summary>
         public bool Pick(Vector2 screen, out PickHit hit)
@@ -65,12 +91,12 @@ namespace Meshblade
             while (layers != 0 && registry.Scene.Pick(query, out var found))
             {
                 var tracked = registry.ByObject[found.Object];
-                if (tracked.Renderer == null)
+                if (tracked.RendererOf(found.Part) == null)
                 {
-                    registry.Unload(tracked);
+                    registry.Reload(tracked);
                     continue;
                 }
-                hit = new PickHit(tracked.Renderer, found);
+                hit = Resolve(found);
                 return true;
             }
             return false;
@@ -84,9 +110,9 @@ namespace Meshblade
             {
                 nextSearch = searchEvery > 0 ? Time.unscaledTime + searchEvery : float.PositiveInfinity;
                 foreach (var renderer in FindObjectsByType<Renderer>(FindObjectsSortMode.None))
-                    if ((renderer is MeshRenderer || renderer is SkinnedMeshRenderer) && (layers >> renderer.gameObject.layer & 1) != 0) Add(renderer);
+                    if (Sight.DrawsAMesh(renderer) && (layers >> renderer.gameObject.layer & 1) != 0) Add(renderer);
             }
-            var (position, isDown) = PointerState.Read();
+            var (position, isDown) = pointer.Read();
             isStroke = pressedAt is Vector2 pressed && (isStroke || Tracker.IsStroke(ToCore(pressed), ToCore(position)));
             var isClick = !isDown && pressedAt.HasValue && !isStroke;
             pressedAt = isDown ? pressedAt ?? position : (Vector2?)null;

@@ -24,6 +24,8 @@ namespace Meshblade
         private Vector3[][] blendShapes;
         private (int Vertices, int Indices, int Submeshes) sizes;
         private (int Points, int Indices) hullSizes;
+        /// <summary>In place of the one hull, where more were asked for.</summary>
+        private (Vector3[] Points, int[] Indices)[] compound;
         private MeshSource source;
 
         /// <summary>The point of the mesh's space that is the piece's origin.</summary>
@@ -33,14 +35,19 @@ namespace Meshblade
         /// <summary>For a limb that comes loose.</summary>
         public NativeMesh Baked { get; private set; }
 
+        public int HullCount => compound?.Length ?? 1;
+
+        public bool HasTriangles(int submesh) => Range(submesh).Length > 0;
+
+        private (int Start, int Length) Range(int submesh) => submesh >= sizes.Submeshes ? default : submesh == 0 ? (0, ends[0]) : (ends[submesh - 1], ends[submesh] - ends[submesh - 1]);
+
         private static T[] Room<T>(ref T[] array, int count) => array != null && array.Length >= count ? array : array = new T[count + count / 2];
 
-        public void Fill(in Piece piece, MeshSource from, bool isPosed)
+        public void Fill(MeshRef piece, System.Numerics.Vector3 center, MeshSource from, bool isAnimated, bool bakes, int colliders)
         {
-            (source, IsAnimated) = (from, isPosed && piece.IsStump);
-            Baked = isPosed && !piece.IsStump ? piece.Mesh.Baked() : null;
-            var mesh = Baked != null ? Baked.Ref : piece.Mesh;
-            (Pivot, sizes) = (IsAnimated ? default : piece.Mass.Center.ToUnity(), mesh.Sizes());
+            (source, IsAnimated, Baked, compound) = (from, isAnimated, bakes ? piece.Baked() : null, null);
+            var mesh = Baked != null ? Baked.Ref : piece;
+            (Pivot, sizes) = (IsAnimated ? default : center.ToUnity(), mesh.Sizes());
             var (count, used) = (sizes.Vertices, 0);
             streams[used++] = VertexStream.Of(Channel.Position, Room(ref positions, count));
             streams[used++] = VertexStream.Of(Channel.Normal, Room(ref normals, count));
@@ -57,16 +64,48 @@ namespace Meshblade
                 FillRig(mesh, count);
                 return;
             }
-            hullSizes = mesh.Hull<Vector3>(hull, hullIndices);
+            if (colliders > 1) FillCompound(mesh, colliders);
+            hullSizes = compound == null ? mesh.Hull<Vector3>(hull, hullIndices) : default;
             for (var k = 0; k < hullSizes.Points; k++) hull[k] -= Pivot;
         }
+
+        /// <summary>The scale of a piece that has this rotation, and the matrix from the library's mesh to its own space.
+        /// A Transform with no parent cannot shear, so any shear goes into the arrays.</summary>
+        public (Vector3 Scale, Matrix4x4 Local) Fit(Matrix4x4 toWorld, Quaternion rotation)
+        {
+            var m = Matrix4x4.Rotate(Quaternion.Inverse(rotation)) * toWorld;
+            (m.m03, m.m13, m.m23) = (0, 0, 0);
+            var (scale, shear) = (new Vector3(m.m00, m.m11, m.m22), new Vector3(m.m01, m.m02, m.m12).sqrMagnitude + new Vector3(m.m10, m.m20, m.m21).sqrMagnitude);
+            if (shear <= 1e-9f * scale.sqrMagnitude) return (scale, Matrix4x4.Translate(-Pivot));
+            // A mirror stays in the scale, where Unity minds the winding.
+            scale = new Vector3(m.determinant < 0 ? -1 : 1, 1, 1);
+            Deform(m = Matrix4x4.Scale(scale) * m);
+            return (scale, m * Matrix4x4.Translate(-Pivot));
+        }
+
+        private void Deform(Matrix4x4 linear)
+        {
+            var forNormals = linear.inverse.transpose;
+            for (var k = 0; k < sizes.Vertices; k++)
+            {
+                (positions[k], normals[k]) = (linear.MultiplyVector(positions[k]), forNormals.MultiplyVector(normals[k]).normalized);
+                if (source.HasTangents && linear.MultiplyVector(tangents[k]).normalized is var along) tangents[k] = new Vector4(along.x, along.y, along.z, tangents[k].w);
+            }
+            for (var k = 0; k < hullSizes.Points; k++) hull[k] = linear.MultiplyVector(hull[k]);
+            for (var k = 0; k < compound?.Length; k++)
+                for (var at = 0; at < compound[k].Points.Length; at++) compound[k].Points[at] = linear.MultiplyVector(compound[k].Points[at]);
+        }
+
+        private void FillCompound(MeshRef mesh, int most) =>
+            compound = Array.ConvertAll(mesh.Colliders(Math.Min(most, 256)), part => (Array.ConvertAll(part.Points, point => point.ToUnity() - Pivot), part.Indices));
 
         /// <summary>Unity takes these only as arrays of the exact length.</summary>
         private void FillRig(MeshRef mesh, int count)
         {
             skin = new BoneWeight[source.BindPoses.Length > 0 ? count : 0];
             var (joints, weights) = (new Vector4[skin.Length], new Vector4[skin.Length]);
-            if (skin.Length > 0) mesh.Export(new[] { VertexStream.Of(Channel.Joints, joints), VertexStream.Of(Channel.Weights, weights) }, default);
+            VertexStream Stream(Channel channel, Vector4[] values) => VertexStream.Within(channel, values, Format.Float32, source.JointsPerVertex, 0, 16);
+            if (skin.Length > 0) mesh.Export(new[] { Stream(Channel.Joints, joints), Stream(Channel.Weights, weights) }, default);
             for (var k = 0; k < skin.Length; k++)
             {
                 var (j, w) = (joints[k], weights[k]);
@@ -78,7 +117,8 @@ namespace Meshblade
             mesh.Export(deltas, default);
         }
 
-        public void Upload(Mesh mesh)
+        /// <summary><paramref name="slots"/> has the library's submesh for each of the mesh's.</summary>
+        public void Upload(Mesh mesh, int[] slots)
         {
             var count = sizes.Vertices;
             mesh.Clear(false);
@@ -92,19 +132,22 @@ namespace Meshblade
                 if (source.UvWidths[set] == 2) mesh.SetUVs(set, uvs[set], 0, count);
                 if (source.UvWidths[set] == 4) mesh.SetUVs(set, wideUvs[set], 0, count);
             }
-            mesh.subMeshCount = sizes.Submeshes;
-            for (int submesh = 0, start = 0; submesh < sizes.Submeshes; start = ends[submesh++]) mesh.SetTriangles(indices, start, ends[submesh] - start, submesh, false);
+            mesh.subMeshCount = slots.Length;
+            for (var slot = 0; slot < slots.Length; slot++) mesh.SetTriangles(indices, Range(slots[slot]).Start, Range(slots[slot]).Length, slot, false);
             mesh.RecalculateBounds();
             if (!IsAnimated) return;
             (mesh.boneWeights, mesh.bindposes) = (skin, source.BindPoses);
             for (var k = 0; k < source.BlendShapes.Length; k++) mesh.AddBlendShapeFrame(source.BlendShapes[k].Name, source.BlendShapes[k].FullWeight, blendShapes[2 * k], blendShapes[2 * k + 1], null);
         }
 
-        public void UploadHull(Mesh mesh)
+        /// <summary>Beyond the last hull, it leaves the mesh empty.</summary>
+        public void UploadHull(int index, Mesh mesh)
         {
             mesh.Clear(false);
-            mesh.SetVertices(hull, 0, hullSizes.Points);
-            mesh.SetTriangles(hullIndices, 0, hullSizes.Indices, 0);
+            if (index >= HullCount) return;
+            var (points, corners) = compound?[index] ?? (hull, hullIndices);
+            mesh.SetVertices(points, 0, compound != null ? points.Length : hullSizes.Points);
+            mesh.SetTriangles(corners, 0, compound != null ? corners.Length : hullSizes.Indices, 0);
         }
     }
 }

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using Meshblade.Core;
 using UnityEngine;
 
@@ -8,26 +9,59 @@ namespace Meshblade
     /// <summary>Keeps the library's scene in step with renderers. Those with one mesh share one tree.</summary>
     internal sealed class Registry : IDisposable
     {
+        /// <summary>An even scale from this on is taken for an importer's change of units.</summary>
+        private const float LeastChangeOfUnits = 30;
+
         public readonly NativeScene Scene = new NativeScene();
         public readonly Dictionary<ulong, Tracked> ByObject = new Dictionary<ulong, Tracked>();
-        private readonly Dictionary<Renderer, Tracked> byRenderer = new Dictionary<Renderer, Tracked>();
-        private readonly Dictionary<Mesh, MeshSource> sources = new Dictionary<Mesh, MeshSource>();
-        private readonly HashSet<Mesh> refused = new HashSet<Mesh>();
-        private readonly List<Tracked> destroyed = new List<Tracked>();
+        private readonly Dictionary<Component, Tracked> byHolder = new Dictionary<Component, Tracked>();
+        private readonly Dictionary<(Mesh, float), MeshSource> sources = new Dictionary<(Mesh, float), MeshSource>();
+        /// <summary>It is weak, since Unity unloads no mesh that a script can reach.</summary>
+        private readonly ConditionalWeakTable<Mesh, object> refused = new ConditionalWeakTable<Mesh, object>();
+        private readonly List<(GameObject User, UnityEngine.Object Asset)> adopted = new List<(GameObject, UnityEngine.Object)>();
+        private readonly List<Tracked> followed = new List<Tracked>();
+        private readonly Looks looks = new Looks();
 
         public Tracked Track(Renderer renderer)
         {
-            if (!byRenderer.TryGetValue(renderer, out var tracked)) byRenderer.Add(renderer, tracked = new Tracked(renderer));
+            if (!byHolder.TryGetValue(renderer, out var tracked)) byHolder.Add(renderer, tracked = new Tracked(renderer));
             return tracked;
         }
 
-        /// <summary>Gives a renderer an object that is in the scene, or with 0 takes its object away.</summary>
-        public void Assign(Tracked tracked, ulong item, MeshSource source, Vector3 pivot)
+        public Tracked TrackWhole(Sliceable root)
+        {
+            if (!byHolder.TryGetValue(root, out var tracked)) byHolder.Add(root, tracked = new Tracked(root));
+            return tracked;
+        }
+
+        /// <summary>A renderer whose mesh is read, and which has no object of its own.</summary>
+        public Tracked TrackPart(Renderer renderer, Tracked whole)
+        {
+            var part = Track(renderer);
+            if (part.PartOf != whole) Reload(part);
+            (part.PartOf, part.Sliceable) = (whole, null);
+            if (!ReferenceEquals(part.Current, part.Drawn)) Load(part);
+            return part;
+        }
+
+        /// <summary>Stops following a whole model.</summary>
+        public void Dissolve(Tracked whole)
+        {
+            Unload(whole);
+            byHolder.Remove(whole.Holder);
+        }
+
+        /// <summary>Gives something an object that is in the scene, or with 0 takes its object away.</summary>
+        public void Assign(Tracked tracked, ulong item, MeshSource source, in Matrix4x4 local)
         {
             if (source != null) source.Users++;
-            if (tracked.Source != null && --tracked.Source.Users == 0 && sources.Remove(tracked.Source.Original)) tracked.Source.Native.Dispose();
+            if (tracked.Source is MeshSource old && --old.Users == 0)
+            {
+                sources.Remove((old.Original, old.Unit));
+                old.Native.Dispose();
+            }
             ByObject.Remove(tracked.Object);
-            (tracked.Object, tracked.Source, tracked.Pivot, tracked.Drawn) = (item, source, pivot, tracked.Renderer != null ? tracked.Current : null);
+            (tracked.Object, tracked.Source, tracked.Local, tracked.Drawn) = (item, source, local, tracked.Holder != null ? tracked.Current : null);
             if (item != 0) ByObject.Add(item, tracked);
         }
 
@@ -42,60 +76,117 @@ namespace Meshblade
         {
             Unload(tracked);
             tracked.Drawn = null;
+            tracked.Whole?.Forget();
+        }
+
+        /// <summary>Puts a piece outside the budget, or back in.</summary>
+        public void SetCounted(Tracked tracked, bool isCounted)
+        {
+            using var mesh = Scene.GetMesh(tracked.Object);
+            var (old, toWorld) = (tracked.Object, Scene.GetTransform(tracked.Object));
+            Assign(tracked, isCounted ? Scene.InsertPiece(mesh, toWorld) : Scene.Insert(mesh, toWorld), tracked.Source, tracked.Local);
+            Scene.Remove(old);
+            tracked.Follow(Scene, null);
         }
 
         /// <summary>Reads a mesh again, after it was edited.</summary>
         public void Forget(Mesh mesh)
         {
             refused.Remove(mesh);
-            foreach (var tracked in byRenderer.Values)
+            foreach (var tracked in byHolder.Values)
                 if (ReferenceEquals(tracked.Drawn, mesh)) Reload(tracked);
         }
 
-        public void Follow(Tracked tracked, bool cutsOnlyVisible)
+        /// <summary>Destroys a mesh or a material once the object that uses it has gone.</summary>
+        public void Adopt(GameObject user, UnityEngine.Object asset) => adopted.Add((user, asset));
+
+        /// <summary>Brings one thing up to date in full, as before it is cut.</summary>
+        public void FollowNow(Tracked tracked)
         {
-            if (tracked.Current != tracked.Drawn) Load(tracked);
-            if (tracked.Object != 0) tracked.Follow(Scene, cutsOnlyVisible);
+            tracked.ForgetBones();
+            Follow(tracked, null);
         }
 
-        public void FollowAll(bool cutsOnlyVisible)
+        public void Follow(Tracked tracked, Sight sight)
         {
-            foreach (var tracked in byRenderer.Values)
+            tracked.CountFrame();
+            if (tracked.PartOf is Tracked whole)
             {
-                if (tracked.Renderer == null) destroyed.Add(tracked);
-                else Follow(tracked, cutsOnlyVisible);
+                if (byHolder.ContainsKey(whole.Holder) && whole.Holder != null && tracked.Holder.GetComponentInParent<Sliceable>(true) == whole.Holder) return;
+                tracked.PartOf = null;
+                Reload(tracked);
             }
-            foreach (var tracked in destroyed)
+            if (tracked.Whole != null ? tracked.IsDrawn && tracked.Whole.Gather(this, tracked) : !ReferenceEquals(tracked.Current, tracked.Drawn)) Load(tracked);
+            if (tracked.Object != 0) tracked.Follow(Scene, sight);
+        }
+
+        public void FollowAll(Sight sight)
+        {
+            // Following a whole model adds its parts.
+            followed.AddRange(byHolder.Values);
+            foreach (var tracked in followed)
             {
-                Unload(tracked);
-                byRenderer.Remove(tracked.Renderer);
+                if (tracked.Holder != null) Follow(tracked, sight);
+                else Dissolve(tracked);
             }
-            destroyed.Clear();
+            followed.Clear();
+            for (var k = adopted.Count - 1; k >= 0; k--)
+            {
+                if (adopted[k].User != null) continue;
+                Lifetime.End(adopted[k].Asset);
+                adopted.RemoveAt(k);
+            }
         }
 
         private void Load(Tracked tracked)
         {
             Unload(tracked);
+            (tracked.Origin, tracked.Slots, tracked.BodyOf, tracked.Insides) = (null, null, null, Array.Empty<Inside>());
             var mesh = tracked.Drawn;
-            if (mesh == null || mesh.vertexCount == 0 || refused.Contains(mesh)) return;
+            if (tracked.Whole != null ? tracked.Whole.Parts.Count == 0 : mesh == null || mesh.vertexCount == 0 || refused.TryGetValue(mesh, out _)) return;
             try
             {
-                if (tracked.Renderer.isPartOfStaticBatch) throw new ArgumentException("it is part of a static batch; turn off Batching Static on it");
-                if (!sources.TryGetValue(mesh, out var source)) sources.Add(mesh, source = new MeshSource(mesh));
-                if (tracked.Skinned != null && tracked.Skinned.bones.Length < source.BindPoses.Length)
-                    Debug.LogWarning($"meshblade sees \"{tracked.Renderer.name}\" unposed, since its bones are hidden; turn off Optimize Game Objects in its rig's import settings", tracked.Renderer);
-                Assign(tracked, Scene.Insert(source.Native, System.Numerics.Matrix4x4.Identity), source, default);
+                var unit = UnitOf(tracked);
+                Assign(tracked, 0, tracked.Whole?.Build(unit) ?? Read(tracked, unit), Matrix4x4.Scale(Vector3.one * (1 / unit)));
+                if (tracked.PartOf == null) Insert(tracked);
             }
             catch (Exception error) when (error is ArgumentException || error is MeshbladeException)
             {
-                refused.Add(mesh);
-                Debug.LogWarning($"meshblade cannot pick or cut \"{tracked.Renderer.name}\": {error.Message}", tracked.Renderer);
+                Unload(tracked);
+                if (mesh != null) refused.Add(mesh, null);
+                Debug.LogWarning($"meshblade cannot pick or cut \"{tracked.Holder.name}\": {error.Message}", tracked.Holder);
             }
+        }
+
+        /// <summary>What its vertices are multiplied by, so that caps' UVs and hulls are in the world's units.</summary>
+        private static float UnitOf(Tracked tracked)
+        {
+            if (tracked.Sliceable == null || tracked.Skinned != null) return 1;
+            var scale = tracked.Holder.transform.lossyScale;
+            return scale.x >= LeastChangeOfUnits && Math.Abs(scale.y - scale.x) + Math.Abs(scale.z - scale.x) < 1e-3f * scale.x ? (float)Math.Round(scale.x) : 1;
+        }
+
+        private MeshSource Read(Tracked tracked, float unit)
+        {
+            if (tracked.Renderer.isPartOfStaticBatch) throw new ArgumentException("it is part of a static batch; turn off Batching Static on it");
+            if (!sources.TryGetValue((tracked.Drawn, unit), out var source)) sources.Add((tracked.Drawn, unit), source = new MeshSource(tracked.Drawn, unit));
+            if (tracked.Skinned != null && tracked.Skinned.bones.Length < source.BindPoses.Length)
+                Debug.LogWarning($"meshblade sees \"{tracked.Renderer.name}\" unposed, since its bones are hidden; turn off Optimize Game Objects in its rig's import settings", tracked.Renderer);
+            return source;
+        }
+
+        private void Insert(Tracked tracked)
+        {
+            var submeshes = Array.Empty<int>();
+            if (tracked.Sliceable != null) (submeshes, tracked.Insides) = looks.InsidesOf(tracked);
+            using var filled = submeshes.Length > 0 ? tracked.Source.Native.Ref.WithInsides(submeshes) : null;
+            Assign(tracked, Scene.Insert(filled ?? tracked.Source.Native, System.Numerics.Matrix4x4.Identity), tracked.Source, tracked.Local);
         }
 
         public void Dispose()
         {
-            foreach (var source in sources.Values) source.Native.Dispose();
+            foreach (var tracked in byHolder.Values) tracked.Source?.Native.Dispose();
+            foreach (var (_, asset) in adopted) Lifetime.End(asset);
             Scene.Dispose();
         }
     }

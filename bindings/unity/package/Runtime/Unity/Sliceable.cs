@@ -6,11 +6,15 @@ using UnityEngine.Events;
 
 namespace Meshblade
 {
-    /// <summary>Lets this object's MeshRenderer or SkinnedMeshRenderer be cut. Pieces get one too, with the same settings.</summary>
+    /// <summary>Lets this object be cut: its renderer, or on the root of a model all that is drawn below it. Pieces get
+    /// one too, with the same settings.</summary>
     [DisallowMultipleComponent]
     public sealed class Sliceable : MonoBehaviour
     {
-        [Tooltip("The material of cut faces. With none, it is the object's first.")] public Material capMaterial;
+        [Tooltip("Cuts the renderers below as well, as one model. With no renderer here, it always does.")] public bool whole;
+        [Tooltip("The material of cut faces. With none, it is the object's first, or in a whole model each part's own.")] public Material capMaterial;
+        [Tooltip("Other materials for the cut faces of some surfaces, as for a bone in flesh. They are read in its first frame.")] public Inside[] insides = Array.Empty<Inside>();
+        [Range(1, 32), Tooltip("The most convex colliders of a piece. With more than one, a cup stays hollow.")] public int colliders = 1;
         [Min(0), Tooltip("Mass for each cubic unit, where there is no Rigidbody to share.")] public float density = 1000;
         [Min(0), Tooltip("A budget removes the pieces with the least volume times this.")] public float importance = 1;
         [Tooltip("Otherwise it is only deactivated when it is cut.")] public bool destroyOriginal = true;
@@ -18,9 +22,16 @@ namespace Meshblade
         [Tooltip("Pieces share this very event, so its listeners should outlive the object.")]
         public UnityEvent<SliceResult> onSliced = new UnityEvent<SliceResult>();
 
-        /// <summary>Instantiate copies this, and not the fields below, so a copy can tell that its meshes are another's.</summary>
+        /// <summary>What draws a whole model that has lost a limb.</summary>
+        [SerializeField, HideInInspector] internal SkinnedMeshRenderer body;
+        /// <summary>Instantiate copies this, and not the fields below, so a copy can tell that its meshes are another's.
+        /// A reload of scripts keeps them all.</summary>
         [SerializeField, HideInInspector] internal bool ownsMeshes;
-        [NonSerialized] internal Mesh OwnMesh, OwnHull;
+        internal Mesh OwnMesh, OwnHull;
+        internal List<Mesh> FurtherHulls = new List<Mesh>();
+        internal List<Material> OwnMaterials = new List<Material>();
+        /// <summary>What names it in a save.</summary>
+        internal string Key;
         [NonSerialized] private Driver scene;
         private Tracked tracked;
 
@@ -31,65 +42,96 @@ namespace Meshblade
         public GameObject[] Slice(in Shape shape)
         {
             var pieces = new List<GameObject>();
-            if (Join()) scene.SliceNow(tracked, shape, pieces);
+            var target = Join();
+            scene.SliceNow(target, shape, pieces);
             return pieces.ToArray();
+        }
+
+        /// <summary>Breaks it by cells or a <see cref="Pattern"/>, off the main thread, unless something cuts it first.
+        /// With <paramref name="isAnchor"/>, which is asked of each shard's bounds, the shards stand until
+        /// <see cref="MeshbladeScene.Damage"/> parts them from every anchor.</summary>
+        public void ShatterLater(in Shape cells, Predicate<Bounds> isAnchor = null)
+        {
+            var target = Join();
+            scene.Registry.FollowNow(target);
+            if (target.Object != 0) scene.Enqueue(new Order { Shape = cells, Layers = -1, Only = target.Object, IsAnchor = isAnchor });
         }
 
         /// <summary>Removes it. A piece goes back to the pool.</summary>
         public void Despawn()
         {
-            if (Join()) scene.Registry.Unload(tracked);
-            Driver.Instance.Spawner.Remove(this);
+            var target = Join();
+            scene.Spawner.Retire(target);
         }
 
         internal void Inherit(Sliceable parent)
         {
-            (capMaterial, density, importance, onSliced, enabled) = (parent.capMaterial, parent.density, parent.importance, parent.onSliced, true);
-            pieceLifetime = parent.pieceLifetime;
-            if (pieceLifetime > 0) Invoke(nameof(Despawn), pieceLifetime);
+            (capMaterial, insides, colliders, density, importance) = (parent.capMaterial, parent.insides, parent.colliders, parent.density, parent.importance);
+            (onSliced, enabled, pieceLifetime) = (parent.onSliced, true, parent.pieceLifetime);
             gameObject.layer = parent.gameObject.layer;
             if (!CompareTag(parent.tag)) tag = parent.tag;
             name = parent.name;
         }
 
-        private bool Join()
+        /// <summary>Finds what it stands for now, which a script may have changed.</summary>
+        internal Tracked Join()
         {
-            if (scene != null && tracked.Renderer != null) return true;
-            if (!TryGetComponent(out Renderer renderer)) return false;
             scene = Driver.Instance;
-            tracked = scene.Registry.Track(renderer);
-            tracked.Sliceable = this;
-            return true;
+            Key ??= Origin.KeyOf(transform);
+            var renderer = body != null ? body : !whole && TryGetComponent(out Renderer own) && Sight.DrawsAMesh(own) ? own : null;
+            var found = renderer != null ? scene.Registry.Track(renderer) : scene.Registry.TrackWhole(this);
+            if (tracked != null && tracked != found)
+            {
+                if (tracked.Whole != null) scene.Registry.Dissolve(tracked);
+                else tracked.Sliceable = null;
+            }
+            // What was only picked was read with no insides.
+            if (found.Sliceable != this && found.Origin == null) scene.Registry.Reload(found);
+            (found.Sliceable, found.PartOf) = (this, null);
+            return tracked = found;
         }
 
         private void Awake()
         {
             if (!ownsMeshes || OwnMesh != null) return;
-            if (TryGetComponent(out SkinnedMeshRenderer skinned)) skinned.sharedMesh = OwnMesh = Instantiate(skinned.sharedMesh);
-            else if (TryGetComponent(out MeshFilter filter) && TryGetComponent(out MeshCollider hull))
-                (filter.sharedMesh, hull.sharedMesh) = (OwnMesh, OwnHull) = (Instantiate(filter.sharedMesh), Instantiate(hull.sharedMesh));
+            if ((body != null ? body : GetComponent<SkinnedMeshRenderer>()) is var skinned && skinned != null) skinned.sharedMesh = OwnMesh = Instantiate(skinned.sharedMesh);
+            else if (TryGetComponent(out MeshFilter filter) && GetComponents<MeshCollider>() is { Length: > 0 } hulls)
+            {
+                (filter.sharedMesh, hulls[0].sharedMesh) = (OwnMesh, OwnHull) = (Instantiate(filter.sharedMesh), Instantiate(hulls[0].sharedMesh));
+                for (var k = 1; k < hulls.Length; k++) FurtherHulls.Add(hulls[k].sharedMesh = Instantiate(hulls[k].sharedMesh));
+            }
         }
 
         private void OnEnable() => Join();
 
         private void Start()
         {
-            if (!Join()) Debug.LogWarning($"\"{name}\" is Sliceable, but has no MeshRenderer or SkinnedMeshRenderer of its own", this);
+            if (Join().Whole != null && !Array.Exists(GetComponentsInChildren<Renderer>(true), Sight.DrawsAMesh))
+                Debug.LogWarning($"\"{name}\" is Sliceable, but has no MeshRenderer or SkinnedMeshRenderer on it or below it", this);
         }
 
+        /// <summary>This may be all that is destroyed, and then the object still draws its meshes.</summary>
         private void OnDestroy()
         {
-            if (OwnMesh != null) Destroy(OwnMesh);
-            if (OwnHull != null) Destroy(OwnHull);
+            void Leave(UnityEngine.Object asset)
+            {
+                if (scene != null && asset != null) scene.Registry.Adopt(gameObject, asset);
+                else Lifetime.End(asset);
+            }
+            Leave(OwnMesh);
+            Leave(OwnHull);
+            FurtherHulls.ForEach(Leave);
+            OwnMaterials.ForEach(Leave);
         }
     }
 
     public static class SliceExtensions
     {
-        /// <summary>Cuts an object now with a plane in the world, and returns the pieces that replace it: none for a miss.</summary>
+        /// <summary>Cuts an object or a whole model now with a plane in the world, and returns the pieces that replace it: none for a miss.</summary>
         public static GameObject[] Slice(this GameObject target, Plane plane, Material capMaterial = null)
         {
-            if (!target.TryGetComponent(out Renderer _)) throw new ArgumentException($"\"{target.name}\" has no MeshRenderer or SkinnedMeshRenderer of its own", nameof(target));
+            if (!Array.Exists(target.GetComponentsInChildren<Renderer>(true), Sight.DrawsAMesh))
+                throw new ArgumentException($"\"{target.name}\" has no MeshRenderer or SkinnedMeshRenderer on it or below it", nameof(target));
             if (!target.TryGetComponent(out Sliceable sliceable)) sliceable = target.AddComponent<Sliceable>();
             if (capMaterial != null) sliceable.capMaterial = capMaterial;
             return sliceable.Slice(plane.ToShape());

@@ -8,14 +8,17 @@ namespace Meshblade
     /// <summary>From a finished cut to GameObjects.</summary>
     internal sealed class Spawner
     {
+        public readonly Holds Holds;
+        /// <summary>The objects of each level that have been cut, by their keys.</summary>
+        public readonly Dictionary<string, Origin> Origins = new Dictionary<string, Origin>();
+        public readonly Looks Looks = new Looks();
         private readonly Registry registry;
         private readonly PiecePool pool = new PiecePool();
-        private readonly List<Material> materials = new List<Material>();
         /// <summary>Listeners may cut again, so these are taken for as long as they run.</summary>
         private readonly Stack<SliceResult> spareResults = new Stack<SliceResult>();
         private readonly List<SliceResult> unannounced = new List<SliceResult>();
 
-        public Spawner(Registry registry) => this.registry = registry;
+        public Spawner(Registry registry) => (this.registry, Holds) = (registry, new Holds(registry));
 
         /// <summary>Adds the new pieces to <paramref name="all"/>, if there is such a list.</summary>
         public void Commit(CutJob job, MeshbladeScene settings, List<GameObject> all = null)
@@ -23,6 +26,7 @@ namespace Meshblade
             // What has left the game meanwhile loses its object, and so is skipped.
             for (int k = 0, count = job.Cutter.Summary.Pieces; k < count; k++)
                 if (registry.ByObject.TryGetValue(job.Cutter.GetPiece(k).Parent, out var parent) && (parent.Sliceable == null || !parent.Sliceable.gameObject.activeInHierarchy)) registry.Reload(parent);
+            settings.SetLimits(registry.Scene, job.Order);
             registry.Scene.Commit(job.Cutter);
             var (summary, first) = (job.Cutter.Summary, unannounced.Count);
             for (var k = 0; k < summary.Events; k++)
@@ -31,38 +35,94 @@ namespace Meshblade
                 if (change.Reason == Reason.Memory) Debug.LogWarning("meshblade left an object whole, since memory ran out.", settings);
                 if (change.Kind == EventKind.Skipped || !registry.ByObject.TryGetValue(change.Object, out var tracked)) continue;
                 if (change.Kind == EventKind.Cut) unannounced.Add(Replace(tracked, job, summary, settings));
-                else Retire(tracked);
+                else
+                {
+                    registry.Assign(tracked, 0, null, default);
+                    Retire(tracked);
+                }
             }
             for (var k = 0; k < summary.Pieces; k++) job.Arrays[k].Baked?.Dispose();
-            for (var k = first; k < unannounced.Count; k++) all?.AddRange(unannounced[k].pieces);
-            while (unannounced.Count > first)
+            try
             {
-                var result = unannounced[first];
-                unannounced.RemoveAt(first);
-                try
-                {
-                    result.Original.onSliced.Invoke(result);
-                    settings.onSliced.Invoke(result);
-                }
-                catch (Exception error) { Debug.LogException(error, result.Original); }
-                if (result.Original != null && !result.pieces.Contains(result.Original.gameObject)) Remove(result.Original);
-                spareResults.Push(result);
+                if (job.Order.IsAnchor != null && unannounced.Count > first) Holds.Raise(job.Cutter, job.Order.IsAnchor);
             }
+            catch (Exception error) { Debug.LogException(error, settings); }
+            for (var k = first; k < unannounced.Count; k++) all?.AddRange(unannounced[k].pieces);
+            while (unannounced.Count > first) Announce(first, settings);
         }
 
         public void ReleaseMemory()
         {
             pool.DestroySpare();
             spareResults.Clear();
+            Origin.ForgetUnloaded(Origins);
         }
 
-        private void Retire(Tracked tracked)
+        /// <summary>Takes something out of the game.</summary>
+        public void Retire(Tracked tracked)
         {
-            registry.Assign(tracked, 0, null, default);
+            registry.Unload(tracked);
+            Holds.Succeed(tracked, null);
             if (tracked.Sliceable != null) Remove(tracked.Sliceable);
         }
 
-        public void Remove(Sliceable sliceable)
+        /// <summary>Notes that something is cut, and takes its look for the pieces that follow.</summary>
+        public void Open(Tracked parent)
+        {
+            Looks.Read(parent);
+            if (parent.Origin != null) return;
+            Origins[parent.Sliceable.Key] = parent.Origin = new Origin(parent.Sliceable.Key, parent.Sliceable.name, parent.Holder.gameObject.scene);
+            for (var part = 0; part < (parent.Whole?.Parts.Count ?? 1); part++) Sight.KeepToFinestLevel(parent.RendererOf(part));
+        }
+
+        /// <summary>An active piece, with no mass or motion yet, which <paramref name="toWorld"/> places.</summary>
+        public Tracked Spawn(Tracked parent, ulong item, PieceArrays arrays, Matrix4x4 toWorld, Quaternion rotation)
+        {
+            var (sliceable, position) = (pool.Take(), toWorld.MultiplyPoint3x4(arrays.Pivot));
+            var (tracked, (scale, local)) = (registry.Track(sliceable.GetComponent<MeshRenderer>()), arrays.Fit(toWorld, rotation));
+            sliceable.Inherit(parent.Sliceable);
+            (tracked.Slots, tracked.Origin) = (Looks.Paint(tracked, arrays, sliceable.OwnMaterials), parent.Origin);
+            arrays.Upload(sliceable.OwnMesh, tracked.Slots);
+            (tracked.Filter.sharedMesh, tracked.Sliceable, tracked.PartOf) = (sliceable.OwnMesh, sliceable, null);
+            registry.Assign(tracked, item, parent.Source, local);
+            PiecePool.Place(sliceable, arrays, parent.Holder.gameObject.scene, position, rotation, scale);
+            return tracked;
+        }
+
+        /// <summary>The largest piece stays where its Animator moves it: on its renderer, or in a whole model on a new one.</summary>
+        public void KeepAnimating(Tracked parent, ulong item, PieceArrays arrays)
+        {
+            var (sliceable, stump, local) = (parent.Sliceable, parent, parent.Local);
+            if (parent.Whole != null)
+            {
+                stump = registry.Track(sliceable.body = parent.Whole.ReplaceWithBody(local));
+                (stump.Sliceable, stump.BodyOf, stump.Origin, local) = (sliceable, parent.Whole, parent.Origin, Matrix4x4.identity);
+            }
+            var mesh = new Mesh { name = parent.Drawn != null ? parent.Drawn.name : sliceable.name };
+            arrays.Upload(mesh, stump.Slots = Looks.Paint(stump, arrays, null));
+            Lifetime.End(sliceable.OwnMesh);
+            (stump.Skinned.sharedMesh, sliceable.OwnMesh, sliceable.ownsMeshes) = (mesh, mesh, true);
+            registry.Assign(stump, item, parent.Source, local);
+            if (stump == parent) return;
+            registry.Assign(parent, 0, null, default);
+            sliceable.Join();
+        }
+
+        private void Announce(int index, MeshbladeScene settings)
+        {
+            var result = unannounced[index];
+            unannounced.RemoveAt(index);
+            try
+            {
+                result.Original.onSliced.Invoke(result);
+                settings.onSliced.Invoke(result);
+            }
+            catch (Exception error) { Debug.LogException(error, result.Original); }
+            if (result.Original != null && !result.pieces.Contains(result.Original.gameObject)) Remove(result.Original);
+            spareResults.Push(result);
+        }
+
+        private void Remove(Sliceable sliceable)
         {
             if (sliceable.IsPiece)
             {
@@ -71,105 +131,46 @@ namespace Meshblade
             }
             // Destruction waits for the end of the frame, and the collider must not meet the pieces before it.
             sliceable.gameObject.SetActive(false);
-            if (sliceable.destroyOriginal) UnityEngine.Object.Destroy(sliceable.gameObject);
+            if (sliceable.destroyOriginal) Lifetime.End(sliceable.gameObject);
         }
 
         private SliceResult Replace(Tracked parent, CutJob job, in Summary summary, MeshbladeScene settings)
         {
             var result = spareResults.Count > 0 ? spareResults.Pop() : new SliceResult();
-            var (id, body, stump) = (parent.Object, parent.Renderer.GetComponentInParent<Rigidbody>(), -1);
-            var parentBody = Describe(body, parent, settings);
-            result.Begin(parent.Sliceable, job.Cutter, id, parent.MeshToWorld);
+            var (id, body, stump, lostMass) = (parent.Object, new SharedBody(registry, parent, settings.pushSpeed), -1, 0f);
+            var (toWorld, largest) = (parent.MeshToWorld, (Piece: (Tracked)null, Volume: double.MinValue));
+            result.Begin(parent.Sliceable, job.Cutter, id, toWorld);
+            Open(parent);
             for (var k = 0; k < summary.Pieces; k++)
             {
-                var piece = job.Cutter.GetPiece(k);
+                var (piece, arrays) = (job.Cutter.GetPiece(k), job.Arrays[k]);
                 if (piece.Parent != id || piece.Object == 0) continue;
-                if (job.Arrays[k].IsAnimated)
+                if (arrays.IsAnimated)
                 {
                     stump = k;
                     continue;
                 }
-                var sliceable = Dress(parent, piece, job.Arrays[k]);
-                PiecePool.Launch(sliceable, parent.Renderer.transform, body, job.Cutter.GetBody(k, parentBody));
-                result.pieces.Add(sliceable.gameObject);
+                if (arrays.Baked != null) registry.Scene.SetMesh(piece.Object, arrays.Baked);
+                var (spawned, share) = (Spawn(parent, piece.Object, arrays, toWorld, parent.Frame.rotation), job.Cutter.GetBody(k, body.Described));
+                PiecePool.Launch(spawned.Holder.gameObject, body.Body, share);
+                result.pieces.Add(spawned.Holder.gameObject);
+                lostMass += share.Mass;
+                if (piece.Mass.Volume > largest.Volume) largest = (spawned, piece.Mass.Volume);
             }
-            if (stump >= 0) KeepAnimating(parent, job.Cutter.GetPiece(stump), job.Arrays[stump], result);
-            else
+            var staysPut = job.Order.IsCarve && !body.IsMoving;
+            body.Lose(lostMass, stump >= 0);
+            if (stump >= 0)
             {
-                registry.Assign(parent, 0, null, default);
-                HandOverChildren(parent.Renderer.transform, result.pieces);
+                result.pieces.Insert(0, parent.Sliceable.gameObject);
+                KeepAnimating(parent, job.Cutter.GetPiece(stump).Object, job.Arrays[stump]);
+                return result;
             }
+            registry.Assign(parent, 0, null, default);
+            Children.HandOver(registry, parent, result.pieces);
+            if (Holds.IsHeld(parent)) Holds.Succeed(parent, job.Order.IsAnchor == null ? largest.Piece : null);
+            else if (staysPut && largest.Piece != null) Holds.Hold(largest.Piece);
+            if (staysPut && largest.Piece != null) PiecePool.CollideExactly(largest.Piece.Sliceable);
             return result;
-        }
-
-        private static ParentBody Describe(Rigidbody body, Tracked parent, MeshbladeScene settings)
-        {
-            var described = new ParentBody { Density = Math.Max(parent.Sliceable.density, 0), PushSpeed = settings.pushSpeed };
-            if (body == null) return described;
-            var point = parent.Renderer.transform.position;
-            (described.Mass, described.Center) = (body.mass, point.ToCore());
-            (described.Linear, described.Angular) = (body.GetPointVelocity(point).ToCore(), body.angularVelocity.ToCore());
-            return described;
-        }
-
-        private void Paint(Renderer renderer, Tracked parent, int capSubmesh)
-        {
-            parent.Renderer.GetSharedMaterials(materials);
-            if (materials.Count > capSubmesh + 1) materials.RemoveRange(capSubmesh + 1, materials.Count - capSubmesh - 1);
-            while (materials.Count <= capSubmesh) materials.Add(materials.Count > 0 ? materials[0] : null);
-            materials[capSubmesh] = parent.Sliceable.capMaterial != null ? parent.Sliceable.capMaterial : materials[0];
-            renderer.SetSharedMaterials(materials);
-        }
-
-        private Sliceable Dress(Tracked parent, in Piece piece, PieceArrays arrays)
-        {
-            var sliceable = pool.Take();
-            sliceable.Inherit(parent.Sliceable);
-            arrays.Upload(sliceable.OwnMesh);
-            arrays.UploadHull(sliceable.OwnHull);
-            var tracked = registry.Track(sliceable.GetComponent<MeshRenderer>());
-            (tracked.Filter.sharedMesh, tracked.Sliceable) = (sliceable.OwnMesh, sliceable);
-            (tracked.Renderer.enabled, tracked.Renderer.shadowCastingMode) = (true, parent.Renderer.shadowCastingMode);
-            Paint(tracked.Renderer, parent, piece.Mesh.CapSubmesh);
-            if (arrays.Baked != null) registry.Scene.SetMesh(piece.Object, arrays.Baked);
-            registry.Assign(tracked, piece.Object, parent.Source, arrays.Pivot);
-            return sliceable;
-        }
-
-        /// <summary>The largest piece stays on the renderer, which its Animator knows.</summary>
-        private void KeepAnimating(Tracked parent, in Piece piece, PieceArrays arrays, SliceResult result)
-        {
-            var (sliceable, mesh) = (parent.Sliceable, new Mesh { name = parent.Drawn.name });
-            arrays.Upload(mesh);
-            if (sliceable.OwnMesh != null) UnityEngine.Object.Destroy(sliceable.OwnMesh);
-            (parent.Skinned.sharedMesh, sliceable.OwnMesh, sliceable.ownsMeshes) = (mesh, mesh, true);
-            Paint(parent.Renderer, parent, piece.Mesh.CapSubmesh);
-            registry.Assign(parent, piece.Object, parent.Source, default);
-            result.pieces.Insert(0, sliceable.gameObject);
-        }
-
-        /// <summary>Each goes with the piece that it sits on.</summary>
-        private void HandOverChildren(Transform parent, List<GameObject> pieces)
-        {
-            if (pieces.Count == 0 || parent.childCount == 0) return;
-            var objects = pieces.ConvertAll(piece => registry.Track(piece.GetComponent<MeshRenderer>()).Object).ToArray();
-            for (var k = parent.childCount - 1; k >= 0; k--)
-            {
-                var child = parent.GetChild(k);
-                var carrier = Array.IndexOf(objects, registry.Scene.Carrier(objects, MiddleOf(child).ToCore()));
-                // A moving body takes only convex mesh colliders.
-                foreach (var collider in child.GetComponentsInChildren<MeshCollider>()) collider.convex = true;
-                child.SetParent(pieces[Math.Max(carrier, 0)].transform, true);
-            }
-        }
-
-        /// <summary>The middle of the meshes that are drawn below a transform, or else its origin.</summary>
-        private static Vector3 MiddleOf(Transform child)
-        {
-            var (sum, count) = (Vector3.zero, 0);
-            foreach (var renderer in child.GetComponentsInChildren<Renderer>())
-                if (renderer.enabled && (renderer is MeshRenderer || renderer is SkinnedMeshRenderer)) (sum, count) = (sum + renderer.bounds.center, count + 1);
-            return count > 0 ? sum * (1f / count) : child.position;
         }
     }
 }
