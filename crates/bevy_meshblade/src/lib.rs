@@ -13,8 +13,10 @@
 //! App::new().add_plugins((DefaultPlugins, MeshbladePlugin::default())).add_systems(Startup, setup).run();
 //! ```
 //!
-//! - Every [`Mesh3d`] gets pointer events, and [`MeshPicker`] answers your own rays.
+//! - Every [`Mesh3d`] gets pointer events, and [`MeshPicker`] answers your own rays. [`MeshSearch`] answers the rest.
 //! - What is [`Sliceable`] is cut by a [`Slice`] message, a [`SwipeSlicer`] or a [`Blade`], and [`Sliced`] tells of it.
+//! - [`Slice::carve`] and [`Slice::shatter`] make holes and shards, and [`Damage`] brings structures down.
+//! - [`save`] and [`Restore`] keep all that for another run.
 
 #[cfg(feature = "avian3d")]
 mod avian;
@@ -22,8 +24,12 @@ mod convert;
 mod cutting;
 mod index;
 mod masks;
+mod optional;
 mod picking;
+mod saving;
+mod search;
 mod sliceable;
+mod structures;
 mod swings;
 
 use bevy::asset::AssetEventSystems;
@@ -33,9 +39,13 @@ use bevy::picking::pointer::PointerInput;
 use bevy::prelude::*;
 pub use meshblade;
 
+pub use convert::view_of;
 pub use cutting::{CopyToPieces, Limited, ReleaseMemory, Slice, SliceSettings, Sliced, SlicedPiece};
 pub use picking::{MeshHit, MeshPicker};
+pub use saving::{Restore, save};
+pub use search::{MeshDecal, MeshSearch, MeshTouch};
 pub use sliceable::{Cap, Piece, Sliceable};
+pub use structures::{CameLoose, Damage, Shard, ShardGroup};
 pub use swings::{Blade, SwipeSlicer};
 
 /// What most games use.
@@ -64,12 +74,19 @@ pub enum MeshbladeSystems {
 impl Plugin for MeshbladePlugin {
     fn build(&self, app: &mut App) {
         let follow = (
-            (index::regroup, index::build, index::follow, masks::update).chain(),
-            (swings::follow_blades, swings::follow_swipes, cutting::start).chain(),
+            (optional::find, index::regroup, index::build, index::follow, masks::update).chain(),
+            (swings::follow_blades, swings::follow_swipes, cutting::read_messages, cutting::start).chain(),
         );
+        let spawn = (cutting::finish, cutting::run_between_cuts, structures::settle, structures::despawn_empty_groups);
         app.init_resource::<index::Index>()
             .init_resource::<masks::Masks>()
+            .init_resource::<optional::OptionalTypes>()
+            .init_resource::<saving::CutOrigins>()
+            .init_resource::<structures::Structures>()
             .init_resource::<RayMap>()
+            .add_message::<Restore>()
+            .add_message::<Damage>()
+            .add_message::<CameLoose>()
             .add_message::<PointerHits>()
             .add_message::<PointerInput>()
             .add_plugins(cutting::plugin)
@@ -81,10 +98,19 @@ impl Plugin for MeshbladePlugin {
                     .after(bevy::camera::visibility::VisibilitySystems::VisibilityPropagate)
                     .after(AssetEventSystems),
             )
-            .add_systems(PreUpdate, cutting::finish.in_set(MeshbladeSystems::Spawn))
+            .add_systems(PreUpdate, spawn.chain().in_set(MeshbladeSystems::Spawn))
             .add_systems(PostUpdate, follow.chain().in_set(MeshbladeSystems::Follow));
         if !self.without_backend {
-            app.add_systems(PreUpdate, picking::send_hits.in_set(PickingSystems::Backend));
+            app.add_systems(PreUpdate, picking::send_hits.in_set(PickingSystems::Backend))
+                .add_systems(Last, optional::warn_of_unpicked);
+        }
+    }
+
+    fn finish(&self, app: &mut App) {
+        if let Some(sampler) =
+            app.get_added_plugins::<ImagePlugin>().first().map(|images| images.default_sampler.clone())
+        {
+            app.world_mut().resource_mut::<masks::Masks>().default_sampler = sampler;
         }
     }
 }

@@ -1,13 +1,17 @@
 //! The alpha of cut-out materials.
 
-use bevy::image::{ImageAddressMode, ImageSampler};
+use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use meshblade::{AlphaMask, Wrap};
 
 #[derive(Resource, Default)]
-pub struct Masks(pub HashMap<AssetId<StandardMaterial>, AlphaMask>);
+pub struct Masks {
+    pub by_material: HashMap<AssetId<StandardMaterial>, AlphaMask>,
+    /// The app's, for images that name none.
+    pub default_sampler: ImageSamplerDescriptor,
+}
 
 fn wrap(mode: ImageAddressMode) -> Wrap {
     match mode {
@@ -18,12 +22,20 @@ fn wrap(mode: ImageAddressMode) -> Wrap {
 }
 
 /// `None` for a material that is solid everywhere, or whose texture is compressed or on the GPU only.
-fn mask(material: &StandardMaterial, images: &Assets<Image>) -> Option<AlphaMask> {
+fn mask(
+    material: &StandardMaterial,
+    images: &Assets<Image>,
+    default_sampler: &ImageSamplerDescriptor,
+) -> Option<AlphaMask> {
     let cutoff = match material.alpha_mode {
         AlphaMode::Mask(cutoff) => cutoff,
         AlphaMode::AlphaToCoverage => 0.5,
         _ => return None,
     };
+    if material.base_color.alpha() < cutoff {
+        // No texel can make up for it, so nothing is drawn.
+        return AlphaMask::new(vec![0], 1, 1, 0.5).ok();
+    }
     let image = images.get(material.base_color_texture.as_ref()?)?;
     let (width, height) = (image.width(), image.height());
     let alpha = match image.texture_descriptor.format {
@@ -35,10 +47,11 @@ fn mask(material: &StandardMaterial, images: &Assets<Image>) -> Option<AlphaMask
             (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(texel).collect::<Option<_>>()?
         }
     };
-    let [u, v] = match &image.sampler {
-        ImageSampler::Descriptor(sampler) => [sampler.address_mode_u, sampler.address_mode_v].map(wrap),
-        ImageSampler::Default => [Wrap::Clamp; 2],
+    let sampler = match &image.sampler {
+        ImageSampler::Descriptor(sampler) => sampler,
+        ImageSampler::Default => default_sampler,
     };
+    let [u, v] = [sampler.address_mode_u, sampler.address_mode_v].map(wrap);
     let [x, y, shift] = material.uv_transform.to_cols_array_2d();
     let mask =
         AlphaMask::new(alpha, width as usize, height as usize, cutoff / material.base_color.alpha().max(1e-6)).ok()?;
@@ -67,7 +80,8 @@ pub fn update(
         changed.extend(materials.iter().filter(|entry| is_repainted(entry.1)).map(|entry| entry.0));
     }
     for id in changed {
-        masks.0.remove(&id);
-        masks.0.extend(materials.get(id).and_then(|material| mask(material, &images)).map(|mask| (id, mask)));
+        masks.by_material.remove(&id);
+        let new = materials.get(id).and_then(|material| mask(material, &images, &masks.default_sampler));
+        masks.by_material.extend(new.map(|mask| (id, mask)));
     }
 }

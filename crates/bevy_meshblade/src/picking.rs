@@ -1,6 +1,7 @@
 //! Rays against what is drawn, and the backend for `bevy_picking`.
 
-use bevy::camera::visibility::RenderLayers;
+use bevy::camera::visibility::{NoCpuCulling, RenderLayers, VisibilityRange, VisibleEntityRanges};
+use bevy::ecs::archetype::Archetype;
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec3;
 use bevy::picking::backend::{HitData, PointerHits, ray::RayMap};
@@ -11,6 +12,7 @@ use meshblade::SceneHit;
 use crate::convert::narrow;
 use crate::index::{Index, PICKED};
 use crate::masks::Masks;
+use crate::optional::OptionalTypes;
 
 /// Where a ray met a mesh, in the world. A pointer event's hit has one too: `hit.extra_as::<MeshHit>()`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +20,7 @@ use crate::masks::Masks;
 pub struct MeshHit {
     /// The entity with the [`Mesh3d`].
     pub entity: Entity,
-    /// From the ray's origin.
+    /// From the ray's origin, or from wherever another question started.
     pub distance: f32,
     /// The point on the surface.
     pub point: Vec3,
@@ -30,13 +32,50 @@ pub struct MeshHit {
     pub triangle: Option<usize>,
 }
 
+impl MeshHit {
+    pub(crate) fn new(entity: Entity, hit: &SceneHit<'_>) -> Self {
+        Self {
+            entity,
+            distance: hit.t() as f32,
+            point: narrow(hit.point()),
+            normal: narrow(hit.normal()),
+            uv: hit.uv(0).unwrap_or_default().into(),
+            triangle: hit.triangle(),
+        }
+    }
+}
+
+/// The meshes that are drawn.
+#[derive(SystemParam)]
+pub(crate) struct Shown<'w, 's> {
+    visibilities: Query<'w, 's, &'static InheritedVisibility>,
+    ranged: Query<'w, 's, (), (With<VisibilityRange>, Without<NoCpuCulling>)>,
+    ranges: Option<Res<'w, VisibleEntityRanges>>,
+    cameras: Query<'w, 's, Entity, With<Camera>>,
+}
+
+impl Shown<'_, '_> {
+    fn is_in_range(&self, mesh: Entity, camera: Entity) -> bool {
+        let is_listed = |ranges: &Res<VisibleEntityRanges>| ranges.entity_is_in_range_of_view(mesh, camera);
+        !self.ranged.contains(mesh) || self.ranges.as_ref().is_none_or(is_listed)
+    }
+
+    /// A level of detail counts if it is in range of any camera, or if there is none.
+    pub fn contains(&self, mesh: Entity) -> bool {
+        self.visibilities.get(mesh).is_ok_and(|visibility| visibility.get())
+            && (self.cameras.is_empty() || self.cameras.iter().any(|camera| self.is_in_range(mesh, camera)))
+    }
+}
+
 /// Casts rays at the visible meshes as they were last drawn: posed, without culled faces, and through cut-outs.
 #[derive(SystemParam)]
 pub struct MeshPicker<'w, 's> {
     index: Res<'w, Index>,
     masks: Res<'w, Masks>,
     materials: Option<Res<'w, Assets<StandardMaterial>>>,
-    parts: Query<'w, 's, (&'static InheritedVisibility, Option<&'static MeshMaterial3d<StandardMaterial>>)>,
+    optional: Res<'w, OptionalTypes>,
+    shown: Shown<'w, 's>,
+    parts: Query<'w, 's, (&'static Archetype, Option<&'static MeshMaterial3d<StandardMaterial>>)>,
 }
 
 fn query(ray: Ray3d) -> Option<meshblade::Query> {
@@ -70,28 +109,31 @@ impl MeshPicker<'_, '_> {
         hits.iter().filter_map(|hit| self.drawn(&query, hit)).collect()
     }
 
+    /// The face of a triangle, as Bevy has it wound, that a ray meets.
+    fn face(&self, hit: &SceneHit<'_>, direction: Vec3) -> Option<Face> {
+        let [a, b, c] = hit.corners().map(DVec3::from);
+        let is_mirrored = self.index.scene.get(hit.object).ok()?.mesh_to_world().determinant() < 0.0;
+        let is_reversed = self.index.solid_of(hit.object)?.built.as_ref()?.1.is_reversed(hit.submesh(), is_mirrored);
+        Some(if ((b - a).cross(c - a).dot(direction.as_dvec3()) < 0.0) != is_reversed {
+            Face::Front
+        } else {
+            Face::Back
+        })
+    }
+
     fn drawn(&self, query: &meshblade::Query, hit: &SceneHit<'_>) -> Option<MeshHit> {
         let entity = self.index.solid_of(hit.object)?.part_for(hit.submesh())?;
-        let (visibility, material) = self.parts.get(entity).ok()?;
+        let (archetype, material) = self.parts.get(entity).ok()?;
         let cull = material
             .and_then(|handle| self.materials.as_ref()?.get(handle))
             .map_or(Some(Face::Back), |material| material.cull_mode);
-        let (triangle, direction) = (hit.triangle(), narrow(query.ray().direction()));
-        let [a, b, c] = hit.corners();
-        let area = (DVec3::from(b) - DVec3::from(a)).cross(DVec3::from(c) - DVec3::from(a));
-        // A cap under a mirror is drawn with its winding reversed.
-        let is_reversed =
-            triangle.is_none() && self.index.scene.get(hit.object).ok()?.mesh_to_world().determinant() < 0.0;
-        let face = if (area.dot(direction.as_dvec3()) < 0.0) != is_reversed { Face::Front } else { Face::Back };
-        let is_solid =
-            || material.and_then(|handle| self.masks.0.get(&handle.id())).is_none_or(|mask| mask.is_solid(hit));
-        (visibility.get() && cull != Some(face) && is_solid()).then(|| MeshHit {
-            entity,
+        let direction = narrow(query.ray().direction());
+        let is_culled = cull == self.face(hit, direction) && !self.optional.picks_backfaces(archetype);
+        let mask = material.and_then(|handle| self.masks.by_material.get(&handle.id()));
+        (self.shown.contains(entity) && !is_culled && mask.is_none_or(|mask| mask.is_solid(hit))).then(|| MeshHit {
             distance: hit.t() as f32 * direction.length(),
             point: narrow(if query.thickness() == [0.0; 2] { query.ray().at(hit.t()) } else { hit.point() }),
-            normal: narrow(hit.normal()),
-            uv: hit.uv(0).unwrap_or_default().into(),
-            triangle,
+            ..MeshHit::new(entity, hit)
         })
     }
 }
@@ -99,17 +141,20 @@ impl MeshPicker<'_, '_> {
 pub fn send_hits(
     rays: Res<RayMap>,
     picker: MeshPicker,
-    cameras: Query<&Camera>,
+    cameras: Query<(&Camera, &Archetype)>,
     layers: Query<&RenderLayers>,
     pickables: Query<&Pickable>,
     mut out: MessageWriter<PointerHits>,
 ) {
     for (id, ray) in rays.iter() {
-        let Ok(camera) = cameras.get(id.camera) else { continue };
+        let may_pick = |(_, archetype): &(_, &Archetype)| picker.optional.may_pick_from(archetype);
+        let Some((camera, _)) = cameras.get(id.camera).ok().filter(may_pick) else { continue };
         let (seen, mut hits) = (layers.get(id.camera).unwrap_or_default(), Vec::new());
         let blocker = picker.pick_where(*ray, |hit| {
             let pickable = pickables.get(hit.entity).cloned().unwrap_or_default();
-            let is_seen = seen.intersects(layers.get(hit.entity).unwrap_or_default());
+            let is_seen = seen.intersects(layers.get(hit.entity).unwrap_or_default())
+                && picker.shown.is_in_range(hit.entity, id.camera)
+                && (!picker.optional.requires_markers || pickables.contains(hit.entity));
             hits.extend((is_seen && pickable.is_hoverable && !pickable.should_block_lower).then_some(*hit));
             is_seen && pickable.should_block_lower
         });

@@ -1,11 +1,12 @@
 use bevy::asset::RenderAssetUsages;
 use bevy::camera::primitives::{Aabb, MeshAabb};
 use bevy::mesh::morph::MorphAttributes;
-use bevy::mesh::{Indices, PrimitiveTopology, VertexAttributeValues, VertexFormat};
+use bevy::mesh::{Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues, VertexFormat};
 use bevy::prelude::*;
-use meshblade::{Arrays, Attribute};
+use meshblade::{Arrays, Attribute, Decal};
 
-use super::Format;
+use super::format::{Format, SubmeshFormat};
+use super::import::{cap_attributes, is_skin};
 
 /// One submesh of a piece.
 pub struct Drawn {
@@ -14,15 +15,59 @@ pub struct Drawn {
     pub bounds: Aabb,
 }
 
-fn gather<const N: usize>(values: &[f32], vertices: &[u32]) -> Vec<[f32; N]> {
-    let values = values.as_chunks().0;
-    vertices.iter().map(|vertex| values[*vertex as usize]).collect()
+/// The core's skins may have fewer influences than Bevy's four, and the rest are then zero.
+fn gather<const N: usize>(values: &[f32], width: usize, vertices: &[u32]) -> Vec<[f32; N]> {
+    if width == N {
+        let values = values.as_chunks().0;
+        return vertices.iter().map(|vertex| values[*vertex as usize]).collect();
+    }
+    let value = |vertex: u32, k: usize| if k < width { values[vertex as usize * width + k] } else { 0.0 };
+    vertices.iter().map(|vertex| std::array::from_fn(|k| value(*vertex, k))).collect()
 }
 
-/// A Bevy mesh for each submesh that has triangles. Under a mirror, Bevy needs a material that culls front faces;
-/// caps are wound the other way instead, so that one cap material serves all.
+fn mesh_of(
+    arrays: &Arrays,
+    attributes: &[(MeshVertexAttribute, Attribute)],
+    vertices: &[u32],
+    indices: Vec<u32>,
+) -> Mesh {
+    let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default());
+    mesh.insert_indices(Indices::U32(indices));
+    for (name, attribute) in attributes {
+        let Some(values) = arrays.attribute(*attribute) else { continue };
+        let width = values.len() / arrays.positions().len();
+        let values = match name.format {
+            VertexFormat::Float32 => {
+                VertexAttributeValues::Float32(gather::<1>(values, width, vertices).into_flattened())
+            }
+            VertexFormat::Float32x2 => VertexAttributeValues::Float32x2(gather(values, width, vertices)),
+            VertexFormat::Float32x3 => VertexAttributeValues::Float32x3(gather(values, width, vertices)),
+            VertexFormat::Float32x4 => VertexAttributeValues::Float32x4(gather(values, width, vertices)),
+            _ => VertexAttributeValues::Uint16x4(
+                gather(values, width, vertices).iter().map(|joints| joints.map(|x| x as u16)).collect(),
+            ),
+        };
+        mesh.insert_attribute(*name, values);
+    }
+    if mesh.contains_attribute(Mesh::ATTRIBUTE_JOINT_INDEX) {
+        // It fails only for a mesh with no skin.
+        _ = mesh.generate_skinned_mesh_bounds();
+    }
+    mesh
+}
+
+/// Of a decal that is not empty.
+pub fn export_decal(decal: &Decal, is_skinned: bool) -> Mesh {
+    let arrays = decal.arrays();
+    let is_kept = |kind| matches!(kind, Attribute::Position | Attribute::Normal) || (is_skinned && is_skin(kind));
+    let vertices: Vec<_> = (0..arrays.positions().len() as u32).collect();
+    mesh_of(arrays, &cap_attributes(is_kept), &vertices, arrays.indices().into())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, decal.uvs().to_vec())
+}
+
+/// A Bevy mesh for each submesh that has triangles.
 pub fn export(arrays: &Arrays, format: &Format, is_mirrored: bool) -> Vec<Drawn> {
-    let (mut numbers, cap) = (vec![u32::MAX; arrays.positions().len()], format.attributes.len() - 1);
+    let mut numbers = vec![u32::MAX; arrays.positions().len()];
     let filled = arrays.submeshes().iter().enumerate().filter(|(_, range)| !range.is_empty());
     let convert = |(submesh, range): (usize, &std::ops::Range<usize>)| {
         let mut vertices = Vec::new();
@@ -34,40 +79,22 @@ pub fn export(arrays: &Arrays, format: &Format, is_mirrored: bool) -> Vec<Drawn>
             numbers[*old as usize]
         };
         let mut indices: Vec<_> = arrays.indices()[range.clone()].iter().map(renumber).collect();
-        if is_mirrored && submesh >= cap {
+        if format.is_reversed(submesh, is_mirrored) {
             indices.reverse();
         }
-        let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default());
-        mesh.insert_indices(Indices::U32(indices));
-        for (name, attribute) in &format.attributes[submesh.min(cap)] {
-            let Some(values) = arrays.attribute(*attribute) else { continue };
-            let values = match name.format {
-                VertexFormat::Float32 => {
-                    VertexAttributeValues::Float32(gather::<1>(values, &vertices).into_flattened())
-                }
-                VertexFormat::Float32x2 => VertexAttributeValues::Float32x2(gather(values, &vertices)),
-                VertexFormat::Float32x3 => VertexAttributeValues::Float32x3(gather(values, &vertices)),
-                VertexFormat::Float32x4 => VertexAttributeValues::Float32x4(gather(values, &vertices)),
-                _ => VertexAttributeValues::Uint16x4(
-                    gather(values, &vertices).iter().map(|joints| joints.map(|x| x as u16)).collect(),
-                ),
-            };
-            mesh.insert_attribute(*name, values);
-        }
-        add_morphs(&mut mesh, arrays, format.morph_targets, &vertices);
-        if mesh.contains_attribute(Mesh::ATTRIBUTE_JOINT_INDEX) {
-            // It fails only for a mesh with no skin.
-            _ = mesh.generate_skinned_mesh_bounds();
-        }
+        let mut mesh = mesh_of(arrays, &format.submesh(submesh).attributes, &vertices, indices);
+        add_morphs(&mut mesh, arrays, format.submesh(submesh), &vertices);
         Drawn { submesh, bounds: mesh.compute_aabb().unwrap_or_default(), mesh }
     };
     filled.map(convert).collect()
 }
 
-fn add_morphs(mesh: &mut Mesh, arrays: &Arrays, count: u16, vertices: &[u32]) {
+fn add_morphs(mesh: &mut Mesh, arrays: &Arrays, format: &SubmeshFormat, vertices: &[u32]) {
     let kinds =
         |target| [Attribute::MorphPosition(target), Attribute::MorphNormal(target), Attribute::MorphTangent(target)];
-    let targets: Vec<_> = (0..count).map(|target| kinds(target).map(|kind| arrays.attribute(kind))).collect();
+    let mut targets: Vec<_> =
+        format.morphs.clone().map(|target| kinds(target).map(|kind| arrays.attribute(kind))).collect();
+    targets.resize(format.morph_count.into(), [None; 3]);
     if targets.as_flattened().iter().any(Option::is_some) {
         let deltas =
             |target: &[Option<&[f32]>; 3], vertex: u32| {

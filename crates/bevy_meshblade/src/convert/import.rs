@@ -5,7 +5,7 @@ use bevy::mesh::{MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues};
 use bevy::prelude::*;
 use meshblade::Attribute;
 
-use super::Format;
+use super::format::{Format, SubmeshFormat};
 
 const KNOWN: [(MeshVertexAttribute, Attribute); 8] = [
     (Mesh::ATTRIBUTE_POSITION, Attribute::Position),
@@ -18,6 +18,15 @@ const KNOWN: [(MeshVertexAttribute, Attribute); 8] = [
     (Mesh::ATTRIBUTE_JOINT_INDEX, Attribute::Joints),
 ];
 
+pub fn is_skin(attribute: Attribute) -> bool {
+    matches!(attribute, Attribute::Joints | Attribute::Weights)
+}
+
+/// Of the attributes that a mesh `has`, those that its caps are drawn with.
+pub fn cap_attributes(has: impl Fn(Attribute) -> bool) -> Vec<(MeshVertexAttribute, Attribute)> {
+    KNOWN.into_iter().filter(|(_, attribute)| *attribute != Attribute::Color(0) && has(*attribute)).collect()
+}
+
 /// What is wrong with a mesh, and the cure.
 pub type Unusable = String;
 
@@ -29,7 +38,8 @@ pub struct Gathered {
     submeshes: Vec<usize>,
     vertex_count: usize,
     customs: Vec<MeshVertexAttribute>,
-    format: Format,
+    formats: Vec<SubmeshFormat>,
+    morph_count: u16,
 }
 
 fn floats(values: &VertexAttributeValues) -> Option<(usize, Vec<f32>)> {
@@ -64,6 +74,11 @@ fn triangle_list(mesh: &Mesh, vertices: usize) -> Result<Vec<u32>, Unusable> {
 }
 
 impl Gathered {
+    /// An empty one that gives custom attributes the same numbers, for another part of a model.
+    pub fn sibling(&self) -> Self {
+        Self { customs: self.customs.clone(), ..default() }
+    }
+
     pub fn triangle_count(&self) -> usize {
         self.indices.len() / 3
     }
@@ -101,9 +116,9 @@ impl Gathered {
                     self.append(attribute, 3, &values);
                 }
             }
-            self.format.morph_targets = self.format.morph_targets.max(target + 1);
+            self.morph_count = self.morph_count.max(target + 1);
         }
-        self.format.attributes.push(attributes);
+        self.formats.push(SubmeshFormat { attributes, ..default() });
         self.vertex_count += count;
         Ok(())
     }
@@ -135,10 +150,11 @@ impl Gathered {
         self.append(Attribute::Uv(0), 2, &[]);
         self.channels.iter_mut().for_each(|(_, width, values)| values.resize(self.vertex_count * *width, 0.0));
         self.channels.sort_by_key(|channel| channel.0);
-        let is_on_caps = |known: &&(_, Attribute)| {
-            known.1 != Attribute::Color(0) && self.channels.iter().any(|channel| channel.0 == known.1)
-        };
-        self.format.attributes.push(KNOWN.iter().filter(is_on_caps).copied().collect());
+        let attributes = cap_attributes(|wanted| self.channels.iter().any(|channel| channel.0 == wanted));
+        self.formats.push(SubmeshFormat { attributes, ..default() });
+        for format in &mut self.formats {
+            (format.morphs, format.morph_count) = (0..self.morph_count, self.morph_count);
+        }
 
         let builder = meshblade::Mesh::builder(self.channels[0].2.as_chunks().0, &self.indices)
             .submeshes(&self.submeshes)
@@ -150,6 +166,6 @@ impl Gathered {
         let mesh = builder.build().map_err(|cause| format!("{cause}; mend the mesh, or add Pickable::IGNORE"))?;
         // The first call finds the integrals, which would otherwise fall to the main thread.
         mesh.mass();
-        Ok(Some((mesh, Arc::new(self.format))))
+        Ok(Some((mesh, Arc::new(Format { submeshes: self.formats, cap: self.submeshes.len(), model: None }))))
     }
 }

@@ -1,21 +1,25 @@
 //! Between Bevy's types and the core's.
 
 mod export;
+mod format;
 mod import;
+mod model;
 
-use bevy::mesh::MeshVertexAttribute;
 use bevy::prelude::*;
-use meshblade::Attribute;
+use meshblade::DepthRange;
 
-pub use export::{Drawn, export};
+pub use export::{Drawn, export, export_decal};
+pub use format::Format;
 pub use import::{Gathered, Unusable};
+pub use model::{GatheredModel, ModelPart, Mount};
 
-/// What the Bevy meshes of one solid had, so that its pieces get the same.
-#[derive(Debug, Default)]
-pub struct Format {
-    /// For each submesh. Caps come last.
-    attributes: Vec<Vec<(MeshVertexAttribute, Attribute)>>,
-    morph_targets: u16,
+/// A camera as the core knows it, for its lassos, marquees and strokes. Its pixels are logical, from the corner of the
+/// viewport. `None` until the camera has a size, or if its transform flattens space.
+pub fn view_of(camera: &Camera, transform: &GlobalTransform) -> Option<meshblade::Camera> {
+    let matrices = [transform.to_matrix().as_dmat4().inverse(), camera.clip_from_view().as_dmat4()];
+    let ([view, projection], size) =
+        (matrices.map(|matrix| matrix.to_cols_array_2d()), camera.logical_viewport_size()?);
+    meshblade::Camera::from_matrices(view, projection, DepthRange::OneToZero, size.to_array()).ok()
 }
 
 pub fn narrow(vector: [f64; 3]) -> Vec3 {

@@ -16,20 +16,33 @@ pub struct Succession {
     pub pieces: Vec<(ObjectId, Entity)>,
 }
 
+/// A solid whose pieces have taken its place.
+pub struct Gone {
+    pub solid: Solid,
+    /// The entity whose `Sliceable` covered it.
+    pub owner: Entity,
+    /// Some of its pieces go on animating.
+    pub keeps_rig: bool,
+}
+
 #[derive(Default)]
 pub struct Aftermath {
     pub successions: Vec<Succession>,
     pub events: Vec<Sliced>,
-    /// Each with the entity whose `Sliceable` covered it, and whether its pieces need its rig.
-    pub gone: Vec<(Solid, Entity, bool)>,
+    pub pieces: Vec<(Entity, Piece)>,
+    pub gone: Vec<Gone>,
+    #[cfg(feature = "avian3d")]
+    pub remainders: Vec<crate::avian::Remainder>,
     pub retired: Vec<Solid>,
 }
 
 /// Whether an entity is still there, with nothing in it to see or to see by.
 fn is_empty(world: &World, root: Entity) -> bool {
     let matters = |entity: EntityRef<'_>| {
-        let is_light =
-            entity.contains::<PointLight>() || entity.contains::<SpotLight>() || entity.contains::<DirectionalLight>();
+        let is_light = entity.contains::<PointLight>()
+            || entity.contains::<SpotLight>()
+            || entity.contains::<DirectionalLight>()
+            || entity.contains::<RectLight>();
         is_light || entity.contains::<Mesh3d>() || entity.contains::<Camera>()
     };
     world.get_entity(root).is_ok()
@@ -39,8 +52,10 @@ fn is_empty(world: &World, root: Entity) -> bool {
 fn release(world: &mut World, solid: &Solid, keeps_rig: bool) {
     world.resource_scope(|world, mut pool: Mut<Parts>| {
         for part in &solid.parts {
+            // Any part of a model may be one of its joints.
+            let is_needed = part.entity == solid.node || solid.whole.is_some();
             match world.get_entity_mut(part.entity) {
-                Ok(mut entity) if keeps_rig && (part.entity == solid.node || entity.contains::<Children>()) => {
+                Ok(mut entity) if keeps_rig && (is_needed || entity.contains::<Children>()) => {
                     _ = entity.remove::<Mesh3d>()
                 }
                 _ => pool.release(world, part.entity),
@@ -51,22 +66,23 @@ fn release(world: &mut World, solid: &Solid, keeps_rig: bool) {
 
 impl Aftermath {
     pub fn apply(self, world: &mut World) {
+        for (piece, mark) in self.pieces {
+            world.get_entity_mut(piece).into_iter().for_each(|mut entity| _ = entity.insert(mark));
+        }
         for event in self.events {
-            for piece in &event.pieces {
-                let mark = Piece { times_cut: piece.mesh.times_cut(), is_animated: piece.mesh.pose().is_some() };
-                world.get_entity_mut(piece.entity).into_iter().for_each(|mut entity| _ = entity.insert(mark));
-            }
             world.trigger(event.clone());
             world.write_message(event);
         }
-        self.gone.iter().for_each(|(solid, _, keeps_rig)| release(world, solid, *keeps_rig));
+        self.gone.iter().for_each(|gone| release(world, &gone.solid, gone.keeps_rig));
         #[cfg(feature = "avian3d")]
-        for (solid, ..) in &self.gone {
+        for Gone { solid, .. } in &self.gone {
             if is_empty(world, solid.node) {
                 crate::avian::strip(world, solid.node);
             }
         }
-        for (_, owner, _) in &self.gone {
+        #[cfg(feature = "avian3d")]
+        self.remainders.iter().for_each(|remainder| remainder.apply(world));
+        for Gone { owner, .. } in &self.gone {
             if is_empty(world, *owner) {
                 world.despawn(*owner);
             }

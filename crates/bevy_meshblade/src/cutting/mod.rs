@@ -2,10 +2,13 @@
 
 mod aftermath;
 mod children;
+mod commit;
+mod family;
+mod levels;
 mod messages;
 mod parts;
 mod queue;
-mod spawn;
+mod request;
 mod work;
 
 use std::time::Duration;
@@ -13,9 +16,14 @@ use std::time::Duration;
 use bevy::prelude::*;
 use meshblade::{Cap, CapUv, CutOptions, Limits};
 
+pub use aftermath::Aftermath;
+pub use family::{Birth, Family, Parent, Role, replace_all};
+#[cfg(feature = "avian3d")]
+pub use levels::is_far_level;
 pub use messages::{Limited, ReleaseMemory, Slice, Sliced, SlicedPiece};
 pub use parts::CopyToPieces;
-pub use queue::{Queue, finish, start};
+pub use queue::{Queue, finish, read_messages, run_between_cuts, start};
+pub use work::{Order, Workshop};
 
 /// How everything is cut.
 #[derive(Resource, Clone, Debug)]
@@ -28,7 +36,7 @@ pub struct SliceSettings {
     pub limits: Limits,
     /// The main thread's time for spawning, in each frame. One finished cut is always spawned.
     pub budget: Duration,
-    /// For what has no cap material of its own. `None` is a plain, warm one.
+    /// For what has no cap material of its own, and is not a whole model. `None` is a plain, warm one.
     pub cap_material: Option<Handle<StandardMaterial>>,
     /// With the `avian3d` feature: the speed at which pieces part, in world units a second.
     pub push_speed: f32,

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use bevy::camera::visibility::{DynamicSkinnedMeshBounds, NoAutoAabb, NoFrustumCulling, RenderLayers, VisibilityClass};
+use bevy::camera::visibility::{
+    DynamicSkinnedMeshBounds, NoAutoAabb, NoFrustumCulling, RenderLayers, VisibilityClass, VisibilityRange,
+};
 use bevy::light::{NotShadowCaster, NotShadowReceiver};
 use bevy::mesh::morph::MeshMorphWeights;
 use bevy::mesh::skinning::SkinnedMesh;
@@ -70,17 +72,28 @@ pub struct Fitting<'a> {
     pub transform: Transform,
     pub in_world: GlobalTransform,
     pub is_animated: bool,
-    pub cap_material: Option<&'a Handle<StandardMaterial>>,
+    /// For the first pieces of a model, whose parts had skins of their own, or none.
+    pub model_skin: Option<&'a SkinnedMesh>,
+    /// No other level of detail took over beyond the parent's range.
+    pub keeps_range: bool,
+}
+
+/// The part of the parent that a new part takes after.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    /// It drew the same submesh.
+    Same(Entity),
+    /// It is beside a cap that the parent did not have, which gets this material or a plain one.
+    NewCap(Entity, Option<&'a Handle<StandardMaterial>>),
 }
 
 impl Parts {
-    /// `source` drew this submesh of the parent. For a new cap, it is any of the parent's parts.
     pub fn spawn(
         &mut self,
         world: &mut World,
         index: &mut Index,
         drawn: Drawn,
-        (source, is_new_cap): (Entity, bool),
+        source: Source<'_>,
         fitting: &Fitting<'_>,
     ) -> Part {
         self.spare.retain(|spare| world.get_entity(spare.0).is_ok());
@@ -99,31 +112,40 @@ impl Parts {
             None => assets.add(drawn.mesh),
         };
         let (asset, place) = (handle.id(), (fitting.transform, fitting.in_world, ChildOf(fitting.piece)));
-        world.entity_mut(entity).insert((
-            Mesh3d(handle),
-            drawn.bounds,
-            NoAutoAabb,
-            Visibility::Inherited,
-            InheritedVisibility::VISIBLE,
-            place,
-        ));
-
-        let (animated, surface) = (fitting.is_animated.then_some(source), (!is_new_cap).then_some(source));
-        FOR_ALL.iter().for_each(|copy| copy(world, Some(source), entity));
-        FOR_ANIMATED.iter().for_each(|copy| copy(world, animated, entity));
-        self.user_copiers.iter().for_each(|copy| copy(world, surface, entity));
+        world.entity_mut(entity).insert((Mesh3d(handle), drawn.bounds, NoAutoAabb, place));
+        self.dress(world, entity, source, fitting);
         if !has_morphs {
             set::<MeshMorphWeights>(world, entity, None);
         }
-        if is_new_cap {
-            let material = fitting.cap_material.cloned().or_else(|| self.plain_cap(world));
+        Part { entity, asset, submesh: drawn.submesh }
+    }
+
+    fn dress(&mut self, world: &mut World, entity: Entity, source: Source<'_>, fitting: &Fitting<'_>) {
+        let (beside, surface) = match source {
+            Source::Same(part) => (part, Some(part)),
+            Source::NewCap(part, _) => (part, None),
+        };
+        match surface.and_then(|surface| world.get(surface)) {
+            Some(Visibility::Hidden) => {
+                world.entity_mut(entity).insert((Visibility::Hidden, InheritedVisibility::HIDDEN))
+            }
+            _ => world.entity_mut(entity).insert((Visibility::Inherited, InheritedVisibility::VISIBLE)),
+        };
+        FOR_ALL.iter().for_each(|copy| copy(world, Some(beside), entity));
+        FOR_ANIMATED.iter().for_each(|copy| copy(world, fitting.is_animated.then_some(beside), entity));
+        copy::<VisibilityRange>(world, fitting.keeps_range.then_some(beside), entity);
+        self.user_copiers.iter().for_each(|copy| copy(world, surface, entity));
+        if let Some(skin) = fitting.model_skin.filter(|_| fitting.is_animated) {
+            world.entity_mut(entity).insert((skin.clone(), DynamicSkinnedMeshBounds));
+        }
+        if let Source::NewCap(_, material) = source {
+            let material = material.cloned().or_else(|| self.plain_cap(world));
             set(world, entity, material.map(MeshMaterial3d));
             set(world, entity, Some(Cap));
         } else {
             copy::<MeshMaterial3d<StandardMaterial>>(world, surface, entity);
             copy::<Cap>(world, surface, entity);
         }
-        Part { entity, asset, submesh: drawn.submesh }
     }
 
     fn plain_cap(&mut self, world: &mut World) -> Option<Handle<StandardMaterial>> {

@@ -6,77 +6,58 @@ use bevy::platform::collections::HashMap;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::tasks::{AsyncComputeTaskPool, Task, futures::check_ready};
-use meshblade::{Job, Object, ObjectId, Strike};
+use meshblade::{Job, ObjectId, Strike};
 
-use super::aftermath::{Aftermath, Succession};
+use super::aftermath::Aftermath;
+use super::commit::commit;
+use super::request::Request;
 use super::work::{Done, Order, Workshop};
-use super::{ReleaseMemory, Slice, SliceSettings, spawn};
-use crate::index::{Index, SLICED, owner_in};
-use crate::sliceable::Sliceable;
+use super::{ReleaseMemory, Slice, SliceSettings};
+use crate::index::Index;
+use crate::saving::{self, Restore};
+use crate::structures::{self, Damage};
 
+/// What is no cut waits until all cuts before it are done, and holds up those after it.
 #[allow(clippy::large_enum_variant, reason = "a few wait at a time, and a box would cost each an allocation")]
-enum Request {
-    Slice(Slice),
-    Strikes(Vec<Strike>),
+enum Waiting {
+    Cut(Request),
+    Damage(Damage),
+    Restore(Restore),
 }
 
 #[derive(Resource, Default)]
 pub struct Queue {
-    waiting: VecDeque<Request>,
+    waiting: VecDeque<Waiting>,
     running: VecDeque<(Vec<ObjectId>, Task<Done>)>,
     /// They take turns, since a cutter frees the memory that it no longer needs only while it cuts.
     idle: VecDeque<Workshop>,
 }
 
 impl Queue {
-    pub fn add_strikes(&mut self, strikes: &[Strike]) {
-        self.waiting.extend((!strikes.is_empty()).then(|| Request::Strikes(strikes.into())));
+    pub fn add_strikes(&mut self, strikes: Vec<Strike>) {
+        self.waiting.extend((!strikes.is_empty()).then(|| Waiting::Cut(Request::Strikes(strikes))));
     }
-}
 
-impl Request {
-    /// What was meant for a solid is now meant for its pieces.
-    fn pass_on(&mut self, Succession { object, line, pieces }: &Succession) {
-        match self {
-            Self::Strikes(strikes) => {
-                let Some(mut strike) = strikes.iter().find(|strike| strike.object == *object).cloned() else { return };
-                for piece in pieces {
-                    strike.object = piece.0;
-                    strikes.push(strike.clone());
-                }
-            }
-            Self::Slice(Slice { only: Some(roots), .. }) if roots.iter().any(|root| line.contains(root)) => {
-                roots.extend(pieces.iter().map(|piece| piece.1))
-            }
-            Self::Slice(_) => {}
+    fn is_busy_with(&self, job: &Job) -> bool {
+        job.objects().any(|id| self.running.iter().any(|(objects, _)| objects.contains(&id)))
+    }
+
+    /// Returns whether the first request has left the queue.
+    fn start_next(&mut self, world: &World, index: &mut Index, settings: &SliceSettings) -> bool {
+        let Some(Waiting::Cut(request)) = self.waiting.front() else { return false };
+        let jobs = request.plan(world, index, settings).inspect_err(|cause| warn!("A cut was left out: {cause}"));
+        let jobs = jobs.unwrap_or_default();
+        if jobs.iter().any(|job| self.is_busy_with(job)) {
+            return false;
         }
-    }
-
-    fn plan(&self, world: &World, index: &mut Index, settings: &SliceSettings) -> meshblade::Result<Job> {
-        let mut options = settings.options;
-        (options.layers, options.center_pivots) = (SLICED, false);
-        options.cap.iter_mut().for_each(|cap| cap.submesh = None);
-        match self {
-            Self::Strikes(strikes) => index.scene.plan_strikes(strikes, &options),
-            Self::Slice(Slice { shape, only }) => {
-                let chosen: Option<Vec<_>> = only
-                    .as_ref()
-                    .map(|roots| roots.iter().flat_map(|root| index.objects_below(world, *root)).collect());
-                let accept = |id, _: &Object| chosen.as_ref().is_none_or(|chosen| chosen.contains(&id));
-                index.scene.plan_where(&shape.clone()?, &options, accept)
-            }
+        for job in jobs {
+            let order = |id| Some((id, Order::of(world, index.solid_of(id)?, request.slice())?));
+            let orders: HashMap<_, _> = job.objects().filter_map(order).collect();
+            let (objects, workshop) = (job.objects().collect(), self.idle.pop_front().unwrap_or_default());
+            self.running.push_back((objects, AsyncComputeTaskPool::get().spawn(async { workshop.run(job, orders) })));
         }
-    }
-}
-
-impl Order {
-    fn of(world: &World, index: &Index, id: ObjectId) -> Option<Self> {
-        let solid = index.solid_of(id)?;
-        Some(Self {
-            format: solid.built.as_ref()?.1.clone(),
-            scale: world.get::<GlobalTransform>(solid.parts[0].entity)?.scale(),
-            sliceable: world.get::<Sliceable>(owner_in(world, solid.parts[0].entity)?)?.clone(),
-        })
+        self.waiting.pop_front();
+        true
     }
 }
 
@@ -90,25 +71,21 @@ fn with_queue(world: &mut World, work: impl FnOnce(&mut World, &mut Queue, &mut 
     });
 }
 
-pub fn start(world: &mut World, mut cursor: Local<bevy::ecs::message::MessageCursor<Slice>>) {
+pub fn read_messages(
+    mut queue: ResMut<Queue>,
+    mut restores: MessageReader<Restore>,
+    mut slices: MessageReader<Slice>,
+    mut damages: MessageReader<Damage>,
+) {
+    queue.waiting.extend(restores.read().cloned().map(Waiting::Restore));
+    queue.waiting.extend(slices.read().cloned().map(Request::Slice).map(Waiting::Cut));
+    queue.waiting.extend(damages.read().copied().map(Waiting::Damage));
+}
+
+pub fn start(world: &mut World) {
     with_queue(world, |world, queue, index, settings| {
-        queue.waiting.extend(cursor.read(world.resource()).cloned().map(Request::Slice));
         let most = AsyncComputeTaskPool::get().thread_num().max(1) * 4;
-        while let Some(request) = queue.waiting.front().filter(|_| queue.running.len() < most && !index.is_loading()) {
-            match request.plan(world, index, settings) {
-                Ok(job) if job.objects().any(|id| queue.running.iter().any(|other| other.0.contains(&id))) => break,
-                Ok(job) => {
-                    let orders: HashMap<_, _> =
-                        job.objects().filter_map(|id| Some((id, Order::of(world, index, id)?))).collect();
-                    let (objects, workshop) = (job.objects().collect(), queue.idle.pop_front().unwrap_or_default());
-                    queue
-                        .running
-                        .push_back((objects, AsyncComputeTaskPool::get().spawn(async { workshop.run(job, orders) })));
-                }
-                Err(cause) => warn!("A cut was left out: {cause}"),
-            }
-            queue.waiting.pop_front();
-        }
+        while queue.running.len() < most && !index.is_loading() && queue.start_next(world, index, settings) {}
     });
 }
 
@@ -125,15 +102,43 @@ pub fn finish(world: &mut World) {
         let mut aftermath = Aftermath::default();
         with_queue(world, |world, queue, index, settings| {
             queue.running.pop_front();
-            queue.idle.push_back(spawn::commit(world, index, settings, done, &mut aftermath));
-            aftermath
-                .successions
-                .iter()
-                .for_each(|succession| queue.waiting.iter_mut().for_each(|request| request.pass_on(succession)));
+            queue.idle.push_back(commit(world, index, settings, done, &mut aftermath));
+            for waiting in &mut queue.waiting {
+                let Waiting::Cut(request) = waiting else { continue };
+                aftermath.successions.iter().for_each(|succession| request.pass_on(succession));
+            }
         });
         aftermath.apply(world);
         if begun.elapsed() >= budget {
             break;
+        }
+    }
+}
+
+/// Applies damage and saved games whose turn has come.
+pub fn run_between_cuts(world: &mut World) {
+    loop {
+        let is_loading = world.resource::<Index>().is_loading();
+        let mut queue = world.resource_mut::<Queue>();
+        let is_idle = queue.running.is_empty();
+        let is_due = |next: &mut Waiting| match next {
+            Waiting::Cut(_) => false,
+            Waiting::Damage(_) => is_idle,
+            Waiting::Restore(_) => is_idle && !is_loading,
+        };
+        match queue.waiting.pop_front_if(is_due) {
+            Some(Waiting::Damage(damage)) => structures::damage(world, &damage),
+            Some(Waiting::Restore(saved)) => {
+                // Strikes name objects by ids, which a restored scene gives anew.
+                queue.waiting.retain(|waiting| !matches!(waiting, Waiting::Cut(Request::Strikes(_))));
+                let (mut aftermath, mut pieces) = (Aftermath::default(), Vec::new());
+                with_queue(world, |world, _, index, settings| {
+                    pieces = saving::replace_sources(world, index, settings, &saved, &mut aftermath);
+                });
+                aftermath.apply(world);
+                saving::arrange(world, &saved, &pieces);
+            }
+            _ => return,
         }
     }
 }

@@ -9,13 +9,39 @@ use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use meshblade::{Arrays, Attribute, Changes, Cutter, Exporter, FinishedJob, Job, ObjectId};
 
+use super::Slice;
+use super::messages::{Anchor, Remainder};
 use crate::convert::{Drawn, Format, export};
+use crate::index::{Solid, owner_in};
+use crate::sliceable::Sliceable;
 
 /// What the work must know of one object.
 pub struct Order {
     pub format: Arc<Format>,
-    pub scale: Vec3,
-    pub sliceable: crate::Sliceable,
+    in_world: GlobalTransform,
+    pub sliceable: Sliceable,
+    pub(super) remainder: Remainder,
+    pub(super) anchor: Option<Anchor>,
+}
+
+impl Order {
+    pub fn of(world: &World, solid: &Solid, slice: Option<&Slice>) -> Option<Self> {
+        Some(Self {
+            format: solid.built.as_ref()?.1.clone(),
+            in_world: *world.get(solid.frame())?,
+            sliceable: world.get::<Sliceable>(owner_in(world, solid.parts[0].entity)?)?.clone(),
+            remainder: slice.map_or(Remainder::None, Slice::remainder),
+            anchor: slice.and_then(|slice| slice.anchor),
+        })
+    }
+
+    /// Whether a piece that still has a pose must be made rigid. The core has seen to a character's limbs.
+    fn bakes(&self, is_largest: bool) -> bool {
+        match &self.format.model {
+            Some(model) => !model.is_character,
+            None => self.sliceable.drops_limbs && !is_largest,
+        }
+    }
 }
 
 /// A piece that is ready to be spawned.
@@ -23,17 +49,22 @@ pub struct Made {
     /// As it was cut.
     pub mesh: meshblade::Mesh,
     /// The same, rigid, for a limb that comes loose.
-    pub baked: Option<meshblade::Mesh>,
+    baked: Option<meshblade::Mesh>,
     /// In the mesh's space.
     pub mass: meshblade::Mass,
     pub drawn: Vec<Drawn>,
+    pub is_anchor: bool,
     #[cfg(feature = "avian3d")]
     pub collider: Option<avian3d::prelude::Collider>,
 }
 
 impl Made {
+    pub fn final_mesh(&self) -> &meshblade::Mesh {
+        self.baked.as_ref().unwrap_or(&self.mesh)
+    }
+
     pub fn is_animated(&self) -> bool {
-        self.baked.is_none() && self.mesh.pose().is_some()
+        self.final_mesh().pose().is_some()
     }
 }
 
@@ -70,23 +101,35 @@ impl Workshop {
         let (mut made, mut arrays) = (Vec::new(), Arrays::default());
         for (parent, piece, &mass) in job.pieces() {
             let Some(order) = orders.get(&parent) else { continue };
-            let is_stump = stumps[&parent].is_same(&piece.mesh);
-            let is_limb = order.sliceable.drops_limbs && piece.mesh.pose().is_some() && !is_stump;
+            let is_limb = piece.mesh.pose().is_some() && order.bakes(stumps[&parent].is_same(&piece.mesh));
             let baked = is_limb.then(|| piece.mesh.try_baked()).transpose()?;
-            self.exporter.try_prepare(baked.as_ref().unwrap_or(&piece.mesh))?.try_fill(&mut arrays)?;
-            meshblade::ask_for_memory(export_bytes(&arrays, &piece.mesh))?;
-            made.push(Made {
-                drawn: export(&arrays, &order.format, order.scale.element_product() < 0.0),
-                #[cfg(feature = "avian3d")]
-                collider: (is_limb || piece.mesh.pose().is_none())
-                    .then(|| crate::avian::collider(&piece.mesh, &mass, order.scale))
-                    .flatten(),
-                mesh: piece.mesh.clone(),
-                baked,
-                mass,
-            });
+            let ready = self.make(baked.as_ref().unwrap_or(&piece.mesh), mass, order, &mut arrays)?;
+            made.push(Made { mesh: piece.mesh.clone(), baked, ..ready });
         }
         Ok(made)
+    }
+
+    /// The only error is a lack of memory.
+    pub fn make(
+        &mut self,
+        mesh: &meshblade::Mesh,
+        mass: meshblade::Mass,
+        order: &Order,
+        arrays: &mut Arrays,
+    ) -> meshblade::Result<Made> {
+        self.exporter.try_prepare(mesh)?.try_fill(arrays)?;
+        meshblade::ask_for_memory(export_bytes(arrays, mesh))?;
+        let (scale, is_rigid) = (order.in_world.scale(), mesh.pose().is_none());
+        let mut points = arrays.positions().iter().map(|point| order.in_world.transform_point((*point).into()));
+        Ok(Made {
+            drawn: export(arrays, &order.format, scale.element_product() < 0.0),
+            is_anchor: is_rigid && order.anchor.is_some_and(|anchor| points.any(|point| anchor.pins(point))),
+            #[cfg(feature = "avian3d")]
+            collider: is_rigid.then(|| crate::avian::collider(mesh, &mass, scale, order.sliceable.colliders)).flatten(),
+            mesh: mesh.clone(),
+            baked: None,
+            mass,
+        })
     }
 }
 

@@ -4,23 +4,34 @@
 mod building;
 mod following;
 mod grouping;
+mod hierarchy;
+mod whole;
 
 use std::sync::Arc;
 
 use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::mesh::skinning::SkinnedMesh;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use meshblade::ObjectId;
 
 pub use building::build;
 pub use following::follow;
-pub use grouping::{owner_in, regroup};
+pub use grouping::regroup;
+pub use hierarchy::owner_in;
+pub use whole::Whole;
 
 use crate::convert::Format;
 
 /// The layers of the core's objects.
 pub const PICKED: u32 = 1;
 pub const SLICED: u32 = 2;
+/// In place of `SLICED`, for whole models that lose limbs.
+pub const CHARACTERS: u32 = 4;
+
+/// A query that sees disabled entities too. They stay in the index, ready for when they are enabled.
+type QueryAll<'w, 's, D, F = ()> = Query<'w, 's, D, (F, Allow<Disabled>)>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Part {
@@ -32,9 +43,10 @@ pub struct Part {
 pub struct Solid {
     /// The entity that stands for it: the parent of its parts, or the first of them if the parent has other meshes.
     pub node: Entity,
-    /// The first one's transform places the mesh.
     pub parts: Vec<Part>,
     pub is_sliceable: bool,
+    /// For an uncut model, whose root is the node.
+    pub whole: Option<Whole>,
     /// Once its mesh is built.
     pub built: Option<(ObjectId, Arc<Format>)>,
 }
@@ -44,8 +56,33 @@ impl Solid {
         self.parts.iter().find(|part| part.submesh == submesh).map(|part| part.entity)
     }
 
-    fn assets(&self) -> Vec<AssetId<Mesh>> {
-        self.parts.iter().map(|part| part.asset).collect()
+    /// The entity whose transform places the mesh.
+    pub fn frame(&self) -> Entity {
+        if self.whole.is_some() { self.node } else { self.parts[0].entity }
+    }
+
+    /// The skin that poses the mesh, given a way to find a part's.
+    pub fn skin<'a>(&'a self, of_part: impl Fn(Entity) -> Option<&'a SkinnedMesh>) -> Option<&'a SkinnedMesh> {
+        self.whole.as_ref().map_or_else(|| of_part(self.parts[0].entity), |whole| whole.skin.as_ref())
+    }
+
+    /// Whether its parts, and the entity that lets it be cut, all exist and are not disabled.
+    pub fn is_enabled(&self, world: &World) -> bool {
+        let mut entities = self.parts.iter().map(|part| part.entity).chain(owner_in(world, self.parts[0].entity));
+        entities.all(|entity| world.get_entity(entity).is_ok_and(|entity| !entity.contains::<Disabled>()))
+    }
+
+    fn layers(&self) -> u32 {
+        match &self.built {
+            _ if !self.is_sliceable => PICKED,
+            Some((_, format)) if format.is_character() => PICKED | CHARACTERS,
+            _ => PICKED | SLICED,
+        }
+    }
+
+    fn recipe(&self) -> building::Recipe {
+        let assets = self.parts.iter().map(|part| part.asset).collect();
+        building::Recipe { assets, model: self.whole.as_ref().map(Whole::signature) }
     }
 }
 
@@ -57,11 +94,13 @@ pub struct Index {
     keys_by_part: EntityHashMap<Entity>,
     keys_by_asset: HashMap<AssetId<Mesh>, EntityHashSet>,
     keys_by_object: HashMap<ObjectId, Entity>,
+    /// Solids that are uncut models.
+    wholes: EntityHashSet,
     /// Solids that wait for a mesh, or for a newer one.
     waiting: EntityHashSet,
     /// Solids that have a new object, which is not yet placed or posed.
     unplaced: Vec<Entity>,
-    builds: HashMap<Vec<AssetId<Mesh>>, building::Build>,
+    builds: HashMap<building::Recipe, building::Build>,
     /// Assets that the plugin has refilled, and whose next change is so no edit.
     refilled: HashSet<AssetId<Mesh>>,
 }
@@ -76,15 +115,46 @@ pub fn descendants(world: &World, root: Entity) -> Vec<Entity> {
     all
 }
 
+/// An entity, and all above it.
+pub fn ancestors(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
+    std::iter::successors(Some(entity), |entity| world.get(*entity).map(ChildOf::parent))
+}
+
 impl Index {
     pub fn objects_below(&self, world: &World, root: Entity) -> Vec<ObjectId> {
-        descendants(world, root).iter().filter_map(|entity| Some(self.solids.get(entity)?.built.as_ref()?.0)).collect()
+        let object = |entity| Some(self.solid_with(entity)?.built.as_ref()?.0);
+        let mut objects: Vec<_> = descendants(world, root).into_iter().filter_map(object).collect();
+        objects.sort_unstable();
+        objects.dedup();
+        objects
+    }
+
+    pub fn disabled_objects(&self, world: &World) -> HashSet<ObjectId> {
+        let Some(mut disabled) = world.try_query_filtered::<Entity, With<Disabled>>() else { return default() };
+        let objects = disabled.iter(world).flat_map(|entity| self.objects_below(world, entity));
+        objects.filter(|id| self.solid_of(*id).is_some_and(|solid| !solid.is_enabled(world))).collect()
+    }
+
+    /// Goes on with another scene, whose own objects keep their ids. Those of the solids get new ones.
+    pub fn move_into(&mut self, scene: meshblade::Scene) {
+        let (old, old_keys) = (std::mem::replace(&mut self.scene, scene), std::mem::take(&mut self.keys_by_object));
+        for (id, object) in old.iter() {
+            let Ok(new_id) = self.scene.insert(object.mesh().clone(), *object.mesh_to_world()) else { continue };
+            if let Ok(new) = self.scene.get_mut(new_id) {
+                (new.layers, new.visible, new.importance) = (object.layers, object.visible, object.importance);
+            }
+            let Some(&key) = old_keys.get(&id) else { continue };
+            self.keys_by_object.insert(new_id, key);
+            if let Some((built, _)) = self.solids.get_mut(&key).and_then(|solid| solid.built.as_mut()) {
+                *built = new_id;
+            }
+        }
     }
 
     /// An asset now holds another piece.
     pub fn refill(&mut self, asset: AssetId<Mesh>) {
         self.refilled.insert(asset);
-        self.builds.retain(|key, _| !key.contains(&asset));
+        self.builds.retain(|key, _| !key.assets.contains(&asset));
     }
 
     pub fn solid_of(&self, object: ObjectId) -> Option<&Solid> {
@@ -99,7 +169,7 @@ impl Index {
     pub fn is_loading(&self) -> bool {
         let is_new = |solid: &&Solid| solid.is_sliceable && solid.built.is_none();
         let mut new = self.waiting.iter().filter_map(|key| self.solids.get(key)).filter(is_new);
-        new.any(|solid| self.builds.contains_key(&solid.assets()))
+        new.any(|solid| self.builds.contains_key(&solid.recipe()))
     }
 
     /// Replaces any solid that has one of its parts.
@@ -112,6 +182,7 @@ impl Index {
             Some(built) => _ = self.keys_by_object.insert(built.0, key),
             None => _ = self.waiting.insert(key),
         }
+        self.wholes.extend(solid.whole.is_some().then_some(key));
         self.solids.insert(key, solid);
     }
 
@@ -126,6 +197,7 @@ impl Index {
             }
         }
         self.waiting.remove(&key);
+        self.wholes.remove(&key);
         solid.built.iter().for_each(|built| _ = (self.scene.remove(built.0), self.keys_by_object.remove(&built.0)));
         Some(solid)
     }
