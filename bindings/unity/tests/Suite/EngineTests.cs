@@ -29,6 +29,20 @@ internal static class EngineTests
         Check(body.isKinematic && !body.detectCollisions);
     }
 
+    public static void AnOriginalThatWasOnlyDeactivatedCanBeCutAgain()
+    {
+        foreach (var original in new[] { Cube("lone", 0, 0, 0), Below(new GameObject("model"), Cube("part", 0, 0, 0)).transform.parent.gameObject })
+        {
+            original.AddComponent<Sliceable>().destroyOriginal = false;
+            for (var life = 0; life < 2; life++)
+            {
+                original.SetActive(true);
+                Check(original.Slice(Middle).Length == 2 && !original.activeInHierarchy);
+                Settle();
+            }
+        }
+    }
+
     public static void OnlyTheFinestLevelOfDetailIsPickedAndCut()
     {
         foreach (var cutsRoot in new[] { true, false })

@@ -123,7 +123,7 @@ namespace Meshblade
         public void FollowAll(Sight sight)
         {
             // Following a whole model adds its parts.
-            followed.AddRange(byHolder.Values);
+            foreach (var tracked in byHolder.Values) followed.Add(tracked);
             foreach (var tracked in followed)
             {
                 if (tracked.Holder != null) Follow(tracked, sight);

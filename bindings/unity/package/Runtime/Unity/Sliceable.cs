@@ -102,7 +102,11 @@ namespace Meshblade
             }
         }
 
-        private void OnEnable() => Join();
+        /// <summary>An original that was cut and only deactivated comes back whole, as from a pool of the game's own.</summary>
+        private void OnEnable()
+        {
+            if (Join().Object == 0 && !IsPiece) scene.Registry.Reload(tracked);
+        }
 
         private void Start()
         {

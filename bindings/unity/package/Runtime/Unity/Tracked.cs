@@ -98,7 +98,7 @@ namespace Meshblade
             if (isDrawn && (placed.Object != Object || placed.Matrix != matrix)) placed = (Object, matrix, scene.SetTransform(Object, matrix));
             isDrawn &= placed.IsUsable;
             // The library cuts only what it is told is visible, and picks all that is on a layer.
-            var canBeCut = Sliceable != null && Sliceable.enabled && (sight == null || (Whole?.IsSeen(sight) ?? sight.Sees(Renderer)));
+            var canBeCut = Sliceable != null && Sliceable.enabled && (sight == null || !isDrawn || (Whole?.IsSeen(sight) ?? sight.Sees(Renderer)));
             var layers = !isDrawn ? 0u : Whole?.Layers ?? 1u << Renderer.gameObject.layer;
             var importance = Sliceable == null ? 1 : IsLiving ? ImportanceOfTheLiving : Sliceable.importance;
             if (state != (Object, layers, canBeCut, importance)) scene.SetState(Object, layers, canBeCut, importance);
