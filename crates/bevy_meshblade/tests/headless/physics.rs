@@ -1,5 +1,6 @@
 use avian3d::prelude::*;
 use bevy::prelude::*;
+use bevy_meshblade::meshblade::Pattern;
 use bevy_meshblade::prelude::*;
 
 use crate::stage::{Stage, near};
@@ -72,4 +73,63 @@ fn a_dropped_piece_takes_its_share_of_the_mass_with_it() {
     stage.spawn(Cuboid::default(), (Sliceable::default(), RigidBody::Dynamic, Mass(8.0)));
     let cut = stage.slice(Vec3::X * 0.25, Vec3::X);
     assert!(cut.pieces.len() == 1 && near(stage.get::<Mass>(cut.pieces[0].entity).0, 6.0));
+}
+
+#[test]
+fn a_body_of_child_colliders_keeps_the_rest_of_its_mass_and_passes_on_their_surface() {
+    for (own_mass, each) in [(0.0, 1.0), (9.0, 4.0)] {
+        let mut stage = Stage::with(PhysicsPlugins::default());
+        let body = (RigidBody::Dynamic, Mass(own_mass), Friction::new(0.1), GravityScale(0.0));
+        let root = stage.world_mut().spawn((Sliceable::default(), body)).id();
+        let surface = (CollisionLayers::new(2, 4), Friction::new(0.9), Restitution::new(0.7));
+        for x in [0.0, 3.0, 6.0] {
+            let collider = (Collider::cuboid(1.0, 1.0, 1.0), surface);
+            stage.spawn(Cuboid::default(), (collider, Transform::from_xyz(x, 0.0, 0.0), ChildOf(root)));
+        }
+        (0..4).for_each(|_| stage.update());
+        let piece = stage.slice(Vec3::X * 6.0, Vec3::X).pieces[0].entity;
+        (0..4).for_each(|_| stage.update());
+        let [left, cut] = [root, piece].map(|body| stage.get::<ComputedMass>(body).value());
+        assert!(near(left, 2.0 * each) && near(cut, 0.5 * each), "{left} {cut}");
+        assert_eq!((*stage.get(piece), *stage.get(piece), *stage.get(piece)), surface);
+    }
+}
+
+#[test]
+fn a_compound_collider_leaves_a_hollow_empty() {
+    for (hulls, is_filled) in [(1, true), (8, false), (0, true)] {
+        let mut stage = Stage::new();
+        stage.spawn(Torus::default(), Sliceable::default().with_colliders(hulls));
+        let half = stage.slice(Vec3::ZERO, Vec3::X).pieces[0].entity;
+        let (collider, place) = (stage.get::<Collider>(half), stage.get::<Transform>(half).translation);
+        assert_eq!(collider.contains_point(place, Quat::IDENTITY, Vec3::X * 0.2), is_filled);
+    }
+}
+
+#[test]
+fn shards_fall_only_once_they_are_loose_and_as_one_body() {
+    let mut stage = Stage::with(PhysicsPlugins::default());
+    stage.add_pillar();
+    let drums = crate::tools::shatter_pillar(&mut stage);
+    (0..20).for_each(|_| stage.update());
+    assert!(near(stage.get::<GlobalTransform>(drums[3]).translation().y, 3.5));
+    stage.world_mut().despawn(drums[1]);
+    let top = stage.next_loose().remove(0).entity;
+    (0..100).for_each(|_| stage.update());
+    let heights = [0, 2, 3].map(|at| stage.get::<GlobalTransform>(drums[at]).translation().y);
+    assert!(Vec3::from(heights).abs_diff_eq(Vec3::new(0.5, 1.5, 2.5), 0.05), "{heights:?}");
+    assert!(near(stage.get::<ComputedMass>(top).value(), 2.0));
+}
+
+#[test]
+fn what_an_impact_leaves_moves_only_if_its_parent_did() {
+    for kind in [RigidBody::Static, RigidBody::Dynamic] {
+        let mut stage = Stage::new();
+        stage.spawn(Cuboid::new(4.0, 4.0, 0.2), (Sliceable::default(), kind));
+        let (rest, shards): (Vec<_>, Vec<_>) = (stage.cut(Slice::shatter(Pattern::impact(8, [0, 0, 0], 0.5))).pieces)
+            .into_iter()
+            .partition(|piece| piece.mass.volume() > 2.0);
+        assert!(*stage.get::<RigidBody>(rest[0].entity) == kind && shards.len() > 3);
+        assert!(shards.iter().all(|shard| stage.get::<RigidBody>(shard.entity).is_dynamic()));
+    }
 }

@@ -8,7 +8,7 @@ use meshblade_testkit::shapes::voxels;
 use crate::stage::{Stage, near, volumes};
 
 /// A bar along x from 0 to 2, whose forearm points up from x = 1. Returns the mesh's entity, and the elbow.
-fn arm(stage: &mut Stage, sliceable: Sliceable) -> [Entity; 2] {
+pub fn arm(stage: &mut Stage, sliceable: Sliceable) -> [Entity; 2] {
     let soup = voxels([10, 1, 1], |_| true).mapped(|[x, y, z]| [x * 0.2, y * 0.2 - 0.1, z * 0.2 - 0.1]);
     let weights: Vec<_> = soup
         .positions
@@ -34,7 +34,7 @@ fn arm(stage: &mut Stage, sliceable: Sliceable) -> [Entity; 2] {
     [bar, elbow]
 }
 
-fn piece_at(stage: &mut Stage, x: f32, y: f32) -> Option<Entity> {
+pub fn piece_at(stage: &mut Stage, x: f32, y: f32) -> Option<Entity> {
     stage.pick(x, y).map(|hit| stage.get::<ChildOf>(hit.entity).0)
 }
 

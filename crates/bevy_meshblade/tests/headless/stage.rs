@@ -101,7 +101,11 @@ impl Stage {
     }
 
     pub fn slice(&mut self, point: Vec3, normal: Vec3) -> Sliced {
-        self.world_mut().write_message(Slice::plane(point, normal));
+        self.cut(Slice::plane(point, normal))
+    }
+
+    pub fn cut(&mut self, slice: Slice) -> Sliced {
+        self.world_mut().write_message(slice);
         self.cuts(1).remove(0)
     }
 

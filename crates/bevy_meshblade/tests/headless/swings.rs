@@ -71,3 +71,13 @@ fn the_readme_runs() {
     stage.drag(PointerId::Mouse, &[[400.0, 100.0], [400.0, 500.0]]);
     assert_eq!(volumes(&stage.cuts(1)[0]), [0.5, 0.5]);
 }
+
+#[test]
+fn a_curved_swipe_takes_out_a_corner() {
+    let mut stage = Stage::new();
+    stage.camera(SwipeSlicer::default().curved(0.0));
+    stage.spawn(Cuboid::default(), Sliceable::default());
+    stage.drag(PointerId::Mouse, &[[400.0, 100.0], [400.0, 200.0], [400.0, 300.0], [500.0, 300.0], [600.0, 300.0]]);
+    let found = volumes(&stage.drain()[0]);
+    assert!(found.len() == 2 && found.iter().any(|volume| (volume - 0.25).abs() < 0.01), "{found:?}");
+}
