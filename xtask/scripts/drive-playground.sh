@@ -26,6 +26,16 @@ screenshot() {
     mv playground.png "$1.png"
 }
 point() { xdotool mousemove --window "$window" "$1" "$2" sleep 0.4; }
+# A click counts only on what was hovered a frame earlier, so the key is pressed in between.
+click_with() {
+    point "$3" "$4"
+    local count
+    count=$(grep -c "holding the $2" log.txt || true)
+    xdotool windowfocus "$window" key "$1"
+    await holds "$2" "$count"
+    xdotool click 1
+}
+holds() { [ "$(grep -c "holding the $1" log.txt)" -gt "$2" ]; }
 drag() {
     point "$1" "$2"
     xdotool mousedown 1 sleep 0.4
@@ -34,6 +44,7 @@ drag() {
 }
 
 for name in watermelon mug geode; do logged "placed \"$name\""; done
+logged 'cut "wall" into [0-9]{2} pieces'
 window=$(xdotool search --name '^meshblade playground$')
 point 640 400
 screenshot table
@@ -46,6 +57,13 @@ screenshot cut
 drag 220 262 420 212
 logged 'cut "dancer" into [2-9] pieces, [2-9] closed'
 screenshot dancer
+click_with 2 Gun 880 300
+logged 'cut "wall" into 1 pieces, 1 closed'
+click_with 3 Hammer 1000 200
+logged 'shards came loose'
+click_with 3 Hammer 930 470
+logged 'cut "geode" into [0-9]+ pieces'
+screenshot hammer
 xdotool key space sleep 6
 screenshot toss
-! grep -E 'cut "(mug|geode)"|ERROR|panicked' log.txt
+! grep -E 'cut "mug"|ERROR|panicked' log.txt

@@ -1,4 +1,4 @@
-//! A skinned dancer, made of capsules that overlap.
+//! A skinned dancer, made of capsules that overlap, in rigid boots, mittens and a hat. It is cut as one model.
 
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::mesh::VertexAttributeValues;
@@ -16,6 +16,15 @@ const LIMBS: [([f32; 2], [f32; 2], f32, f32); 6] = [
     ([-0.25, 1.98], [-1.2, 1.98], 0.11, 0.55),
     ([0.16, 1.1], [0.3, 0.14], 0.14, 0.1),
     ([-0.16, 1.1], [-0.3, 0.14], 0.14, 0.1),
+];
+
+/// The limb that wears each, its middle and its size.
+const CLOTHES: [(usize, [f32; 3], [f32; 3]); 5] = [
+    (1, [0.0, 2.8, 0.0], [0.5, 0.25, 0.5]),
+    (2, [1.2, 1.98, 0.0], [0.3; 3]),
+    (3, [-1.2, 1.98, 0.0], [0.3; 3]),
+    (4, [0.3, 0.14, 0.08], [0.34, 0.3, 0.5]),
+    (5, [-0.3, 0.14, 0.08], [0.34, 0.3, 0.5]),
 ];
 
 #[derive(Component)]
@@ -53,7 +62,8 @@ fn spawn(
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut bind_poses: ResMut<Assets<SkinnedMeshInverseBindposes>>,
 ) -> Result {
-    let jam = Sliceable::with_cap(materials.add(Color::srgb(0.95, 0.25, 0.55))).dropping_limbs();
+    let dough = materials.add(StandardMaterial { perceptual_roughness: 0.45, ..Color::srgb(1.0, 0.72, 0.2).into() });
+    let jam = Sliceable::whole().with_inside(&dough, materials.add(Color::srgb(0.95, 0.25, 0.55)));
     let root = commands.spawn((jam, Name::new("dancer"), Transform::from_xyz(-2.9, 0.0, -1.6))).id();
     let (mut joints, mut limbs): (Vec<(Entity, Vec3)>, _) = (Vec::new(), Vec::new());
     for (from, to, radius, angle) in LIMBS {
@@ -61,7 +71,8 @@ fn spawn(
         limbs.push(limb(from, to, radius, joints.len() as u16));
         let mut parent = joints.get(1).copied().filter(|_| from.y > 1.5).unwrap_or((root, Vec3::ZERO));
         for (place, lag) in [(from, 0.0), (from.midpoint(to), 0.9)] {
-            let joint = (Transform::from_translation(place - parent.1), Sway { angle, lag }, ChildOf(parent.0));
+            let local = (Transform::from_translation(place - parent.1), Visibility::Inherited);
+            let joint = (local, Sway { angle, lag }, ChildOf(parent.0));
             parent = (commands.spawn(joint).id(), place);
             joints.push(parent);
         }
@@ -71,7 +82,12 @@ fn spawn(
     let binds: Vec<_> = joints.iter().map(|joint| Mat4::from_translation(-joint.1)).collect();
     let skin =
         SkinnedMesh { inverse_bindposes: bind_poses.add(binds), joints: joints.iter().map(|joint| joint.0).collect() };
-    let dough = materials.add(StandardMaterial { perceptual_roughness: 0.45, ..Color::srgb(1.0, 0.72, 0.2).into() });
+    let felt = materials.add(Color::srgb(0.15, 0.45, 0.85));
+    for (limb, place, size) in CLOTHES {
+        let (joint, joint_place) = joints[2 * limb + 1];
+        let look = (Mesh3d(meshes.add(Cuboid::from_size(size.into()))), MeshMaterial3d(felt.clone()));
+        commands.spawn((look, Transform::from_translation(Vec3::from(place) - joint_place), ChildOf(joint)));
+    }
     commands.spawn((Mesh3d(meshes.add(body)), MeshMaterial3d(dough), skin, NoFrustumCulling, ChildOf(root)));
     Ok(())
 }

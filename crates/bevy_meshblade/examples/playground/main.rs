@@ -1,9 +1,10 @@
-//! Hover, click and slice the samples, or any glTF files that are named or dropped on the window.
+//! Slice, shoot and smash the samples, or any glTF files that are named or dropped on the window.
 
 mod figure;
 mod hud;
 mod models;
 mod pointer;
+mod weapons;
 
 use avian3d::prelude::*;
 use bevy::asset::UnapprovedPathMode;
@@ -11,6 +12,7 @@ use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::light::CascadeShadowConfigBuilder;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, save_to_disk};
+use bevy_meshblade::ShardGroup;
 use bevy_meshblade::prelude::*;
 
 const BACKDROP: Color = Color::srgb(0.09, 0.11, 0.16);
@@ -34,7 +36,7 @@ fn main() -> AppExit {
     (settings.push_speed, settings.limits.max_pieces, settings.limits.min_volume) = (1.3, Some(250), 2e-5);
     App::new()
         .add_plugins((plugins, PhysicsPlugins::default(), MeshbladePlugin::default()))
-        .add_plugins((figure::plugin, hud::plugin, models::plugin, pointer::plugin))
+        .add_plugins((figure::plugin, hud::plugin, models::plugin, pointer::plugin, weapons::plugin))
         .insert_resource(settings)
         .insert_resource(ClearColor(BACKDROP))
         .insert_resource(GlobalAmbientLight { brightness: 500.0, ..default() })
@@ -83,7 +85,7 @@ fn read_keys(
     keys: Res<ButtonInput<KeyCode>>,
     mut mode: ResMut<Mode>,
     (mut gravity, table): (ResMut<Gravity>, Single<Entity, With<Table>>),
-    things: Query<Entity, (With<Sliceable>, Without<ChildOf>)>,
+    things: Query<Entity, (Or<(With<Sliceable>, With<ShardGroup>)>, Without<ChildOf>)>,
 ) {
     if keys.any_just_pressed([KeyCode::Space, KeyCode::KeyR]) {
         things.iter().for_each(|thing| commands.entity(thing).despawn());

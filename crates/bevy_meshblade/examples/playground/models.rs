@@ -47,7 +47,7 @@ impl Models {
 
     /// Guests stand in a row at the back.
     fn load_guest(&mut self, server: &AssetServer, path: &Path) {
-        self.load(server, path, 2.8, Vec3::new([1.4, -1.6, 3.8, -4.0][(self.0.len() + 1) % 4], 0.0, -3.0));
+        self.load(server, path, 3.8, Vec3::new([0.3, -1.6, 1.4, -4.0][(self.0.len() + 1) % 4], 0.0, -3.0));
     }
 }
 
@@ -79,7 +79,7 @@ impl Spawner<'_, '_> {
     /// `None` until the file is loaded. Its material named "cap" goes on cut faces, and its first clip plays.
     fn spawn(&mut self, model: &Model, fit: Unfitted) -> Option<EntityCommands<'_>> {
         let gltf = self.gltfs.get(&model.gltf).filter(|_| self.server.is_loaded_with_dependencies(&model.gltf))?;
-        let mut sliceable = Sliceable::default().dropping_limbs();
+        let mut sliceable = Sliceable::whole().with_colliders(4);
         let cap = gltf.named_materials.get("cap").and_then(Handle::path);
         sliceable.cap_material =
             cap.and_then(|cap| Some(self.server.load(cap.clone().with_label(format!("{}/std", cap.label()?)))));
