@@ -24,7 +24,7 @@ impl Tracker {
     #[new]
     fn new(min_speed: f64, kerf: Option<f64>) -> PyResult<Self> {
         let tracker = PolledTracker::new(min_speed);
-        kerf.iter().fold(tracker, |tracker, kerf| tracker?.with_strokes(*kerf)).map(Self).map_err(refused)
+        kerf.iter().fold(tracker, |tracker, kerf| tracker?.curved(*kerf)).map(Self).map_err(refused)
     }
 
     fn sword(&mut self, scene: &Scene, edge: [[f64; 3]; 2], seconds: f64) -> PyResult<Strikes> {

@@ -42,7 +42,7 @@ impl Blade {
 
 fn tracker(min_speed: f32, kerf: Option<f32>) -> Option<PolledTracker> {
     let tracker = PolledTracker::new(min_speed.into());
-    let tracker = if let Some(kerf) = kerf { tracker.and_then(|flat| flat.with_strokes(kerf.into())) } else { tracker };
+    let tracker = if let Some(kerf) = kerf { tracker.and_then(|flat| flat.curved(kerf.into())) } else { tracker };
     tracker.inspect_err(|cause| warn!("A Blade or a SwipeSlicer cuts nothing: {cause}")).ok()
 }
 

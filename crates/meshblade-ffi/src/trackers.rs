@@ -69,7 +69,7 @@ pub unsafe extern "C" fn meshblade_tracker_create_curved(
     kerf: f64,
     out: *mut MeshbladeTracker,
 ) -> MeshbladeStatus {
-    create(PolledTracker::new(min_speed).and_then(|tracker| tracker.with_strokes(kerf)).map(AnyTracker::Polled), out)
+    create(PolledTracker::new(min_speed).and_then(|tracker| tracker.curved(kerf)).map(AnyTracker::Polled), out)
 }
 
 /// 1 if a pointer that was pressed on one pixel, and is now on another, has gone too far to be a click. Otherwise 0.

@@ -23,7 +23,7 @@ impl RawTracker {
         let tracker = PolledTracker::new(min_speed)?;
         let Some(kerf) = kerf else { return Ok(Self { tracker, strikes: Vec::new() }) };
         needs_full("curved strokes")?;
-        Ok(Self { tracker: tracker.with_strokes(kerf)?, strikes: Vec::new() })
+        Ok(Self { tracker: tracker.curved(kerf)?, strikes: Vec::new() })
     }
 
     pub fn sword(&mut self, scene: &RawScene, edge: &[f64], seconds: f64) -> Outcome<Vec<f64>> {

@@ -37,9 +37,9 @@ impl PolledTracker {
         Ok(Self { tracker: Tracker::new(min_speed)?, seen: Seen::Nothing, silence: 0.0 })
     }
 
-    /// The same tracker, but it gives strokes, as [`Tracker::with_strokes`] does.
-    pub fn with_strokes(self, kerf: f64) -> Result<Self> {
-        Ok(Self { tracker: self.tracker.with_strokes(kerf)?, ..self })
+    /// The same tracker, but it gives strokes, as [`Tracker::curved`] does.
+    pub fn curved(self, kerf: f64) -> Result<Self> {
+        Ok(Self { tracker: self.tracker.curved(kerf)?, ..self })
     }
 
     /// Whether a pointer that was pressed on one pixel, and is now on another, has gone too far to be a click: 8 pixels.

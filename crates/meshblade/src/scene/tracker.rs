@@ -51,7 +51,7 @@ impl Tracker {
 
     /// The same tracker, but it gives the [stroke](Shape::stroke) that was really drawn, with this kerf, and not the flat
     /// blade that fits it. A swing may then turn back, and strikes an object each time that it passes through.
-    pub fn with_strokes(self, kerf: f64) -> Result<Self> {
+    pub fn curved(self, kerf: f64) -> Result<Self> {
         check_kerf(kerf)?;
         Ok(Self { strokes: Some(Strokes { kerf, make: stroke_along }), ..self })
     }

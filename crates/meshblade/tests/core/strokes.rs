@@ -126,7 +126,7 @@ fn a_bad_stroke_is_an_error_and_a_dot_cuts_nothing() {
 fn a_tracker_gives_the_path_that_was_drawn_each_time_that_it_passes() {
     let (mut scene, mut changes, mut cutter) = (Scene::new(), Changes::new(), Cutter::new());
     scene.insert(slab(), Transform::IDENTITY).unwrap();
-    let mut tracker = Tracker::new(0.1).unwrap().with_strokes(0.0).unwrap();
+    let mut tracker = Tracker::new(0.1).unwrap().curved(0.0).unwrap();
     for [x, y] in [[0.0, 6.0], [1.5, 3.0], [2.0, 2.0], [4.0, 6.0], [6.0, 1.0], [2.0, 1.0], [-2.0, 1.0]] {
         let strikes = tracker.sword(&scene, [x, y, -1.0], [x, y, 2.0], 0.02).unwrap();
         let job = scene.plan_strikes(strikes, &options(|_| {})).unwrap();
