@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use avian3d::prelude::*;
 use bevy::asset::AssetPath;
 use bevy::camera::primitives::Aabb;
+use bevy::camera::visibility::VisibilitySystems;
 use bevy::mesh::skinning::SkinnedMesh;
 use bevy::prelude::*;
 use bevy::world_serialization::WorldInstanceReady;
@@ -29,13 +30,15 @@ struct Models(Vec<Model>);
 struct Unfitted {
     size: f32,
     stands: bool,
+    /// A skin's box is right only from its second frame.
+    has_waited: bool,
 }
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Models>()
         .add_systems(Startup, load_first)
         .add_systems(Update, (load_dropped, lay_out, toss).after(crate::read_keys));
-    app.add_systems(PostUpdate, fit.after(TransformSystems::Propagate));
+    app.add_systems(PostUpdate, fit.after(TransformSystems::Propagate).after(VisibilitySystems::CalculateBounds));
 }
 
 impl Models {
@@ -76,7 +79,7 @@ struct Spawner<'w, 's> {
 }
 
 impl Spawner<'_, '_> {
-    /// `None` until the file is loaded. Its material named "cap" goes on cut faces, and its first clip plays.
+    /// `None` until the file is loaded. Its material named "cap" goes on cut faces, and a walk or its first clip plays.
     fn spawn(&mut self, model: &Model, fit: Unfitted) -> Option<EntityCommands<'_>> {
         let gltf = self.gltfs.get(&model.gltf).filter(|_| self.server.is_loaded_with_dependencies(&model.gltf))?;
         let mut sliceable = Sliceable::whole().with_colliders(4);
@@ -84,9 +87,8 @@ impl Spawner<'_, '_> {
         sliceable.cap_material =
             cap.and_then(|cap| Some(self.server.load(cap.clone().with_label(format!("{}/std", cap.label()?)))));
         let scene = WorldAssetRoot(gltf.default_scene.as_ref().or(gltf.scenes.first())?.clone());
-        let clip = gltf
-            .animations
-            .first()
+        let walk = gltf.named_animations.iter().filter(|(name, _)| name.contains("Walk")).min_by_key(|(name, _)| *name);
+        let clip = (walk.map(|(_, clip)| clip).or(gltf.animations.first()))
             .map(|clip| AnimationGraph::from_clip(clip.clone()))
             .map(|animation| (self.graphs.add(animation.0), animation.1));
         let start = move |ready: On<WorldInstanceReady>,
@@ -110,7 +112,7 @@ fn lay_out(mut spawner: Spawner, mut models: ResMut<Models>, mode: Res<Mode>) {
     for model in &mut models.0 {
         model.is_laid_out &= !mode.is_changed();
         if !model.is_laid_out && *mode == Mode::Table {
-            let root = spawner.spawn(model, Unfitted { size: model.size, stands: true });
+            let root = spawner.spawn(model, Unfitted { size: model.size, stands: true, has_waited: false });
             model.is_laid_out =
                 root.map(|mut root| _ = root.insert(Transform::from_translation(model.place))).is_some();
         }
@@ -126,7 +128,7 @@ fn toss(mut spawner: Spawner, models: Res<Models>, mode: Res<Mode>, time: Res<Ti
     let vary = |step: f32| 2.0 * (thrown.0 as f32 * step).fract() - 1.0;
     let model = &models.0[if thrown.0.is_multiple_of(2) { 0 } else { (thrown.0 as usize / 2) % models.0.len() }];
     let (size, x) = (model.size.min(2.0) * 0.7, vary(0.618) * 3.0);
-    if let Some(mut root) = spawner.spawn(model, Unfitted { size, stands: false }) {
+    if let Some(mut root) = spawner.spawn(model, Unfitted { size, stands: false, has_waited: false }) {
         root.insert((
             (Transform::from_xyz(x, -3.2, 0.0), RigidBody::Dynamic, Collider::sphere(size * 0.4)),
             LinearVelocity(Vec3::new(-x * 0.35, 7.9 + 0.4 * vary(0.414), 0.5 * vary(0.303))),
@@ -137,11 +139,11 @@ fn toss(mut spawner: Spawner, models: Res<Models>, mode: Res<Mode>, time: Res<Ti
 
 fn fit(
     mut commands: Commands,
-    mut scenes: Query<(Entity, &Unfitted, &GlobalTransform, &mut Transform, &ChildOf)>,
+    mut scenes: Query<(Entity, &mut Unfitted, &GlobalTransform, &mut Transform, &ChildOf)>,
     (children, names): (Query<&Children>, Query<&Name>),
     (parts, meshes): (Query<(&Mesh3d, &Aabb, &GlobalTransform, Has<SkinnedMesh>)>, Res<Assets<Mesh>>),
 ) {
-    for (entity, wanted, in_world, mut transform, parent) in &mut scenes {
+    for (entity, mut wanted, in_world, mut transform, parent) in &mut scenes {
         let (mut points, mut is_rigid) = (Vec::new(), true);
         for (mesh, bounds, placement, is_skinned) in parts.iter_many(children.iter_descendants(entity)) {
             let (to_scene, ends) =
@@ -158,6 +160,9 @@ fn fit(
         else {
             continue;
         };
+        if !std::mem::replace(&mut wanted.has_waited, true) {
+            continue;
+        }
         let (scale, middle) = (wanted.size / (high - low).max_element(), low.midpoint(high));
         let origin = if wanted.stands { middle.with_y(low.y) } else { middle };
         *transform = Transform::from_translation(-origin * scale).with_scale(Vec3::splat(scale));
