@@ -139,7 +139,8 @@ impl Index {
     pub fn move_into(&mut self, scene: meshblade::Scene) {
         let (old, old_keys) = (std::mem::replace(&mut self.scene, scene), std::mem::take(&mut self.keys_by_object));
         for (id, object) in old.iter() {
-            let Ok(new_id) = self.scene.insert(object.mesh().clone(), *object.mesh_to_world()) else { continue };
+            let insert = if object.is_piece() { meshblade::Scene::insert_piece } else { meshblade::Scene::insert };
+            let Ok(new_id) = insert(&mut self.scene, object.mesh().clone(), *object.mesh_to_world()) else { continue };
             if let Ok(new) = self.scene.get_mut(new_id) {
                 (new.layers, new.visible, new.importance) = (object.layers, object.visible, object.importance);
             }
