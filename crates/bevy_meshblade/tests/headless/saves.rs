@@ -14,8 +14,8 @@ fn restore(stage: &mut Stage, bytes: &[u8]) {
 
 #[test]
 fn a_restored_structure_has_its_groups_places_and_bonds() {
-    let (mut before, mut after) = (Stage::new(), Stage::new());
-    [&mut before, &mut after].into_iter().for_each(Stage::add_pillar);
+    let mut before = Stage::new();
+    before.add_pillar();
     shatter_pillar(&mut before);
     before.world_mut().write_message(Damage::new(Vec3::Y * 2.0, 0.5, 5.0));
     let top = before.next_loose()[0].entity;
@@ -23,8 +23,15 @@ fn a_restored_structure_has_its_groups_places_and_bonds() {
     before.update();
     let bytes = save(before.world()).unwrap();
     assert!(Restore::from_bytes(&bytes[..bytes.len() - 1]).is_err());
+    assert_is_the_broken_pillar(&bytes);
+    // The first format's bytes for this level, which every release has to open.
+    assert_is_the_broken_pillar(&std::fs::read("tests/headless/pillar-1.bin").unwrap());
+}
 
-    restore(&mut after, &bytes);
+fn assert_is_the_broken_pillar(bytes: &[u8]) {
+    let mut after = Stage::new();
+    after.add_pillar();
+    restore(&mut after, bytes);
     assert_eq!([after.count::<Piece>(), after.count::<Shard>(), after.count::<ShardGroup>()], [4, 2, 1]);
     assert!(after.pick(5.0, 1.9).is_some() && after.pick(0.0, 1.9).is_some() && after.pick(0.0, 3.0).is_none());
     after.world_mut().write_message(Damage::new(Vec3::Y, 0.5, 5.0));
