@@ -21,6 +21,13 @@ function checkLength(bytes: ArrayBuffer): void {
   if (isGlb && (bytes.byteLength < 12 || header.getUint32(8, true) > bytes.byteLength)) throw new Error('it is cut short');
 }
 
+/** It fetches its decoder only when a mesh needs it. Nothing listens to a preload, so one that fails early is an uncaught error. */
+class LazyDracoLoader extends DRACOLoader {
+  override preload(): this {
+    return this;
+  }
+}
+
 /** Each file gets new loaders, since one that failed to fetch its decoder never tries again. */
 async function parse(bytes: ArrayBuffer): Promise<[GLTF, string]> {
   checkLength(bytes);
@@ -29,7 +36,7 @@ async function parse(bytes: ArrayBuffer): Promise<[GLTF, string]> {
   // A file's URIs never reach the network.
   const offline = new THREE.LoadingManager().setURLModifier((url) => (/^(blob|data):/.test(url) ? url : (missing.add(url), 'blob:missing')));
   [offline.onError, decoding.onError] = [() => (hasBadImage = true), () => (lacksDecoder = true)];
-  const draco = new DRACOLoader(decoding);
+  const draco = new LazyDracoLoader(decoding);
   try {
     const gltf = await new GLTFLoader(offline).setMeshoptDecoder(MeshoptDecoder).setDRACOLoader(draco).parseAsync(bytes, '');
     return [gltf, missing.size > 0 ? `its texture ${[...missing].join(', ')} is not in the file` : hasBadImage ? 'a texture in it is damaged' : ''];
