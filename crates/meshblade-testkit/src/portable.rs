@@ -98,10 +98,10 @@ pub fn tools_text() -> String {
     let model = Model::builder().part(&knot, Transform::IDENTITY);
     let mut mesh: Mesh = model.part(&knot, Transform::from_translation(shift).unwrap()).build().unwrap().into();
     let (mut hash, mut pieces, mut random) = (Hash::new(), Pieces::new(), Random::new(3));
-    let shapes: [&dyn Fn(&Mesh) -> meshblade::Result<Shape>; 3] =
-        [&|_| Tool::ball(0.5)?.at(center), &|_| Shape::stroke(&edges, 0.0), &|mesh| {
-            Ok(Pattern::even(count as usize).seed(seed.into()).draw(mesh, &Transform::IDENTITY)?.into())
-        }];
+    type ShapeFor<'a> = &'a dyn Fn(&Mesh) -> meshblade::Result<Shape>;
+    let shapes: [ShapeFor<'_>; 3] = [&|_| Tool::ball(0.5)?.at(center), &|_| Shape::stroke(&edges, 0.0), &|mesh| {
+        Ok(Pattern::even(count as usize).seed(seed.into()).draw(mesh, &Transform::IDENTITY)?.into())
+    }];
     for shape in shapes {
         Cutter::new().cut(&mesh, &shape(&mesh).unwrap(), &CutOptions::default(), &mut pieces).unwrap();
         assert!(pieces.len() >= 2);
