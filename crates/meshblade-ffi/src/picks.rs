@@ -63,7 +63,7 @@ unsafe fn query(ray: *const MeshbladeRay) -> Step<Query> {
     Ok(Query::from(ray).faces(faces).layers(all_if_zero(given.layers)).thick(given.radius, given.growth)?)
 }
 
-pub(crate) fn describe(hit: &Hit<'_>, object: MeshbladeObject) -> MeshbladeHit {
+fn describe(hit: &Hit<'_>, object: MeshbladeObject) -> MeshbladeHit {
     MeshbladeHit {
         size: 0,
         is_hit: 1,
@@ -81,6 +81,10 @@ pub(crate) fn describe(hit: &Hit<'_>, object: MeshbladeObject) -> MeshbladeHit {
     }
 }
 
+pub(crate) fn describe_in_scene(hit: &SceneHit<'_>) -> MeshbladeHit {
+    describe(hit, hit.object.to_bits())
+}
+
 /// Sets `count`, and then fills `hits` unless it is null. The first one's `size` is that of all.
 pub(crate) unsafe fn list(found: &[SceneHit<'_>], hits: *mut MeshbladeHit, capacity: usize, count: *mut usize) -> Step {
     *place(count, "count")? = found.len();
@@ -88,7 +92,7 @@ pub(crate) unsafe fn list(found: &[SceneHit<'_>], hits: *mut MeshbladeHit, capac
         room(found.len(), capacity, "hits")?;
         let size = size_in(hits, "hits")?;
         for (at, hit) in found.iter().enumerate() {
-            write_sized(hits.wrapping_byte_add(at * size), size, describe(hit, hit.object.to_bits()));
+            write_sized(hits.wrapping_byte_add(at * size), size, describe_in_scene(hit));
         }
     }
     Ok(())
@@ -128,8 +132,11 @@ pub unsafe extern "C" fn meshblade_scene_pick(
     ray: *const MeshbladeRay,
     hit: *mut MeshbladeHit,
 ) -> MeshbladeStatus {
-    let describe = |found: SceneHit<'_>| describe(&found, found.object.to_bits());
-    guard(|| with_scene(scene, |scene| write(hit, scene.pick(query(ray)?).map_or_else(zeroed, describe), "hit")))
+    guard(|| {
+        with_scene(scene, |scene| {
+            write(hit, scene.pick(query(ray)?).as_ref().map_or_else(zeroed, describe_in_scene), "hit")
+        })
+    })
 }
 
 /// Every hit, nearest first. `count` is always set. `hits` may be null; otherwise set the `size` of the first.
@@ -164,7 +171,7 @@ pub unsafe extern "C" fn meshblade_scene_pick_batch(
             if size_in(ray, "rays")? == ray_size { query(ray) } else { Err(invalid("the rays differ in `size`")) }
         };
         scene.pick_each(&(0..count).map(sized).collect::<Step<Vec<_>>>()?, |at, found| {
-            let hit = found.map_or_else(zeroed, |found| describe(&found, found.object.to_bits()));
+            let hit = found.as_ref().map_or_else(zeroed, describe_in_scene);
             write_sized(hits.wrapping_byte_add(at * hit_size), hit_size, hit);
         });
         Ok(())

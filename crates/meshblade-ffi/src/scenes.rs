@@ -1,6 +1,6 @@
 //! Objects and limits.
 
-use meshblade::{Limits, ObjectId, Scene};
+use meshblade::{Limits, Mesh, ObjectId, Scene, Transform};
 
 use crate::handles::{self, Entry, MeshbladeMesh, MeshbladeObject, MeshbladeScene, with_scene, with_scene_mut};
 use crate::meshes::{MeshbladePose, hand_out};
@@ -35,6 +35,20 @@ fn change(
     guard(|| with_scene_mut(scene, |scene| work(scene, ObjectId::from_bits(object))))
 }
 
+unsafe fn insert_by(
+    insert: fn(&mut Scene, Mesh, Transform) -> meshblade::Result<ObjectId>,
+    scene: MeshbladeScene,
+    mesh: MeshbladeMesh,
+    matrix: *const f64,
+    out: *mut MeshbladeObject,
+) -> MeshbladeStatus {
+    guard(|| {
+        let (out, mesh, transform) = (place(out, "out")?, handles::mesh(mesh)?, transform(matrix)?);
+        *out = with_scene_mut(scene, |scene| Ok(insert(scene, mesh, transform)?.to_bits()))?;
+        Ok(())
+    })
+}
+
 /// An empty scene with no limits. Release it when you are done with it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn meshblade_scene_create(out: *mut MeshbladeScene) -> MeshbladeStatus {
@@ -49,11 +63,7 @@ pub unsafe extern "C" fn meshblade_scene_insert(
     matrix: *const f64,
     out: *mut MeshbladeObject,
 ) -> MeshbladeStatus {
-    guard(|| {
-        let (out, mesh, transform) = (place(out, "out")?, handles::mesh(mesh)?, transform(matrix)?);
-        *out = with_scene_mut(scene, |scene| Ok(scene.insert(mesh, transform)?.to_bits()))?;
-        Ok(())
-    })
+    insert_by(Scene::insert, scene, mesh, matrix, out)
 }
 
 /// The same, for a piece that was cut elsewhere or saved by itself. The budget counts it.
@@ -64,11 +74,7 @@ pub unsafe extern "C" fn meshblade_scene_insert_piece(
     matrix: *const f64,
     out: *mut MeshbladeObject,
 ) -> MeshbladeStatus {
-    guard(|| {
-        let (out, mesh, transform) = (place(out, "out")?, handles::mesh(mesh)?, transform(matrix)?);
-        *out = with_scene_mut(scene, |scene| Ok(scene.insert_piece(mesh, transform)?.to_bits()))?;
-        Ok(())
-    })
+    insert_by(Scene::insert_piece, scene, mesh, matrix, out)
 }
 
 /// Every object, as after a restore. `count` is always set, and `objects` may be null.

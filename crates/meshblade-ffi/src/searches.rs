@@ -3,7 +3,7 @@
 use meshblade::{Bounds, Capsule, Decal, ObjectId, Projector, Scene, SceneSearch, Sweep, Transform, Volume};
 
 use crate::handles::{self, Entry, MeshbladeMesh, MeshbladeObject, MeshbladeScene, with_scene};
-use crate::picks::{MeshbladeHit, describe, list};
+use crate::picks::{MeshbladeHit, describe_in_scene, list};
 use crate::pointers::{columns, fill, numbers, place, slice, write, zeroed};
 use crate::shapes::{MeshbladeCamera, all_if_zero};
 use crate::status::{MeshbladeStatus, Step, guard, invalid};
@@ -43,7 +43,7 @@ pub unsafe extern "C" fn meshblade_scene_nearest(
 ) -> MeshbladeStatus {
     ask(scene, layers, |_, search| {
         let found = search.nearest(numbers::<3>(point, "point")?, within)?;
-        write(hit, found.map_or_else(zeroed, |found| describe(&found, found.object.to_bits())), "hit")
+        write(hit, found.as_ref().map_or_else(zeroed, describe_in_scene), "hit")
     })
 }
 
@@ -91,7 +91,7 @@ pub unsafe extern "C" fn meshblade_scene_sweep(
         let found = search.sweep(&sweep).map_or_else(zeroed, |touch| MeshbladeHit {
             normal: touch.normal,
             depth: touch.depth,
-            ..describe(&touch.hit, touch.hit.object.to_bits())
+            ..describe_in_scene(&touch.hit)
         });
         write(hit, found, "hit")
     })
