@@ -163,8 +163,8 @@ impl Palette {
 
     /// A copy of a file, which has its own paints already.
     pub fn of(file: &Arc<Model>) -> Self {
-        let own = (0..file.materials().len()).map(|material| (Paint::of(file, material).key(), material));
-        Self { model: Model::clone(file), numbers: own.collect() }
+        let numbers = (0..file.materials().len()).map(|material| (Paint::of(file, material).key(), material));
+        Self { model: Model::clone(file), numbers: numbers.collect() }
     }
 
     pub fn default_cap(&mut self) -> usize {

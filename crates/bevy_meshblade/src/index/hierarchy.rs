@@ -127,7 +127,8 @@ impl Hierarchy<'_, '_> {
 
     fn has_nearer_level(&self, root: Entity, mesh: Entity) -> bool {
         let start = |entity| self.ranges.get(entity).ok().map(|range| range.start_margin.start);
-        let is_beaten = |own: f32| self.children.iter_descendants(root).filter_map(start).any(|other| other < own);
-        start(mesh).is_some_and(|own| own > 0.0 && is_beaten(own))
+        let is_beaten =
+            |distance: f32| self.children.iter_descendants(root).filter_map(start).any(|other| other < distance);
+        start(mesh).is_some_and(|distance| distance > 0.0 && is_beaten(distance))
     }
 }

@@ -59,7 +59,8 @@ namespace Meshblade
         public static Mesh Decal(in PickHit hit, in DecalBox projector)
         {
             var registry = Driver.Instance.Registry;
-            var tracked = registry.Track(hit.renderer) is var own && own.PartOf != null ? own.PartOf : own;
+            var struck = registry.Track(hit.renderer);
+            var tracked = struck.PartOf ?? struck;
             using var decal = tracked.Object != 0 ? Search().Decal(tracked.Object, projector) : null;
             if (decal == null) return null;
             using var baked = decal.Ref.Baked();

@@ -78,7 +78,7 @@ namespace Meshblade
         {
             scene = Driver.Instance;
             Key ??= Origin.KeyOf(transform);
-            var renderer = body != null ? body : !whole && TryGetComponent(out Renderer own) && Sight.DrawsAMesh(own) ? own : null;
+            var renderer = body != null ? body : !whole && TryGetComponent(out Renderer attached) && Sight.DrawsAMesh(attached) ? attached : null;
             var found = renderer != null ? scene.Registry.Track(renderer) : scene.Registry.TrackWhole(this);
             if (tracked != null && tracked != found)
             {
