@@ -12,7 +12,7 @@ internal static class ModelTests
 {
     private static GameObject[] Pieces => UnityEngine.Object.FindObjectsByType<Sliceable>(default).Where(sliceable => sliceable.IsPiece).Select(piece => piece.gameObject).ToArray();
 
-    private static GameObject[] Held => Pieces.Where(piece => piece.GetComponent<Rigidbody>().isKinematic).ToArray();
+    private static GameObject[] Held => Pieces.Where(piece => piece.transform.GetComponentInParent<Rigidbody>() == null).ToArray();
 
     internal static GameObject Below(GameObject parent, GameObject child)
     {
@@ -129,9 +129,10 @@ internal static class ModelTests
         return pillar.AddComponent<Sliceable>();
     }
 
-    private static void RaisePillar()
+    /// <summary>Four unit cubes, of which the lowest is the anchor.</summary>
+    private static void RaisePillar(Sliceable pillar = null)
     {
-        Pillar().ShatterLater(Shape.Cells(Enumerable.Range(0, 4).Select(k => new System.Numerics.Vector3(3, k + 0.5f, 0)).ToArray()), shard => shard.min.y < 0.01f);
+        (pillar ?? Pillar()).ShatterLater(Shape.Cells(Enumerable.Range(0, 4).Select(k => new System.Numerics.Vector3(3, k + 0.5f, 0)).ToArray()), shard => shard.min.y < 0.01f);
         Settle();
     }
 
@@ -140,7 +141,7 @@ internal static class ModelTests
         MeshbladeScene.Instance.maxPieces = 3;
         RaisePillar();
         Check(Held.Length == 4 && MeshbladeScene.Instance.Damage(new Vector3(3, 3, 0), 0.2f, 0.6f).Length == 0);
-        Check(MeshbladeScene.Instance.Damage(new Vector3(3, 3, 0), 0.2f, 0.6f).Single() == At(3, 3.5f).gameObject && Held.Length == 3);
+        Check(MeshbladeScene.Instance.Damage(new Vector3(3, 3, 0), 0.2f, 0.6f).Single().gameObject == At(3, 3.5f).gameObject && Held.Length == 3);
         Check(At(3, 1.5f).gameObject.Slice(new Plane(Right, Right * 3.4f)).Length == 2 && Held.Length == 3);
         Settle();
         UnityEngine.Object.Destroy(At(3, 0.5f).gameObject);
@@ -148,11 +149,55 @@ internal static class ModelTests
         Check(Held.Length == 0 && Engine.Log.Count == 0);
     }
 
+    public static void StandingShardsHaveNoBodiesEvenFromAPoolOfFallenPieces()
+    {
+        foreach (var half in Cube("cube", 0, 9, 0).Slice(new Plane(Right, default))) half.GetComponent<Sliceable>().Despawn();
+        var pillar = Pillar();
+        var body = pillar.gameObject.AddComponent<Rigidbody>();
+        (body.mass, body.isKinematic) = (8, true);
+        RaisePillar(pillar);
+        Check(Held.Length == 4 && UnityEngine.Object.FindObjectsByType<Rigidbody>(default).Length == 0);
+        MeshbladeScene.Instance.CarveLater(Tool.Box(new System.Numerics.Vector3(0.5f, 0.5f, 2)).At(new System.Numerics.Vector3(3, 3.5f, 0)));
+        Settle();
+        var top = MeshbladeScene.Instance.Damage(new Vector3(3, 3, 0), 0.2f, 2).Single();
+        Settle();
+        Check(!top.isKinematic && top.GetComponent<MeshCollider>().convex && Held.Length == 3 && Engine.Log.Count == 0);
+        Near(top.mass, 1.5);
+    }
+
+    public static void ShardsThatAreStillBondedFallAsOneBody()
+    {
+        RaisePillar();
+        var group = MeshbladeScene.Instance.Damage(new Vector3(3, 1, 0), 0.2f, 2).Single();
+        Check(group.transform.childCount == 3 && UnityEngine.Object.FindObjectsByType<Rigidbody>(default).Single() == group);
+        Near(group.transform.position.y, 2.5);
+        Near(group.mass / 1000, 3);
+        (group.transform.position, group.Motion) = (new Vector3(-3, 2.5f, 0), Right);
+        Settle();
+        At(-3, 3.5f).GetComponent<Sliceable>().Despawn();
+        Settle();
+        Near(group.mass / 1000, 2);
+        MeshbladeScene.Instance.SliceLater(new Plane(Right, Right * -3).ToShape());
+        Settle();
+        Settle();
+        var halves = Pieces.Except(Held).Select(half => half.GetComponent<Rigidbody>()).ToArray();
+        Check(group == null && halves.Length == 4 && halves.All(half => Math.Abs(half.mass - 500) < 0.1 && half.Motion.x > 0.4f), string.Join(" ", halves.Select(half => half.mass)));
+    }
+
+    public static void ShardsFallWhenTheScriptThatFindsAnchorsThrows()
+    {
+        Pillar().ShatterLater(Pattern.Even(5), _ => throw new Exception("no anchors today"));
+        Settle();
+        Check(Pieces.Length == 5 && Held.Length == 0 && Engine.Log.Single().Contains("no anchors today"));
+    }
+
     public static void ALevelIsRestoredWithItsWoundsPiecesAndDamage()
     {
         var (scene, character) = (MeshbladeScene.Instance, Character().Root);
         RaisePillar();
-        scene.Damage(new Vector3(3, 2, 0), 0.2f, 0.6f);
+        scene.Damage(new Vector3(3, 1, 0), 0.2f, 0.6f);
+        var group = scene.Damage(new Vector3(3, 2, 0), 0.2f, 2).Single();
+        (group.transform.position, group.Motion, group.angularVelocity) = (new Vector3(6, 3, 0), Right, Vector3.forward);
         var limb = character.Slice(new Plane(Vector3.up, Vector3.up * -1.5f))[1];
         (limb.transform.position, limb.GetComponent<Rigidbody>().Motion) = (Right * -4, Right);
         foreach (var crumb in Cube("eaten", 8, 0, 0).Slice(new Plane(Right, Right * 8))) crumb.GetComponent<Sliceable>().Despawn();
@@ -170,10 +215,12 @@ internal static class ModelTests
             scene.Restore(bytes);
             hip.localRotation = Quaternion.AngleAxis(90, Vector3.forward);
             Settle();
-            Check(eaten == null && At(1.4f, 0) is SkinnedMeshRenderer && At(1.6f, 0) == null && Held.Length == 4 && Pieces.Length == 5);
+            Check(eaten == null && At(1.4f, 0) is SkinnedMeshRenderer && At(1.6f, 0) == null && Held.Length == 2 && Pieces.Length == 5);
+            group = At(6, 3.5f).GetComponentInParent<Rigidbody>();
+            Check(group.transform.childCount == 2 && Math.Abs(group.mass - 2000) < 0.1 && (group.Motion - Right).sqrMagnitude < 1e-6 && group.angularVelocity.z == 1);
             Check(At(-4, 0).GetComponent<Rigidbody>() is var body && Math.Abs(body.mass - mass) < 1e-3 && body.Motion.x == 1);
             bytes = scene.Save();
-            Check(scene.Damage(new Vector3(3, 2, 0), 0.2f, 0.6f).Length == 2);
+            Check(scene.Damage(new Vector3(3, 1, 0), 0.2f, 0.6f).Length == 1);
         }
     }
 

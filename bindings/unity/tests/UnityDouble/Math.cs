@@ -24,6 +24,7 @@ namespace UnityEngine
         public static implicit operator Vector3(Vector4 v) => new Vector3(v.x, v.y, v.z);
         public static Vector3 up => new Vector3(0, 1, 0);
         public float sqrMagnitude => x * x + y * y + z * z;
+        public static Vector3 Cross(Vector3 lhs, Vector3 rhs) => Of(N.Vector3.Cross(lhs.Numeric, rhs.Numeric));
         public static Vector3 operator +(Vector3 a, Vector3 b) => Of(a.Numeric + b.Numeric);
         public static Vector3 operator -(Vector3 a, Vector3 b) => Of(a.Numeric - b.Numeric);
         public static Vector3 operator -(Vector3 a) => Of(-a.Numeric);

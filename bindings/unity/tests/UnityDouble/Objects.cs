@@ -35,6 +35,8 @@ namespace UnityEngine
                 script.CancelInvoke();
                 Send(script, name);
             }
+            foreach (var collider in Components.OfType<MeshCollider>().Where(collider => collider.enabled && !collider.convex))
+                if (collider.gameObject.activeInHierarchy && collider.GetComponentInParent<Rigidbody>()?.isKinematic == false) Log.Add("a moving body takes no concave MeshCollider");
             for (var k = 0; k < Doomed.Count; k++) Doomed[k].End();
             Doomed.Clear();
             Hand.WasPressed = false;
@@ -146,6 +148,7 @@ namespace UnityEngine
 
         public T AddComponent<T>() where T : Component
         {
+            if (typeof(T) == typeof(Rigidbody) && TryGetComponent(out Rigidbody _)) throw new InvalidOperationException("a GameObject takes one Rigidbody");
             var added = Activator.CreateInstance<T>();
             added.Owner = this;
             components.Add(added);

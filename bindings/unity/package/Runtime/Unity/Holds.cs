@@ -5,26 +5,30 @@ using UnityEngine;
 
 namespace Meshblade
 {
-    /// <summary>Shards that stand in structures. They are kinematic and outside the budget until they come loose.</summary>
+    /// <summary>Shards that stand in structures. They have no bodies, and are outside the budget, until they come loose.</summary>
     internal sealed class Holds
     {
         /// <summary>Each structure, with the shard in each of its places, or null.</summary>
         public readonly List<(Structure Structure, Tracked[] Shards)> Standing = new List<(Structure, Tracked[])>();
+        public readonly Groups Groups;
         private readonly Registry registry;
 
-        public Holds(Registry registry) => this.registry = registry;
+        public Holds(Registry registry) => (this.registry, Groups) = (registry, new Groups(registry));
 
         /// <summary>Makes a structure of a shatter that was just committed. What no anchor holds falls at once.</summary>
         public void Raise(Cutter cutter, Predicate<Bounds> isAnchor)
         {
             var (structure, shards) = (new Structure(cutter), new Tracked[cutter.Summary.Pieces]);
             for (var k = 0; k < shards.Length; k++)
-            {
-                if (!registry.ByObject.TryGetValue(cutter.GetPiece(k).Object, out var shard) || !shard.Sliceable.IsPiece) continue;
-                if (isAnchor((shards[k] = shard).Renderer.bounds)) structure.Anchor(k);
-            }
+                if (registry.ByObject.TryGetValue(cutter.GetPiece(k).Object, out var shard) && shard.Sliceable.IsPiece) shards[k] = shard;
             Add(structure, shards);
-            Loosen(shards, structure.Damage(default, 1, 0), null);
+            try
+            {
+                for (var k = 0; k < shards.Length; k++)
+                    if (shards[k] != null && isAnchor(shards[k].Renderer.bounds)) structure.Anchor(k);
+            }
+            // If the script throws, no shard is left in the air.
+            finally { Loosen(shards, structure.Damage(default, 1, 0), null); }
         }
 
         public void Add(Structure structure, Tracked[] shards)
@@ -34,12 +38,7 @@ namespace Meshblade
                 if (shard != null) Hold(shard);
         }
 
-        public void Hold(Tracked piece)
-        {
-            piece.Sliceable.CancelInvoke();
-            piece.Holder.GetComponent<Rigidbody>().isKinematic = true;
-            registry.SetCounted(piece, false);
-        }
+        public void Hold(Tracked piece) => registry.SetCounted(piece, false);
 
         public bool IsHeld(Tracked piece) => Standing.Exists(standing => Array.IndexOf(standing.Shards, piece) >= 0);
 
@@ -55,16 +54,17 @@ namespace Meshblade
             }
         }
 
-        public GameObject[] Damage(Vector3 point, float radius, float amount)
+        public Rigidbody[] Damage(Vector3 point, float radius, float amount)
         {
-            var loose = new List<GameObject>();
-            foreach (var (structure, shards) in Standing) Loosen(shards, structure.Damage(point.ToCore(), radius, amount), loose);
-            return loose.ToArray();
+            var bodies = new List<Rigidbody>();
+            foreach (var (structure, shards) in Standing) Loosen(shards, structure.Damage(point.ToCore(), radius, amount), bodies);
+            return bodies.ToArray();
         }
 
         /// <summary>For shards that a script destroyed, and structures with nothing left.</summary>
         public void DropWhatIsGone()
         {
+            Groups.DropWhatIsGone();
             for (var k = Standing.Count - 1; k >= 0; k--)
             {
                 var (structure, shards) = Standing[k];
@@ -76,18 +76,37 @@ namespace Meshblade
             }
         }
 
-        private void Loosen(Tracked[] shards, ShardGroup[] groups, List<GameObject> loose)
+        private void Loosen(Tracked[] shards, ShardGroup[] groups, List<Rigidbody> bodies)
         {
             foreach (var group in groups)
+            {
+                var loose = new List<Tracked>();
                 foreach (var place in group.Shards)
                 {
-                    var shard = shards[place];
+                    if (shards[place] is Tracked shard && shard.Object != 0 && shard.Holder != null && shard.Sliceable != null) loose.Add(shard);
                     shards[place] = null;
-                    if (shard == null || shard.Object == 0 || shard.Holder == null) continue;
-                    PiecePool.LetFall(shard.Holder.gameObject);
-                    registry.SetCounted(shard, true);
-                    loose?.Add(shard.Holder.gameObject);
                 }
+                if (loose.Count == 0) continue;
+                loose.ForEach(Release);
+                var body = loose.Count == 1 ? GiveBody(loose[0]) : Groups.Unite(loose);
+                bodies?.Add(body);
+            }
+        }
+
+        private void Release(Tracked shard)
+        {
+            PiecePool.CollideByHulls(shard.Sliceable);
+            shard.Sliceable.StartLifetime();
+            registry.SetCounted(shard, true);
+        }
+
+        private Rigidbody GiveBody(Tracked shard)
+        {
+            // A script may have given it one.
+            if (!shard.Holder.TryGetComponent(out Rigidbody body)) body = shard.Holder.gameObject.AddComponent<Rigidbody>();
+            body.isKinematic = false;
+            Bodies.SetMass(body, registry.MassOf(shard), registry.SolidOf(shard));
+            return body;
         }
     }
 }

@@ -40,8 +40,8 @@ namespace Meshblade
         public void CarveLater(in Shape tool, int layers = -1) => Driver.Instance.Enqueue(new Order { Shape = tool, Layers = layers, IsCarve = true });
 
         /// <summary>Harms the bonds of shards that stand, by an amount at a point and less to nothing at the radius. A bond
-        /// breaks at 1. It returns the shards that have come loose.</summary>
-        public GameObject[] Damage(Vector3 point, float radius, float amount = 1) => Driver.Instance.Spawner.Holds.Damage(point, radius, amount);
+        /// breaks at 1. It returns a body for each group that has come loose: a shard's own, or that of the shards' new parent.</summary>
+        public Rigidbody[] Damage(Vector3 point, float radius, float amount = 1) => Driver.Instance.Spawner.Holds.Damage(point, radius, amount);
 
         /// <summary>All that cuts have made of the level: pieces, wounds and structures.</summary>
         public byte[] Save() => Saving.Save(Driver.Instance.Registry, Driver.Instance.Spawner);

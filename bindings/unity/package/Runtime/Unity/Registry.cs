@@ -89,6 +89,16 @@ namespace Meshblade
             tracked.Follow(Scene, null);
         }
 
+        /// <summary>Of something that has an object, in the world and at density 1.</summary>
+        public MassProperties SolidOf(Tracked tracked)
+        {
+            using var mesh = Scene.GetMesh(tracked.Object);
+            return mesh.Ref.Mass(tracked.MeshToWorld.ToCore());
+        }
+
+        /// <summary>Of a piece with no body of its own, whose density stands for its share of the mass.</summary>
+        public float MassOf(Tracked piece) => piece.Object == 0 ? 0 : (float)Math.Abs(SolidOf(piece).Volume) * piece.Sliceable.density;
+
         /// <summary>Reads a mesh again, after it was edited.</summary>
         public void Forget(Mesh mesh)
         {

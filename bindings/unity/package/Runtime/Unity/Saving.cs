@@ -23,12 +23,7 @@ namespace Meshblade
             writer.Write(Format);
             writer.Write(spawner.Origins.Count);
             foreach (var key in spawner.Origins.Keys) writer.Write(key);
-            foreach (var piece in pieces)
-            {
-                var record = new SavedPiece(piece) { Structure = standing.FindIndex(held => held.Shards.Contains(piece)) };
-                if (record.Structure >= 0) record.Place = Array.IndexOf(standing[record.Structure].Shards, piece);
-                record.Write(writer);
-            }
+            foreach (var piece in pieces) new SavedPiece(piece, registry, spawner.Holds).Write(writer);
             foreach (var (_, shards) in standing) writer.Write(shards.Length);
             using var meshes = new Saved { Meshes = Array.ConvertAll(pieces, piece => registry.Scene.GetMesh(piece.Object)) };
             return new Saved { Meshes = meshes.Meshes, Structures = standing.Select(held => held.Structure).ToArray(), Extra = extra.ToArray() }.ToBytes();
@@ -42,7 +37,7 @@ namespace Meshblade
             registry.FollowAll(null);
             var uncut = registry.ByObject.Values.Where(tracked => tracked.Sliceable != null && tracked.Origin == null).ToList();
             var parents = records.Select((record, k) => ParentOf(record, saved.Meshes[k], uncut)).ToArray();
-            var arrays = new PieceArrays();
+            var (arrays, grouped) = (new PieceArrays(), new List<(SavedPiece Record, Tracked Piece)>());
             // A stump changes its parent, so it comes after the limbs.
             foreach (var k in Enumerable.Range(0, records.Length).OrderBy(k => records[k].IsStump))
             {
@@ -56,9 +51,11 @@ namespace Meshblade
                     RestoreStump(registry, spawner, parent, arrays);
                     continue;
                 }
-                var piece = RestoreLoose(registry, spawner, parent, record, mesh, arrays);
+                var piece = RestorePiece(registry, spawner, parent, record, mesh, arrays);
                 if (record.Structure >= 0) shards[record.Structure][record.Place] = piece;
+                else if (record.Group >= 0) grouped.Add((record, piece));
             }
+            foreach (var group in grouped.GroupBy(shard => shard.Record.Group)) RestoreGroup(spawner.Holds.Groups, group.ToList());
             foreach (var gone in uncut.Where(tracked => keys.Contains(tracked.Sliceable.Key) && !records.Any(record => record.IsStump && record.Key == tracked.Sliceable.Key)))
             {
                 spawner.Open(gone);
@@ -104,18 +101,38 @@ namespace Meshblade
             spawner.KeepAnimating(parent, item, arrays);
         }
 
-        private static Tracked RestoreLoose(Registry registry, Spawner spawner, Tracked parent, SavedPiece record, MeshRef mesh, PieceArrays arrays)
+        private static Tracked RestorePiece(Registry registry, Spawner spawner, Tracked parent, SavedPiece record, MeshRef mesh, PieceArrays arrays)
         {
             var toWorld = record.MeshToWorld.ToCore();
-            var (piece, mass) = (spawner.Spawn(parent, registry.Scene.InsertPiece(mesh, toWorld), arrays, record.MeshToWorld, record.Rotation), mesh.Mass(toWorld));
-            var body = piece.Holder.GetComponent<Rigidbody>();
-            (piece.Origin, body.useGravity) = (new Origin(record.Key, record.Name, piece.Holder.gameObject.scene), record.UsesGravity);
-            PiecePool.SetMass(body, record.Mass, mass.Moments * (float)(record.Mass / Math.Max(mass.Volume, 1e-30)), mass.Rotation);
-            PiecePool.SetMotion(body, record.Linear, record.Angular);
-            if (!record.IsKinematic || record.Structure >= 0) return piece;
-            spawner.Holds.Hold(piece);
-            PiecePool.CollideExactly(piece.Sliceable);
+            var (piece, solid) = (spawner.Spawn(parent, registry.Scene.InsertPiece(mesh, toWorld), arrays, record.MeshToWorld, record.Rotation, record.HasBody), mesh.Mass(toWorld));
+            piece.Origin = new Origin(record.Key, record.Name, piece.Holder.gameObject.scene);
+            if (record.HasBody)
+            {
+                var body = piece.Holder.GetComponent<Rigidbody>();
+                Bodies.SetMass(body, record.Mass, solid);
+                RestoreMotion(body, record, record.Linear);
+            }
+            else
+            {
+                piece.Sliceable.density = Bodies.DensityOf(record.Mass, solid);
+                if (record.Group >= 0) piece.Sliceable.StartLifetime();
+                else if (record.Structure < 0) spawner.Holds.Hold(piece);
+            }
+            if (record.CollidesExactly) PiecePool.CollideExactly(piece.Sliceable);
             return piece;
+        }
+
+        private static void RestoreGroup(Groups groups, List<(SavedPiece Record, Tracked Piece)> shards)
+        {
+            var (body, (record, first)) = (groups.Unite(shards.ConvertAll(shard => shard.Piece)), shards[0]);
+            RestoreMotion(body, record, record.Linear + Vector3.Cross(record.Angular, body.transform.position - first.Frame.position));
+        }
+
+        private static void RestoreMotion(Rigidbody body, SavedPiece record, Vector3 linear)
+        {
+            // Unity refuses a velocity for a kinematic body, so that comes first.
+            Bodies.SetMotion(body, linear, record.Angular);
+            (body.useGravity, body.isKinematic) = (record.UsesGravity, record.IsKinematic);
         }
     }
 }

@@ -39,12 +39,12 @@ namespace Meshblade
         /// <summary>A mesh that the scene does not have counts as its bounds.</summary>
         private static float VolumeOf(Registry registry, Tracked other)
         {
-            if (!other.IsDrawn || other.Current == null) return 0;
+            // What the same cut has replaced already is drawn until its listeners have run.
+            var wasCut = (other.PartOf ?? other) is { Object: 0, Origin: not null };
+            if (wasCut || !other.IsDrawn || other.Current == null) return 0;
             if (other.Current.isReadable) registry.Follow(other, null);
             var size = other.Renderer.bounds.size;
-            if (other.Object == 0) return size.x * size.y * size.z;
-            using var mesh = registry.Scene.GetMesh(other.Object);
-            return (float)Math.Abs(mesh.Ref.Mass(registry.Scene.GetTransform(other.Object)).Volume);
+            return other.Object == 0 ? size.x * size.y * size.z : (float)Math.Abs(registry.SolidOf(other).Volume);
         }
     }
 }

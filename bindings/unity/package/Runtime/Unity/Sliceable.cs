@@ -35,7 +35,7 @@ namespace Meshblade
         [NonSerialized] private Driver scene;
         private Tracked tracked;
 
-        /// <summary>It is a loose piece, which will be reused.</summary>
+        /// <summary>It was made by a cut, and will be reused.</summary>
         public bool IsPiece => OwnHull != null;
 
         /// <summary>Cuts it now with a shape in the world, and returns its pieces: none for a miss.</summary>
@@ -48,7 +48,7 @@ namespace Meshblade
         }
 
         /// <summary>Breaks it by cells or a <see cref="Pattern"/>, off the main thread, unless something cuts it first.
-        /// With <paramref name="isAnchor"/>, which is asked of each shard's bounds, the shards stand until
+        /// With <paramref name="isAnchor"/>, which is asked of each shard's bounds, the shards stand with no bodies until
         /// <see cref="MeshbladeScene.Damage"/> parts them from every anchor.</summary>
         public void ShatterLater(in Shape cells, Predicate<Bounds> isAnchor = null)
         {
@@ -62,6 +62,11 @@ namespace Meshblade
         {
             var target = Join();
             scene.Spawner.Retire(target);
+        }
+
+        internal void StartLifetime()
+        {
+            if (pieceLifetime > 0) Invoke(nameof(Despawn), pieceLifetime);
         }
 
         internal void Inherit(Sliceable parent)

@@ -76,9 +76,9 @@ namespace Meshblade
         }
 
         /// <summary>An active piece, with no mass or motion yet, which <paramref name="toWorld"/> places.</summary>
-        public Tracked Spawn(Tracked parent, ulong item, PieceArrays arrays, Matrix4x4 toWorld, Quaternion rotation)
+        public Tracked Spawn(Tracked parent, ulong item, PieceArrays arrays, Matrix4x4 toWorld, Quaternion rotation, bool hasBody)
         {
-            var (sliceable, position) = (pool.Take(), toWorld.MultiplyPoint3x4(arrays.Pivot));
+            var (sliceable, position) = (pool.Take(hasBody), toWorld.MultiplyPoint3x4(arrays.Pivot));
             var (tracked, (scale, local)) = (registry.Track(sliceable.GetComponent<MeshRenderer>()), arrays.Fit(toWorld, rotation));
             sliceable.Inherit(parent.Sliceable);
             (tracked.Slots, tracked.Origin) = (Looks.Paint(tracked, arrays, sliceable.OwnMaterials), parent.Origin);
@@ -138,7 +138,8 @@ namespace Meshblade
         {
             var result = spareResults.Count > 0 ? spareResults.Pop() : new SliceResult();
             var (id, body, stump, lostMass) = (parent.Object, new SharedBody(registry, parent, settings.pushSpeed), -1, 0f);
-            var (toWorld, largest) = (parent.MeshToWorld, (Piece: (Tracked)null, Volume: double.MinValue));
+            var (toWorld, heir) = (parent.MeshToWorld, (Tracked)null);
+            var (allStand, wasHeld, staysPut) = (job.Order.IsAnchor != null, Holds.IsHeld(parent), job.Order.IsCarve && !body.IsMoving);
             result.Begin(parent.Sliceable, job.Cutter, id, toWorld);
             Open(parent);
             for (var k = 0; k < summary.Pieces; k++)
@@ -151,13 +152,15 @@ namespace Meshblade
                     continue;
                 }
                 if (arrays.Baked != null) registry.Scene.SetMesh(piece.Object, arrays.Baked);
-                var (spawned, share) = (Spawn(parent, piece.Object, arrays, toWorld, parent.Frame.rotation), job.Cutter.GetBody(k, body.Described));
-                PiecePool.Launch(spawned.Holder.gameObject, body.Body, share);
+                var isHeir = piece.IsStump && !allStand && (wasHeld || staysPut);
+                var (falls, share) = (!allStand && !isHeir, job.Cutter.GetBody(k, body.Described));
+                var spawned = Spawn(parent, piece.Object, arrays, toWorld, parent.Frame.rotation, falls);
+                if (falls) Bodies.Launch(spawned.Holder.GetComponent<Rigidbody>(), body.Body, share);
+                else if (body.Body != null) spawned.Sliceable.density = Bodies.DensityOf(share.Mass, piece.Mass);
+                if (isHeir) heir = spawned;
                 result.pieces.Add(spawned.Holder.gameObject);
                 lostMass += share.Mass;
-                if (piece.Mass.Volume > largest.Volume) largest = (spawned, piece.Mass.Volume);
             }
-            var staysPut = job.Order.IsCarve && !body.IsMoving;
             body.Lose(lostMass, stump >= 0);
             if (stump >= 0)
             {
@@ -167,9 +170,9 @@ namespace Meshblade
             }
             registry.Assign(parent, 0, null, default);
             Children.HandOver(registry, parent, result.pieces);
-            if (Holds.IsHeld(parent)) Holds.Succeed(parent, job.Order.IsAnchor == null ? largest.Piece : null);
-            else if (staysPut && largest.Piece != null) Holds.Hold(largest.Piece);
-            if (staysPut && largest.Piece != null) PiecePool.CollideExactly(largest.Piece.Sliceable);
+            if (wasHeld) Holds.Succeed(parent, heir);
+            else if (heir != null) Holds.Hold(heir);
+            if (staysPut && heir != null) PiecePool.CollideExactly(heir.Sliceable);
             return result;
         }
     }
