@@ -5,21 +5,19 @@ from ._first_use import warm_up as _warm_up
 from ._hits import Hits
 from ._materials import Material
 from ._memory import release_memory
-from ._mesh import Mesh, Pieces, join, pick
+from ._mesh import Mesh, Pieces, build_model, pick
 from ._results import Bond, Outline
-from ._saving import dumps, loads
-from ._scene import Changes, Limits, Scene
-from ._search import Contacts
+from ._saving import restore, save_bytes
+from ._scene import Changes, Limits, Scene, Search
+from ._search import SceneHits, Volume
 from ._shapes import Camera, Shape, Tool
-from ._structure import Group, Structure
+from ._structure import ShardGroup, Structure
 from ._tracker import Strike, Tracker
 
 __all__ = [
     "Bond",
     "Camera",
     "Changes",
-    "Contacts",
-    "Group",
     "Hits",
     "Limits",
     "Material",
@@ -27,18 +25,22 @@ __all__ = [
     "Outline",
     "Pieces",
     "Scene",
+    "SceneHits",
+    "Search",
     "Shape",
+    "ShardGroup",
     "Strike",
     "Structure",
     "Tool",
     "Tracker",
-    "dumps",
-    "join",
+    "Volume",
+    "build_model",
     "load",
-    "loads",
     "pick",
     "release_memory",
+    "restore",
     "save",
+    "save_bytes",
 ]
 
 _warm_up()

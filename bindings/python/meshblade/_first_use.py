@@ -14,4 +14,4 @@ def warm_up() -> None:
     hits = tetrahedron.pick([[0.1, 0.1, 2]], [[0, 0, -1]])
     _ = piece.vertices, piece.source_faces, piece.volume, hits.face, hits.normal
     scene = Scene(tetrahedron)
-    _ = scene.contains([0, 0, 0]), scene.nearest([0, 0, 0]), scene.hits_any([0, 0, 2], [0, 0, 1])
+    _ = scene.is_inside([0, 0, 0]), scene.nearest([0, 0, 0]), scene.hits_any([0, 0, 2], [0, 0, 1])

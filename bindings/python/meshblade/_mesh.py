@@ -137,7 +137,7 @@ class Mesh(Searchable):
     @cached_property
     def _alone(self) -> _core.Search:
         scene = _core.Scene()
-        scene.add(self._placed, 1, 1)
+        scene.insert(self._placed, 1, 1)
         return scene.search(ALL_LAYERS)
 
     def _search(self) -> _core.Search:
@@ -386,7 +386,7 @@ def as_list(meshes: Mesh | Iterable[Mesh]) -> list[Mesh]:
     return found
 
 
-def join(meshes: Iterable[Mesh], *, name: str = "model") -> Mesh:
+def build_model(meshes: Iterable[Mesh], *, name: str = "model") -> Mesh:
     """Many parts as one model, rigid in their poses. What floats stays with its piece, and caps take their shells' colours."""
     parts = as_list(meshes)
     if not parts:

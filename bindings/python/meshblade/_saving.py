@@ -60,7 +60,7 @@ def _dump(things: Thing | Iterable[Thing], placed_meshes: Callable[[Sequence[Mes
     layout: list[int | str] = []
     for thing in listed:
         if isinstance(thing, Mesh):
-            meshes[number := raw.add(thing._placed, 1, 1)] = thing
+            meshes[number := raw.insert(thing._placed, 1, 1)] = thing
             layout.append(number)
         else:
             layout.append("Scene" if isinstance(thing, Scene) else "Structure")
@@ -77,7 +77,7 @@ def _dump(things: Thing | Iterable[Thing], placed_meshes: Callable[[Sequence[Mes
     return _core.dump(raw, [thing._raw for thing in listed if isinstance(thing, Structure)], json.dumps(details))
 
 
-def dumps(things: Thing | Iterable[Thing]) -> bytes:
+def save_bytes(things: Thing | Iterable[Thing]) -> bytes:
     """A mesh, a scene or a structure, or a list of them with at most one scene, with names and materials.
 
     What they share is stored once, and a restored mesh is cut to the same bits as its original.
@@ -91,8 +91,8 @@ def _structure(raw: _core.Structure) -> Structure:
     return structure
 
 
-def loads(data: bytes) -> Any:
-    """What `dumps` was given. Unlike a pickle it runs no code, and damaged bytes raise ValueError.
+def restore(data: bytes) -> Any:
+    """What `save_bytes` was given. Unlike a pickle it runs no code, and damaged bytes raise ValueError.
 
     What another language saved gives a list: a scene of all its meshes, and then its structures.
     """
@@ -133,7 +133,7 @@ def pickled(thing: Thing | Pieces) -> tuple[Any, Any]:
 
 def _unpickle(data: bytes, states: list[Any]) -> Thing | Pieces:
     """Pickles of version 2 name this function."""
-    found = loads(data)
+    found = restore(data)
     thing: Thing | Pieces = Pieces(found) if isinstance(found, list) else found
     for mesh, state in zip(_meshes_in(thing), states, strict=True):
         mesh._material, mesh.name, mesh._custom = state

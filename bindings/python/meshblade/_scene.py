@@ -45,11 +45,13 @@ class Changes:
     """Those of their pieces that are in the scene."""
     retired: dict[int, str] = field(default_factory=dict)
     """Older pieces that the budget removed."""
-    limited: list[tuple[int, str]] = field(default_factory=list)
-    """An entry for each object that a limit left whole, and for each of its new pieces that one dropped."""
+    skipped: dict[int, str] = field(default_factory=dict)
+    """Objects that a limit left whole."""
+    dropped: list[tuple[int, str]] = field(default_factory=list)
+    """For each new piece that did not enter the scene, its parent."""
 
 
-class View(Searchable):
+class Search(Searchable):
     """The objects of a scene that are on some layers. It follows the scene as that changes."""
 
     def __init__(self, raw: _core.Scene, layers: int) -> None:
@@ -91,7 +93,7 @@ def _listed(numbers: int | Iterable[int]) -> list[int]:
     return list(numbers) if isinstance(numbers, Iterable) else [numbers]
 
 
-class Scene(View, Mapping[int, Mesh]):
+class Scene(Search, Mapping[int, Mesh]):
     """Meshes by their numbers, which count from 0 and are never used again. One thread at a time may change it."""
 
     def __init__(self, meshes: Mesh | Iterable[Mesh] = (), *, limits: Limits | None = None) -> None:
@@ -100,7 +102,7 @@ class Scene(View, Mapping[int, Mesh]):
         if limits is not None:
             self.set_limits(limits)
         for mesh in as_list(meshes):
-            self.add(mesh)
+            self.insert(mesh)
 
     def __repr__(self) -> str:
         return f"<Scene: {len(self)} meshes>"
@@ -145,11 +147,11 @@ class Scene(View, Mapping[int, Mesh]):
             raise KeyError(f"there is no object {number}: it may have been removed or cut")
         return operator.index(number)
 
-    def add(self, mesh: Mesh, *, layers: int = 1, importance: float = 1) -> int:
+    def insert(self, mesh: Mesh, *, layers: int = 1, importance: float = 1) -> int:
         """Returns its number. Its pieces inherit its layers, a bit for each, and its importance to the budget."""
         if not importance >= 0:
             raise ValueError("importance must be 0 or more")
-        number = self._raw.add(as_list([mesh])[0]._placed, _mask(layers), importance)
+        number = self._raw.insert(as_list([mesh])[0]._placed, _mask(layers), importance)
         self._meshes[number] = mesh
         return number
 
@@ -160,9 +162,9 @@ class Scene(View, Mapping[int, Mesh]):
             raise ValueError("a limit must be 0 or more, and below 2**32")
         self._raw.set_limits(counts, limits.visible_from._raw if limits.visible_from else None)
 
-    def on(self, layers: int) -> View:
+    def search(self, layers: int) -> Search:
         """For picks and other questions about only the objects on these layers."""
-        return View(self._raw, layers)
+        return Search(self._raw, layers)
 
     def cut(
         self,
@@ -185,8 +187,10 @@ class Scene(View, Mapping[int, Mesh]):
         return changes
 
     def _cut_one(self, number: int, shape: _core.Shape, chosen: object, changes: Changes) -> None:
-        succession, (reasons, retired) = self._raw.cut(number, shape, chosen)
-        changes.limited += [(number, reason) for reason in reasons]
+        succession, (skipped, dropped, retired) = self._raw.cut(number, shape, chosen)
+        if skipped is not None:
+            changes.skipped[number] = skipped
+        changes.dropped += [(number, reason) for reason in dropped]
         for gone, reason in retired:
             del self._meshes[gone]
             if changes.added.pop(gone, None) is None:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 ALL_LAYERS = 2**32 - 1
 
 
-class Contacts:
+class SceneHits:
     """Points of the surface. A miss has an infinite distance, -1 for numbers and NaN for vectors."""
 
     def __init__(self, flat: NDArray[np.float64], shape: tuple[int, ...] | None = None) -> None:
@@ -34,11 +34,31 @@ class Contacts:
         self.uv: NDArray[np.float64] = table[..., 12:14]
 
     def __repr__(self) -> str:
-        return f"<Contacts: {np.count_nonzero(self.hit)} of {self.distance.size}>"
+        return f"<SceneHits: {np.count_nonzero(self.hit)} of {self.distance.size}>"
 
     @property
     def hit(self) -> NDArray[np.bool_]:
         return self.mesh >= 0
+
+
+class Volume:
+    """A region of the world, for `overlapping`."""
+
+    def __init__(self, raw: _core.Volume) -> None:
+        self._raw = raw
+
+    @staticmethod
+    def ball(center: ArrayLike, radius: float) -> Volume:
+        return Volume(_core.Volume.capsule([vector(center, "center")] * 2, radius))
+
+    @staticmethod
+    def capsule(start: ArrayLike, end: ArrayLike, radius: float) -> Volume:
+        return Volume(_core.Volume.capsule([vector(start, "start"), vector(end, "end")], radius))
+
+    @staticmethod
+    def cuboid(least: ArrayLike, greatest: ArrayLike, *, matrix: ArrayLike | None = None) -> Volume:
+        """The box between two corners, which a matrix may then place."""
+        return Volume(_core.Volume.cuboid([vector(least, "least"), vector(greatest, "greatest")], columns(matrix)))
 
 
 class Searchable:
@@ -47,15 +67,15 @@ class Searchable:
     def _search(self) -> _core.Search:
         raise NotImplementedError
 
-    def nearest(self, points: ArrayLike, *, max_distance: float = math.inf, threads: int | None = None) -> Contacts:
+    def nearest(self, points: ArrayLike, *, max_distance: float = math.inf, threads: int | None = None) -> SceneHits:
         """For each point, the nearest one of the surface."""
         flat, shape = flat_vectors(points, "points")
-        return Contacts(self._search().nearest(flat, max_distance, thread_count(threads)), shape)
+        return SceneHits(self._search().nearest(flat, max_distance, thread_count(threads)), shape)
 
-    def contains(self, points: ArrayLike, *, threads: int | None = None) -> NDArray[np.bool_]:
+    def is_inside(self, points: ArrayLike, *, threads: int | None = None) -> NDArray[np.bool_]:
         """By winding number, so open and overlapping art has an answer."""
         flat, shape = flat_vectors(points, "points")
-        return self._search().contains(flat, thread_count(threads)).reshape(shape)
+        return self._search().is_inside(flat, thread_count(threads)).reshape(shape)
 
     def signed_distance(self, points: ArrayLike, *, threads: int | None = None) -> NDArray[np.float64]:
         """Negative inside."""
@@ -71,33 +91,30 @@ class Searchable:
         axis: ArrayLike = (0, 0, 0),
         max_distance: float = math.inf,
         threads: int | None = None,
-    ) -> Contacts:
+    ) -> SceneHits:
         """Where a ball first touches on each line, with the normal to slide by.
 
         With an `axis` it is a capsule, whose other end is that far from the origin.
         """
         lines = pair(origins, directions, ("origins", "directions"))
         body, flat = (radius, vector(axis, "axis")), [array.reshape(-1) for array in lines]
-        return Contacts(self._search().sweep(flat, body, max_distance, thread_count(threads)), lines[0].shape[:-1])
+        return SceneHits(self._search().sweep(flat, body, max_distance, thread_count(threads)), lines[0].shape[:-1])
 
-    def in_ball(self, center: ArrayLike, radius: float, *, axis: ArrayLike = (0, 0, 0)) -> Contacts:
-        """A point of each face that overlaps a ball, or with an `axis` a capsule."""
-        start = vector(center, "center")
-        return Contacts(self._search().in_capsule([start, np.add(start, vector(axis, "axis")).tolist()], radius))
+    def overlapping(self, volume: Volume) -> SceneHits:
+        """A point of each face that overlaps a volume."""
+        if not isinstance(volume, Volume):
+            raise TypeError(f"a {type(volume).__name__} is not a meshblade.Volume")
+        return SceneHits(self._search().overlapping(volume._raw))
 
-    def in_box(self, least: ArrayLike, greatest: ArrayLike, *, matrix: ArrayLike | None = None) -> Contacts:
-        """A point of each face that overlaps the box between two corners, which a matrix may then place."""
-        return Contacts(self._search().in_box([vector(least, "least"), vector(greatest, "greatest")], columns(matrix)))
-
-    def select(self, camera: Camera, pixels: ArrayLike, *, visible_only: bool = False) -> Contacts:
+    def select(self, camera: Camera, pixels: ArrayLike, *, visible_only: bool = False) -> SceneHits:
         """A point of each face that is drawn within a loop of pixels, or within the box between two."""
-        return Contacts(self._search().select(camera._raw, rows(pixels, "pixels", 2), bool(visible_only)))
+        return SceneHits(self._search().select(camera._raw, rows(pixels, "pixels", 2), bool(visible_only)))
 
-    def touching(self, other: Mesh) -> list[int]:
+    def objects_touching(self, other: Mesh) -> list[int]:
         """The numbers of the objects whose surfaces cross or touch a mesh's. A mesh alone is number 0."""
         if not hasattr(other, "_placed"):
             raise TypeError(f"a {type(other).__name__} is not a meshblade.Mesh")
-        return self._search().touching(other._placed)
+        return self._search().objects_touching(other._placed)
 
     def decals(
         self,

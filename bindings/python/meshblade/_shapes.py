@@ -93,8 +93,8 @@ class Tool:
         return Tool._ready_made("ball", radius)
 
     @staticmethod
-    def box(size: ArrayLike) -> Tool:
-        return Tool._ready_made("box", *vector(size, "size"))
+    def cuboid(size: ArrayLike) -> Tool:
+        return Tool._ready_made("cuboid", *vector(size, "size"))
 
     @staticmethod
     def cylinder(radius: float, length: float) -> Tool:

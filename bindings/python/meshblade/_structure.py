@@ -13,7 +13,7 @@ from ._mesh import Pieces
 from ._results import Bond
 
 
-class Group(NamedTuple):
+class ShardGroup(NamedTuple):
     """Shards that have come loose, and still hold to one another. Its mass is at density 1."""
 
     shards: list[int]
@@ -36,12 +36,16 @@ class Structure:
             raise TypeError(f"a structure is made of the Pieces of a cut, and not of a {type(shards).__name__}")
         self._raw = _core.Structure([shard._placed for shard in shards], shards.bonds)
         for shard in anchors:
-            self._raw.anchor(_place(shard))
+            self.anchor(shard)
 
     def __reduce__(self) -> tuple[Any, ...]:
         from ._saving import pickled
 
         return pickled(self)
+
+    def anchor(self, shard: int) -> None:
+        """Pins a shard, so that it never comes loose and holds up all that is bonded to it."""
+        self._raw.anchor(_place(shard))
 
     def holds(self, shard: int) -> bool:
         return self._raw.holds(_place(shard))
@@ -51,10 +55,10 @@ class Structure:
         """Those that still hold."""
         return [Bond(*bond) for bond in self._raw.bonds()]
 
-    def damage(self, point: ArrayLike, radius: float, amount: float) -> list[Group]:
+    def damage(self, point: ArrayLike, radius: float, amount: float) -> list[ShardGroup]:
         """Bonds take `amount` at the point, and less to nothing at the radius; they break at 1. Returns what comes loose."""
-        return [Group(*group) for group in self._raw.damage(vector(point, "point"), radius, amount)]
+        return [ShardGroup(*group) for group in self._raw.damage(vector(point, "point"), radius, amount)]
 
-    def remove(self, shard: int) -> list[Group]:
+    def remove(self, shard: int) -> list[ShardGroup]:
         """Takes a shard out, an anchor too. Returns what comes loose without it."""
-        return [Group(*group) for group in self._raw.remove(_place(shard))]
+        return [ShardGroup(*group) for group in self._raw.remove(_place(shard))]

@@ -14,9 +14,9 @@ from ._shapes import Camera, Shape
 
 
 class Strike(NamedTuple):
-    """A cut that a swing has earned: `scene.cut(shape, only=number)`."""
+    """A cut that a swing has earned: `scene.cut(shape, only=object)`."""
 
-    number: int
+    object: int
     shape: Shape
 
 

@@ -69,7 +69,7 @@ mod _core {
         placed::Placed,
         saving::{dump, restore},
         scene::Scene,
-        search::Search,
+        search::{Search, Volume},
         shape::{Camera, Shape, Tool},
         structure::Structure,
         tracker::Tracker,

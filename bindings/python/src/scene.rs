@@ -87,8 +87,8 @@ type Limits = (Option<u32>, Option<usize>, f64, Option<usize>, Option<usize>);
 /// The new pieces, each with its number; and the findings.
 type Succession<'py> = (Vec<(usize, Piece)>, Findings<'py>);
 
-/// Why the object was left whole or its pieces were dropped; and the numbers that were retired, with why.
-type Losses = (Vec<&'static str>, Vec<(usize, &'static str)>);
+/// Why the object was left whole, why pieces were dropped, and the numbers that were retired, with why.
+type Losses = (Option<&'static str>, Vec<&'static str>, Vec<(usize, &'static str)>);
 
 fn name(reason: Reason) -> &'static str {
     match reason {
@@ -121,7 +121,7 @@ impl Scene {
         Self { world: self.world.clone() }
     }
 
-    fn add(&mut self, placed: &Placed, layers: u32, importance: f32) -> PyResult<usize> {
+    fn insert(&mut self, placed: &Placed, layers: u32, importance: f32) -> PyResult<usize> {
         let world = self.edit();
         let number = world.insert(placed)?;
         let object = world.scene.get_mut(world.id(number)?).map_err(refused)?;
@@ -196,12 +196,13 @@ impl Scene {
         let (mut scene, mut changes) = (this.borrow_mut(), Changes::new());
         let world = scene.edit();
         world.scene.commit(finished, &mut changes);
-        let reasons = changes.skipped().iter().map(|skip| skip.1).chain(changes.dropped().iter().map(|drop| drop.2));
+        let skipped = changes.skipped().first().map(|&(_, reason)| name(reason));
+        let dropped = changes.dropped().iter().map(|&(.., reason)| name(reason)).collect();
         let retire = |&(id, reason): &(ObjectId, Reason)| {
             let number = *world.members.iter().find(|(_, member)| member.0 == id)?.0;
             world.members.remove(&number).map(|_| (number, name(reason)))
         };
-        let losses = (reasons.map(name).collect(), changes.retired().iter().filter_map(retire).collect());
+        let losses = (skipped, dropped, changes.retired().iter().filter_map(retire).collect());
         let Some(cut) = changes.cuts().next() else { return Ok((None, losses)) };
         world.members.remove(&number);
         let enrol = |made: &meshblade::NewPiece| {

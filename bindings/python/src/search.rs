@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use meshblade::{Bounds, Capsule, Decal, Projector, SceneHit, SceneSearch, Sweep, Transform, Volume};
+use meshblade::{Bounds, Capsule, Decal, DecalBox, SceneHit, SceneSearch, Sweep, Transform};
 use numpy::IntoPyArray;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -91,7 +91,7 @@ impl Search {
         Ok(answers(py, count, threads, MISS, answer)?.into_flattened().into_pyarray(py))
     }
 
-    fn contains<'py>(&self, py: Python<'py>, points: Vectors<'py>, threads: usize) -> PyResult<Out<'py, bool>> {
+    fn is_inside<'py>(&self, py: Python<'py>, points: Vectors<'py>, threads: usize) -> PyResult<Out<'py, bool>> {
         let (count, point) = points.reader()?;
         Ok(answers(py, count, threads, false, |at| self.core().is_inside(point(at)))?.into_pyarray(py))
     }
@@ -120,16 +120,8 @@ impl Search {
         Ok(answers(py, count.min(other_count), threads, MISS, answer)?.into_flattened().into_pyarray(py))
     }
 
-    fn in_capsule<'py>(&self, py: Python<'py>, ends: [Vector; 2], radius: f64) -> PyResult<Out<'py, f64>> {
-        let capsule = Capsule::new(ends[0], ends[1], radius).map_err(refused)?;
-        Ok(self.rows(py, |hits| self.core().overlapping(capsule, hits)))
-    }
-
-    fn in_box<'py>(&self, py: Python<'py>, corners: [Vector; 2], columns: [[f64; 4]; 4]) -> PyResult<Out<'py, f64>> {
-        let extent = Bounds { min: corners[0], max: corners[1] };
-        let volume = Transform::from_columns(columns).and_then(|placement| Volume::cuboid(extent, &placement));
-        let volume = volume.map_err(refused)?;
-        Ok(self.rows(py, |hits| self.core().overlapping(volume, hits)))
+    fn overlapping<'py>(&self, py: Python<'py>, volume: &Volume) -> Out<'py, f64> {
+        self.rows(py, |hits| self.core().overlapping(volume.0, hits))
     }
 
     /// Two pixels are a box's corners, and more are a loop.
@@ -146,7 +138,7 @@ impl Search {
         Ok(self.rows(py, |hits| self.core().select(&lasso, hits)))
     }
 
-    fn touching(&self, py: Python<'_>, other: &Placed) -> Vec<usize> {
+    fn objects_touching(&self, py: Python<'_>, other: &Placed) -> Vec<usize> {
         py.detach(|| {
             let mut found = Vec::new();
             self.core().objects_touching(&other.mesh.search().placed(&other.to_world), &mut found);
@@ -156,15 +148,32 @@ impl Search {
 
     /// From a centre, a direction, up and a size: for each object that is drawn on, its number and the decal.
     fn decals(&self, frame: [Vector; 4], widest_angle: Option<f64>) -> PyResult<Vec<(usize, Placed)>> {
-        let projector = Projector::new(frame[0], frame[1], frame[2], frame[3]);
-        let projector = widest_angle.iter().fold(projector, |projector, angle| projector?.widest_angle(*angle));
+        let decal_box = DecalBox::new(frame[0], frame[1], frame[2], frame[3]);
+        let decal_box = widest_angle.iter().fold(decal_box, |decal_box, angle| decal_box?.widest_angle(*angle));
         let mut found = Vec::new();
-        self.core().decals(&projector.map_err(refused)?, &mut Decal::new(), |id, decal| {
+        self.core().decals(&decal_box.map_err(refused)?, &mut Decal::new(), |id, decal| {
             found.extend(
                 self.world.owner(id).map(|(number, _)| Ok((number, decal_mesh(&self.world.placed(number)?, decal)?))),
             );
         });
         found.into_iter().collect()
+    }
+}
+
+#[pyclass(frozen)]
+pub struct Volume(meshblade::Volume);
+
+#[pymethods]
+impl Volume {
+    #[staticmethod]
+    fn capsule(ends: [Vector; 2], radius: f64) -> PyResult<Self> {
+        Ok(Self(Capsule::new(ends[0], ends[1], radius).map_err(refused)?.into()))
+    }
+
+    #[staticmethod]
+    fn cuboid(corners: [Vector; 2], columns: [[f64; 4]; 4]) -> PyResult<Self> {
+        let (extent, placement) = (Bounds { min: corners[0], max: corners[1] }, Transform::from_columns(columns));
+        placement.and_then(|placement| meshblade::Volume::cuboid(extent, &placement)).map(Self).map_err(refused)
     }
 }
 

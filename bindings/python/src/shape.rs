@@ -114,7 +114,7 @@ impl Tool {
     fn ready_made(kind: &str, sizes: Vector) -> PyResult<Self> {
         let tool = match kind {
             "ball" => meshblade::Tool::ball(sizes[0]),
-            "box" => meshblade::Tool::cuboid(sizes),
+            "cuboid" => meshblade::Tool::cuboid(sizes),
             "cylinder" => meshblade::Tool::cylinder(sizes[0], sizes[1]),
             "cone" => meshblade::Tool::cone(sizes[0], sizes[1]),
             _ => meshblade::Tool::capsule(sizes[0], sizes[1]),

@@ -1,6 +1,6 @@
 //! Shards that hold to one another until their bonds break.
 
-use meshblade::{Bond, Group};
+use meshblade::{Bond, ShardGroup};
 use pyo3::prelude::*;
 
 use crate::cut::{BondFields, bond_fields};
@@ -13,8 +13,8 @@ pub struct Structure(pub meshblade::Structure);
 /// Each group's shards, volume, centre and inertia.
 type Groups = Vec<(Vec<usize>, f64, [f64; 3], [[f64; 3]; 3])>;
 
-fn groups(loose: meshblade::Result<Vec<Group>>) -> PyResult<Groups> {
-    let fields = |Group { shards, mass, .. }: Group| (shards, mass.volume(), mass.center(), mass.inertia());
+fn groups(loose: meshblade::Result<Vec<ShardGroup>>) -> PyResult<Groups> {
+    let fields = |ShardGroup { shards, mass, .. }: ShardGroup| (shards, mass.volume(), mass.center(), mass.inertia());
     Ok(loose.map_err(refused)?.into_iter().map(fields).collect())
 }
 

@@ -17,6 +17,7 @@ from PIL import Image
 ROOT = Path(__file__).parents[3]
 HERE = Path(__file__).parent
 BOX = trimesh.creation.box()
+ROUND_TRIPS = [(pickle.dumps, pickle.loads), (meshblade.save_bytes, meshblade.restore)]
 CUBE = Mesh(BOX.vertices, BOX.faces, uvs=BOX.vertices[:, :2] + 0.5, name="cube")
 X, Y = [1, 0, 0], [0, 1, 0]
 
@@ -155,10 +156,10 @@ def slit_piece():
     return half.cut(Shape.stroke([[0, 2, -2], [0, 0.5, -2]], [[0, 2, 2], [0, 0.5, 2]]))[0]
 
 
-@pytest.mark.parametrize("module", [pickle, meshblade])
-def test_a_restored_piece_has_its_caps_slits_and_materials_and_cuts_to_the_same_bits(module, tmp_path):
+@pytest.mark.parametrize(("save", "restore"), ROUND_TRIPS)
+def test_a_restored_piece_has_its_caps_slits_and_materials_and_cuts_to_the_same_bits(save, restore, tmp_path):
     piece = slit_piece()
-    again = module.loads(module.dumps(piece))
+    again = restore(save(piece))
     assert_array_equal(again.is_cap, piece.is_cap)
     assert_array_equal(again.uvs, piece.uvs)
     ours, theirs = (mesh.cut([0, 0.6, 0], Y, islands=True) for mesh in [again, piece])
@@ -174,7 +175,7 @@ def test_pieces_are_pickled_together_with_their_findings():
     assert len(pickle.dumps(shards)) < 5 * len(pickle.dumps(shards[0]))
     crate = textured_box()
     assert pickle.loads(pickle.dumps(crate)).to_trimesh().visual.material.name == "crate"
-    assert meshblade.loads(meshblade.dumps(crate)).materials == ["crate"]
+    assert meshblade.restore(meshblade.save_bytes(crate)).materials == ["crate"]
 
 
 def game():
@@ -195,9 +196,9 @@ def assert_is_the_game(scene, structure, cube):
     assert len(scene) == 4
 
 
-@pytest.mark.parametrize("module", [pickle, meshblade])
-def test_a_game_goes_on(module):
-    assert_is_the_game(*module.loads(module.dumps(game())))
+@pytest.mark.parametrize(("save", "restore"), ROUND_TRIPS)
+def test_a_game_goes_on(save, restore):
+    assert_is_the_game(*restore(save(game())))
 
 
 def test_what_each_version_stored_opens_whole():
@@ -206,15 +207,15 @@ def test_what_each_version_stored_opens_whole():
     piece = pickle.loads((HERE / "piece-1.pickle").read_bytes())
     assert (piece.name, piece.sides, piece.volume) == ("box", ("front",), pytest.approx(0.25))
     assert piece.attributes["heat"].max() == 1 and piece.uvs.shape == (len(piece.vertices), 2)
-    scene, structure = meshblade.loads((ROOT / "crates/meshblade/tests/core/saved-1.bin").read_bytes())
+    scene, structure = meshblade.restore((ROOT / "crates/meshblade/tests/core/saved-1.bin").read_bytes())
     assert (len(scene), len(structure.bonds)) == (7, 5)
 
 
 def test_damaged_bytes_are_an_error():
-    data = meshblade.dumps(CUBE)
+    data = meshblade.save_bytes(CUBE)
     for damaged, cause in [(data[:-1], "cut short"), (data[:99] + b"?" + data[100:], "damaged"), (b"", "empty")]:
         with pytest.raises(ValueError, match=cause):
-            meshblade.loads(damaged)
+            meshblade.restore(damaged)
 
 
 def test_what_a_clip_posed_is_saved_where_it_is(puppet, tmp_path):
@@ -252,22 +253,22 @@ def test_a_caps_texture_is_upright_on_any_mesh_that_has_uvs(tmp_path):
 
 def test_insides_add_up_and_survive_a_join_and_a_save(tmp_path):
     crate = textured_box().transformed(trimesh.transformations.translation_matrix([0, 3, 0]))
-    model = meshblade.join([crate.with_insides({"crate": "red"}), CUBE])
-    model = meshblade.loads(meshblade.dumps(model)).with_insides({"cube": "blue"})
+    model = meshblade.build_model([crate.with_insides({"crate": "red"}), CUBE])
+    model = meshblade.restore(meshblade.save_bytes(model)).with_insides({"cube": "blue"})
     meshblade.save(tmp_path / "a.glb", model.cut([0, 0, 0], X)[0])
     assert [name for name, _ in drawn_with(tmp_path / "a.glb")["model"]] == ["crate", "red", "blue"]
 
 
 def test_restored_things_are_whole_and_share_their_materials(tmp_path):
     shards = sample("watermelon").cut(Shape.cells(4))
-    again = meshblade.loads(meshblade.dumps(shards))
+    again = meshblade.restore(meshblade.save_bytes(shards))
     assert Structure(again).bonds == shards.bonds
     assert_array_equal(again.outlines[0].points, shards.outlines[0].points)
     meshblade.save(tmp_path / "a.glb", Scene(pickle.loads(pickle.dumps(list(shards)))))
     assert (tmp_path / "a.glb").read_bytes().count(b'"rind"') == 1
 
     scene = Scene(CUBE)
-    restored, _ = meshblade.loads(meshblade.dumps([scene, CUBE]))
-    assert restored.add(CUBE) == scene.add(CUBE) and scene[scene.pick([0, 0.1, 9], [0, 0, -1]).mesh] is CUBE
+    restored, _ = meshblade.restore(meshblade.save_bytes([scene, CUBE]))
+    assert restored.insert(CUBE) == scene.insert(CUBE) and scene[scene.pick([0, 0.1, 9], [0, 0, -1]).mesh] is CUBE
     odd = pickle.loads(pickle.dumps(Mesh(BOX.vertices, BOX.faces, attributes={("a", 1): np.ones(8)}, name=3)))
     assert (odd.name, list(odd.attributes)) == (3, [("a", 1)])

@@ -6,7 +6,7 @@ import meshblade
 import numpy as np
 import pytest
 import trimesh
-from meshblade import Camera, Limits, Mesh, Scene, Shape, Structure, Tool, Tracker
+from meshblade import Camera, Limits, Mesh, Scene, Shape, Structure, Tool, Tracker, Volume
 from numpy.testing import assert_allclose, assert_array_equal
 
 KIT = Path(__file__).parents[3] / "crates/meshblade-testkit"
@@ -28,14 +28,14 @@ def test_models_tools_strokes_shatters_saves_colliders_and_distances_give_rusts_
     lines = [line.split() for name in ["portable", "portable-tools"] for line in (KIT / f"{name}.txt").open()]
     given = {name: np.array(numbers, float) for name, *numbers in lines if name != "#"}
     knot = Mesh(given["positions"].reshape(-1, 3), given["indices"].reshape(-1, 3), uvs=given["uvs"].reshape(-1, 2))
-    mesh = meshblade.join([knot, knot.transformed(trimesh.transformations.translation_matrix(given["shift"]))])
+    mesh = meshblade.build_model([knot, knot.transformed(trimesh.transformations.translation_matrix(given["shift"]))])
     edges, (count, seed), arrays = given["stroke"].reshape(-1, 2, 3), given["cells"].astype(int), []
     ball = Tool.ball(given["ball"][0]).at(given["ball"][1:])
     for shape in [ball, Shape.stroke(edges[:, 0], edges[:, 1]), Shape.cells(count, seed=seed)]:
         pieces = mesh.cut(shape, cap_uv=1)
         arrays += [array for piece in pieces for array in [piece.vertices, piece.faces]]
         arrays.append(np.float32([bond.area for bond in pieces.bonds]))
-        mesh = meshblade.loads(meshblade.dumps(pieces[0]))
+        mesh = meshblade.restore(meshblade.save_bytes(pieces[0]))
     arrays += [hull.vertices for hull in mesh.colliders(int(given["colliders"][0]))]
     arrays.append(np.float32(mesh.signed_distance(given["points"].reshape(-1, 3))))
     digest = 2166136261
@@ -45,7 +45,7 @@ def test_models_tools_strokes_shatters_saves_colliders_and_distances_give_rusts_
 
 
 def test_each_tool_takes_its_own_volume():
-    tools = [Tool.ball(0.25), Tool.box([0.1, 0.2, 0.5]), Tool.cylinder(0.2, 0.5), Tool.cone(0.2, 0.5)]
+    tools = [Tool.ball(0.25), Tool.cuboid([0.1, 0.2, 0.5]), Tool.cylinder(0.2, 0.5), Tool.cone(0.2, 0.5)]
     shapes = [tool.at([0, 0, 0]) for tool in [*tools, Tool.capsule(0.2, 0.2)]] + [Tool(at(0.75)).placed()]
     taken = [1 - CUBE.cut(shape, keep="front")[0].volume for shape in shapes]
     assert_allclose(taken, [0.065, 0.01, 0.062, 0.021, 0.057, 0.25], atol=0.003)
@@ -70,7 +70,7 @@ def test_contact_and_through_only():
 def test_a_model_keeps_what_floats_and_gives_its_parts_insides():
     cherry = at(0.3, 1.2)
     cherry.name = "cherry"
-    cake = meshblade.join([CUBE, cherry], name="cake")
+    cake = meshblade.build_model([CUBE, cherry], name="cake")
     assert cake.parts == ["cube", "cherry"] and volumes(cake.cut([0, 0, 0], [0, 1, 0], islands=True)) == [1.5, 0.5]
     colors = cake.with_insides({"cherry": "red"}).cut([0, 0, 0], X)[0].to_trimesh().visual.face_colors
     assert [255, 0, 0, 255] in colors.tolist()
@@ -82,7 +82,7 @@ def test_a_pillar_falls_when_its_foot_is_shot_away():
     shards = CUBE.cut(Shape.seeds([[0, -0.4, 0], [0, 0, 0], [0, 0.4, 0]]))
     pillar = Structure(shards, anchors=[0])
     assert [shard.cell for shard in shards] == [0, 1, 2] and pillar.damage([0, -0.2, 0], 0.1, 0.6) == []
-    (fallen,) = meshblade.loads(meshblade.dumps(pillar)).damage([0, -0.2, 0], 0.1, 0.6)
+    (fallen,) = meshblade.restore(meshblade.save_bytes(pillar)).damage([0, -0.2, 0], 0.1, 0.6)
     assert (fallen.shards, fallen.volume) == ([1, 2], pytest.approx(0.7)) and pillar.holds(1) and len(pillar.bonds) == 2
     crater = CUBE.cut(Shape.cells(20, impact=[0.5, 0.5, 0.5], radius=0.3))
     assert sum(piece.volume for piece in crater) == pytest.approx(1) and crater[-1].volume > 0.8
@@ -90,16 +90,16 @@ def test_a_pillar_falls_when_its_foot_is_shot_away():
 
 def test_a_scene_has_layers_and_limits_and_says_what_they_did():
     scene = Scene(CUBE, limits=Limits(max_pieces=3, max_times_cut=2, min_volume=0.05))
-    far = scene.add(at(0, 5), layers=2)
+    far = scene.insert(at(0, 5), layers=2)
     before = scene.pick([9, 0.1, 0.2], [-1, 0, 0])
     changes = scene.cut([0.25, 0, 0], X, layers=1)
     assert (list(scene), list(changes.added), volumes(changes.cuts[0])) == ([far, 2, 3], [2, 3], [0.25, 0.75])
     assert (before.mesh, before.point[0], scene.pick([9, 0.1, 0.2], [-1, 0, 0]).mesh) == (0, 0.5, 2)
-    assert scene.on(2).pick([0.1, -9, 0.2], [0, 1, 0]).mesh == far
+    assert scene.search(2).pick([0.1, -9, 0.2], [0, 1, 0]).mesh == far
 
     changes = scene.cut([0, 0, 0.4], [0, 0, 1])
-    assert volumes(scene.values()) == [0.9, 0.225, 0.675] and (2, "min_volume") in changes.limited
-    assert [reason for _, reason in scene.cut([0, 0, 0], [0, 1, 0]).limited] == ["max_times_cut"] * 2
+    assert volumes(scene.values()) == [0.9, 0.225, 0.675] and (2, "min_volume") in changes.dropped
+    assert list(scene.cut([0, 0, 0], [0, 1, 0]).skipped.values()) == ["max_times_cut"] * 2
     number = next(iter(scene))
     scene[number] = scene[number].transformed(np.diag([3, 1, 1, 1]))
     assert scene.pick([9, 5.1, 0.2], [-1, 0, 0]).distance == pytest.approx(7.5)
@@ -114,7 +114,7 @@ def test_queries_agree_with_a_boxs_formula():
     distance = np.linalg.norm(beyond.clip(0), axis=-1) + beyond.max(-1).clip(None, 0)
     for subject in [at(0.25), Scene([at(50), at(0.25)])]:
         assert_allclose(subject.signed_distance(points), distance, atol=1e-6)
-        assert_array_equal(subject.contains(points), distance < 0)
+        assert_array_equal(subject.is_inside(points), distance < 0)
         nearest = subject.nearest(points, max_distance=0.5)
         assert_array_equal(nearest.hit, np.abs(distance) <= 0.5)
         assert_allclose(
@@ -127,8 +127,10 @@ def test_sweeps_overlaps_selections_and_decals():
     scene = Scene([CUBE, at(0.9), at(5)])
     touch = scene.sweep([[8, 0, 0], [8, -3, 0]], [-1, 0, 0], 1, axis=[0, 1, 0])
     assert_allclose([touch.distance, touch.mesh, touch.normal[0, :2]], [[1.5, np.inf], [2, -1], [1, 0]])
-    assert scene.in_ball([6, 0, 0], 0.6).mesh.tolist() == [2, 2] and scene.in_ball([9, 9, 9], 1).distance.size == 0
-    assert set(scene.in_box([-1, -1, -1], [1, 1, 1]).mesh) == {0, 1} and scene.touching(at(4.5, 0.1)) == [2]
+    assert scene.overlapping(Volume.capsule([6, 0, 0], [9, 0, 0], 0.6)).mesh.tolist() == [2, 2]
+    assert scene.overlapping(Volume.ball([9, 9, 9], 1)).distance.size == 0
+    assert set(scene.overlapping(Volume.cuboid([-1, -1, -1], [1, 1, 1])).mesh) == {0, 1}
+    assert scene.objects_touching(at(4.5, 0.1)) == [2]
     assert scene.select(EYE, [[280, 280], [310, 320]], visible_only=True).mesh.tolist() == [0, 0]
     ((number, decal),) = scene.decals([5, 0, 0.5], [0, 0, -1], [0.5, 0.5, 0.5]).items()
     assert number == 2 and decal.area == pytest.approx(0.25)
@@ -162,7 +164,7 @@ def test_a_swing_strikes_once(curved):
         (lambda: CUBE.posed("walk", 0), ValueError, "loaded from a file"),
         (lambda: Scene(CUBE).cut(X, X, iland=True), TypeError, "iland"),
         (lambda: Scene(limits=Limits(max_pieces=-1)), ValueError, "0 or more"),
-        (lambda: meshblade.join([]), ValueError, "at least one"),
+        (lambda: meshblade.build_model([]), ValueError, "at least one"),
     ],
 )
 def test_bad_input_names_its_cause(fault, kind, cause):

@@ -50,12 +50,12 @@ export class Physics {
   }
 
   addPiece(piece: Piece, isHeld: boolean): void {
-    const { mass, center, inertia, inertiaRotation, velocity, angularVelocity, colliders } = piece.cut.body;
+    const { mass, center, moments, rotation, linear, angular, colliders } = piece.cut.body;
     const heavier = Math.max(1, LEAST_MASS / mass);
-    const moments = inertia.clone().multiplyScalar(heavier).addScalar(0.002 * mass * heavier);
-    const kind = isHeld ? RAPIER.RigidBodyDesc.fixed() : RAPIER.RigidBodyDesc.dynamic().setLinvel(...velocity.toArray()).setAngvel(angularVelocity);
+    const steadied = moments.clone().multiplyScalar(heavier).addScalar(0.002 * mass * heavier);
+    const kind = isHeld ? RAPIER.RigidBodyDesc.fixed() : RAPIER.RigidBodyDesc.dynamic().setLinvel(...linear.toArray()).setAngvel(angular);
     const placed = kind.setTranslation(...piece.position.toArray()).setRotation(piece.quaternion).setSoftCcdPrediction(0.3);
-    const body = this.#world.createRigidBody(placed.setAdditionalMassProperties(mass * heavier, center, moments, inertiaRotation));
+    const body = this.#world.createRigidBody(placed.setAdditionalMassProperties(mass * heavier, center, steadied, rotation));
     colliders(mass > 0.05 && !isHeld ? 4 : 1).forEach((points) => this.#addHull(body, points));
     this.#bodies.set(piece, body);
     this.#setGroups(piece, isHeld ? HELD : SOLID);

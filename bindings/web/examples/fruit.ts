@@ -6,14 +6,14 @@ import type { Camera, Material, Object3D } from 'three';
 export function fruitGame(scene: Object3D, camera: Camera, canvas: HTMLElement) {
   const [world, bodies] = [new RAPIER.World({ x: 0, y: -9.81, z: 0 }), new Map<Object3D, RAPIER.RigidBody>()];
   const onPiece = (piece: Piece) => {
-    const { mass, center, inertia, inertiaRotation, velocity, angularVelocity, colliders } = piece.cut.body;
-    const moving = RAPIER.RigidBodyDesc.dynamic().setLinvel(...velocity.toArray()).setAngvel(angularVelocity);
+    const { mass, center, moments, rotation, linear, angular, colliders } = piece.cut.body;
+    const moving = RAPIER.RigidBodyDesc.dynamic().setLinvel(...linear.toArray()).setAngvel(angular);
     const placed = moving.setTranslation(...piece.position.toArray()).setRotation(piece.quaternion);
-    bodies.set(piece, world.createRigidBody(placed.setAdditionalMassProperties(mass, center, inertia, inertiaRotation)));
+    bodies.set(piece, world.createRigidBody(placed.setAdditionalMassProperties(mass, center, moments, rotation)));
     for (const points of colliders()) world.createCollider(RAPIER.ColliderDesc.convexHull(points)!.setDensity(0), bodies.get(piece));
   };
   const onRemove = (object: Object3D) => (world.removeRigidBody(bodies.get(object)!), bodies.delete(object));
-  const slicer = new Slicer(scene, { maxPieces: 60, minVolume: 1e-4, speed: 1, onPiece, onRemove });
+  const slicer = new Slicer(scene, { maxPieces: 60, minVolume: 1e-4, pushSpeed: 1, onPiece, onRemove });
   slicer.listen(canvas, camera);
 
   const toss = (fruit: Object3D, capMaterial: Material) => {

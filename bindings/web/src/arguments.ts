@@ -82,7 +82,7 @@ export interface SceneSettings {
   /** Moves the origin of each rigid piece to its centre of mass. */
   centerPivots?: boolean;
   /** Of a skinned mesh's pieces only the largest goes on animating, as its stump. The others become rigid. */
-  freeLimbs?: boolean;
+  dropsLimbs?: boolean;
 }
 
 export function optionNumbers(options: CutOptions & SceneSettings): Float64Array {
@@ -90,7 +90,7 @@ export function optionNumbers(options: CutOptions & SceneSettings): Float64Array
   const gap = typeof bridge === 'number' ? bridge : [-Infinity, 0, Infinity][choice(bridge, ['short', 'never', 'always'], 'bridge')];
   const keep = choice(options.keep, [undefined, 'front', 'back'], 'keep');
   const flag = (value: boolean | undefined) => Number(value ?? false);
-  const ofScene = [layers >>> 0, flag(options.centerPivots), flag(options.freeLimbs)];
+  const ofScene = [layers >>> 0, flag(options.centerPivots), flag(options.dropsLimbs)];
   const cap = (options.cap ?? true) ? capNumbers(options) : [];
   return new Float64Array([flag(options.islands), flag(options.throughOnly), keep, weld, contact, gap, ...ofScene, ...cap]);
 }

@@ -1,11 +1,11 @@
-export { type Body, type Cut, type Launch, Mesh, type Motion, type Piece } from './mesh.js';
+export { type Cut, Mesh, type Motion, type ParentBody, type Piece, type PieceBody } from './mesh.js';
 export { buildModel, type Model, type Rig } from './model.js';
 export { type Build, init, memoryBytes, releaseMemory } from './runtime.js';
 export { restore, save, type Saved } from './save.js';
 export { type Changes, type Limits, type NewPiece, type ObjectState, type Reason, Scene, type SceneCutOptions, type SceneObject } from './scene.js';
-export type { Capsule, Choice, Decal, Projector, SceneHit, Search, Touch, Volume } from './search.js';
+export type { Capsule, Choice, Decal, DecalBox, SceneHit, Search, Touch, Volume } from './search.js';
 export { type PreparedShape, Tool } from './shapes.js';
 export { isStroke } from './strokes.js';
-export { type Group, Structure } from './structure.js';
+export { type ShardGroup, Structure } from './structure.js';
 export { type Strike, Tracker, type TrackerOptions } from './tracker.js';
 export type * from './types.js';

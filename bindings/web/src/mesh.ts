@@ -26,20 +26,20 @@ export interface Cut extends Omit<Findings, 'bonds'> {
 export interface Motion {
   /** Its centre of mass, and the velocity of that. */
   center: Vec3;
-  velocity: Vec3;
-  angularVelocity: Vec3;
+  linear: Vec3;
+  angular: Vec3;
 }
 
 /** What a physics engine needs to set a piece going. */
-export interface Body extends Motion, Pick<Mass, 'moments' | 'rotation'> {
+export interface PieceBody extends Motion, Pick<Mass, 'moments' | 'rotation'> {
   mass: number;
 }
 
-/** What a piece inherits from the body that was cut. It leaves along its `push`, with this much more `speed`. */
-export interface Launch extends Partial<Motion> {
+/** What a piece inherits from the body that was cut. It leaves along its `push`, with this much more `pushSpeed`. */
+export interface ParentBody extends Partial<Motion> {
   density?: number;
   push?: Vec3;
-  speed?: number;
+  pushSpeed?: number;
 }
 
 /** Triangles that are ready to be picked and cut. It never changes, and it holds wasm memory until `dispose()`. */
@@ -130,12 +130,12 @@ export class Mesh extends Handle<RawMesh> {
   }
 
   /** Its mass, inertia and inherited motion, as a matrix places it. */
-  body(launch: Launch = {}, matrix: ArrayLike<number> = []): Body {
-    checkNames(launch, ['density', 'center', 'velocity', 'angularVelocity', 'push', 'speed']);
-    const vectors = [launch.center, launch.velocity, launch.angularVelocity, launch.push].map((vector) => vector ?? [0, 0, 0]);
-    const reader = new Reader(this.raw.body(doubles(matrix, 'matrix'), launch.density ?? 1, points(...vectors), launch.speed ?? 0));
+  body(parent: ParentBody = {}, matrix: ArrayLike<number> = []): PieceBody {
+    checkNames(parent, ['density', 'center', 'linear', 'angular', 'push', 'pushSpeed']);
+    const vectors = [parent.center, parent.linear, parent.angular, parent.push].map((vector) => vector ?? [0, 0, 0]);
+    const reader = new Reader(this.raw.body(doubles(matrix, 'matrix'), parent.density ?? 1, points(...vectors), parent.pushSpeed ?? 0));
     const inertia = { mass: reader.next(), moments: reader.vector(), rotation: reader.quaternion() };
-    return { ...inertia, center: reader.vector(), velocity: reader.vector(), angularVelocity: reader.vector() };
+    return { ...inertia, center: reader.vector(), linear: reader.vector(), angular: reader.vector() };
   }
 
   /** The corners of at most `limit` convex hulls that together cover it. A convex mesh gets one. */

@@ -42,10 +42,10 @@ export interface ObjectState {
 
 export interface SceneObject extends ObjectState {
   /** It places the mesh as exported about its pivot. */
-  matrix: Float64Array;
+  transform: Float64Array;
   pivot: Vec3;
   isPiece: boolean;
-  /** It is the body that was left when a cut freed its limbs. */
+  /** It is the body that was left when its limbs came off. */
   isStump: boolean;
 }
 
@@ -53,7 +53,7 @@ export interface NewPiece extends Place {
   object: number;
   /** In the world. */
   mass: Mass;
-  /** For a freed limb, the joint that carried most of it. */
+  /** For a limb that came off, the joint that carried most of it. */
   joint: number | undefined;
 }
 
@@ -73,7 +73,7 @@ export interface SceneCutOptions extends CutOptions, SceneSettings, Choice {}
 
 /** @internal */
 export const LIMITS = ['maxTimesCut', 'maxVertices', 'minVolume', 'maxPieces', 'maxTriangles'] as const;
-const OPTIONS = [...CUT_OPTIONS, 'layers', 'only', 'centerPivots', 'freeLimbs'];
+const OPTIONS = [...CUT_OPTIONS, 'layers', 'only', 'centerPivots', 'dropsLimbs'];
 
 function readChanges(reader: Reader): Changes {
   const piece = (): NewPiece => ({ object: reader.next(), ...reader.place(), mass: reader.mass(), joint: reader.optional() });
@@ -121,7 +121,7 @@ export class Scene extends Handle<RawScene> {
 
   get(object: number): SceneObject {
     const reader = new Reader(this.raw.describe(object));
-    const placement = { matrix: reader.take(16), pivot: reader.vector(), isPiece: reader.next() > 0, isStump: reader.next() > 0 };
+    const placement = { transform: reader.take(16), pivot: reader.vector(), isPiece: reader.next() > 0, isStump: reader.next() > 0 };
     return { ...placement, layers: reader.next(), visible: reader.next() > 0, importance: reader.next(), tag: reader.next() };
   }
 
@@ -138,8 +138,8 @@ export class Scene extends Handle<RawScene> {
   }
 
   /** Moves an object. The matrix places its pivot. */
-  setMatrix(object: number, matrix: ArrayLike<number>): void {
-    this.raw.set_matrix(object, doubles(matrix, 'matrix'));
+  setTransform(object: number, matrix: ArrayLike<number>): void {
+    this.raw.set_transform(object, doubles(matrix, 'matrix'));
   }
 
   /** As `Mesh.posed`. */

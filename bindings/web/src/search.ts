@@ -43,7 +43,7 @@ export interface Touch {
 }
 
 /** A box about `center` that throws a picture along `direction`. Its size is a width, a height and a depth. */
-export interface Projector<Point = Vector> {
+export interface DecalBox<Point = Vector> {
   center: Point;
   direction: Point;
   up?: Point;
@@ -149,8 +149,8 @@ export class Search {
     return this.#hits((scene, choice) => scene.select(choice, cameraNumbers(camera, camera.size, pixels), visibleOnly));
   }
 
-  /** For each object that a projector draws on, the triangles under it. */
-  decals({ center, direction, up = [0, 1, 0], size, widestAngle }: Projector): Decal[] {
+  /** For each object that a decal box draws on, the triangles under it. */
+  decals({ center, direction, up = [0, 1, 0], size, widestAngle }: DecalBox): Decal[] {
     if (!((widestAngle ?? 0) >= 0)) throw new RangeError('widestAngle must be 0 or more');
     return lending(this.#ask((scene, choice) => scene.decals(choice, points(center, direction, up, size), widestAngle ?? -1)), (decals) => {
       const reader = new Reader(decals.describe());

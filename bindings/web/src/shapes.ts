@@ -21,7 +21,7 @@ export class Tool extends Handle<RawTool> {
     return new Tool(() => RawTool.ready_made(0, radius, 0, 0));
   }
 
-  static box(width: number, height: number, depth: number): Tool {
+  static cuboid(width: number, height: number, depth: number): Tool {
     return new Tool(() => RawTool.ready_made(1, width, height, depth));
   }
 

@@ -7,12 +7,12 @@ import type { Bond, Mass } from './types.js';
 import { RawShards, type RawStructure } from './wasm/raw.js';
 
 /** Shards that have come loose, and still hold to one another. */
-export interface Group {
+export interface ShardGroup {
   shards: number[];
   mass: Mass;
 }
 
-function readGroups(numbers: Float64Array): Group[] {
+function readGroups(numbers: Float64Array): ShardGroup[] {
   const reader = new Reader(numbers);
   return reader.list(() => ({ shards: reader.list(() => reader.next()), mass: reader.mass() }));
 }
@@ -48,12 +48,12 @@ export class Structure extends Handle<RawStructure> {
   }
 
   /** Bonds take `amount` at the point, and less to nothing at the radius; they break at 1. Returns what comes loose. */
-  damage(point: ArrayLike<number>, radius: number, amount: number): Group[] {
+  damage(point: ArrayLike<number>, radius: number, amount: number): ShardGroup[] {
     return readGroups(this.raw.damage(points(point), radius, amount));
   }
 
   /** Takes a shard out. Returns what comes loose without it. */
-  remove(shard: number): Group[] {
+  remove(shard: number): ShardGroup[] {
     return readGroups(this.raw.remove(shard));
   }
 }

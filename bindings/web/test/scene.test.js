@@ -25,7 +25,7 @@ test('a game that Rust saved in version 1 opens', () => {
 });
 
 test('each ready-made tool takes its own volume, and a path cuts where it passes', () => {
-  const tools = [Tool.ball(0.25), Tool.box(0.1, 0.2, 0.5), Tool.cylinder(0.2, 0.5), Tool.cone(0.2, 0.5), Tool.capsule(0.2, 0.2), Tool.from(cube)];
+  const tools = [Tool.ball(0.25), Tool.cuboid(0.1, 0.2, 0.5), Tool.cylinder(0.2, 0.5), Tool.cone(0.2, 0.5), Tool.capsule(0.2, 0.2), Tool.from(cube)];
   assertNear(tools.map((tool) => 1 - volume(cube.cut({ tool, at: tool === tools[5] ? [0.75, 0, 0] : undefined }, { keep: 'front' }).pieces[0])), [0.065, 0.01, 0.062, 0.021, 0.057, 0.25], 0.003);
   const vee = [[-0.1, 0.5], [0, 0], [0.1, 0.5]];
   assert.deepEqual(cube.cut({ ...camera, path: vee }).pieces.map((piece) => volume(piece) < 0.1).sort(), [false, true]);

@@ -72,7 +72,7 @@ test('a misspelt option is an error, on a miss too', () => {
 test('tools, strokes and cells cut meshes of three.js', () => {
   const [mesh, drill] = [box(), box('', 0.2, 0.2, 2).translateX(0.1)];
   assert.deepEqual(volumes(slice(mesh, { tool: drill }, { keep: 'front' })), [0.96]);
-  assert.deepEqual(volumes(slice(box('', 1, 1, 3), { tool: Tool.box(0.1, 9, 0.1), at: vector(0, 0, 0), along: vector(0, 0, 2) }, { keep: 'back' })), [0.03]);
+  assert.deepEqual(volumes(slice(box('', 1, 1, 3), { tool: Tool.cuboid(0.1, 9, 0.1), at: vector(0, 0, 0), along: vector(0, 0, 2) }, { keep: 'back' })), [0.03]);
   assert.deepEqual(volumes(slice(mesh, { edges: [[-1, 0], [0, 0], [0, 1]].map(([x, y]) => [vector(x, y, -1), vector(x, y, 1)]) })).sort(), [0.25, 0.75]);
   assert.equal(slice(mesh, { camera: eye(), path: [{ x: -0.1, y: 0.5 }, { x: 0, y: 0 }, { x: 0.1, y: 0.5 }] }).length, 2);
   const shards = slice(mesh, { cells: 12, impact: vector(0.5, 0.5, 0.5), radius: 0.4 });
@@ -81,7 +81,7 @@ test('tools, strokes and cells cut meshes of three.js', () => {
 });
 
 test("a piece's body is in its own space and scale, and inherits motion", () => {
-  const { slicer } = game({ density: 10, speed: 1 });
+  const { slicer } = game({ density: 10, pushSpeed: 1 });
   const mesh = box();
   mesh.scale.set(4, 1, -2);
   slicer.add(mesh).update(0.1);
@@ -89,10 +89,10 @@ test("a piece's body is in its own space and scale, and inherits motion", () => 
   mesh.rotation.z = Math.PI / 2;
   slicer.update(0.5);
   const [top] = slicer.cut(plane(0, 1, 0, 1.5));
-  const { mass, center, inertia, inertiaRotation, velocity, angularVelocity, colliders } = top.cut.body;
-  assertNear([top.position, mass, center, velocity, angularVelocity], [0, 2, 0, 20, 0, 0, 0, -1.5 * Math.PI, 2, 0, 0, 0, Math.PI]);
-  const axes = [vector(1, 0, 0), vector(0, 1, 0), vector(0, 0, 1)].map((axis) => axis.applyQuaternion(inertiaRotation));
-  assertNear(inertia.getComponent(axes.findIndex((axis) => Math.abs(axis.z) > 0.99)), 40 / 12);
+  const { mass, center, moments, rotation, linear, angular, colliders } = top.cut.body;
+  assertNear([top.position, mass, center, linear, angular], [0, 2, 0, 20, 0, 0, 0, -1.5 * Math.PI, 2, 0, 0, 0, Math.PI]);
+  const axes = [vector(1, 0, 0), vector(0, 1, 0), vector(0, 0, 1)].map((axis) => axis.applyQuaternion(rotation));
+  assertNear(moments.getComponent(axes.findIndex((axis) => Math.abs(axis.z) > 0.99)), 40 / 12);
   for (const limit of [1, 4]) assertNear(new THREE.Box3().setFromArray(colliders(limit)[0]).max, [0.5, 0.5, 1]);
 });
 
@@ -168,7 +168,7 @@ function play({ slicer, root }) {
 test('a wall stands, takes a hole, and falls when its bonds break', () => {
   const held = level();
   play(held);
-  const [holed] = held.slicer.cut({ tool: Tool.box(0.1, 0.1, 2), at: vector(0, 0, 5) }, { keep: 'front' });
+  const [holed] = held.slicer.cut({ tool: Tool.cuboid(0.1, 0.1, 2), at: vector(0, 0, 5) }, { keep: 'front' });
   assert.deepEqual([held.log, held.slicer.damage(vector(0, -0.5, 5), 0.3, 0.6)], [['pillar cut', 'pillar cut'], []]);
   const [fallen] = held.slicer.damage(vector(0, -0.5, 5), 0.3, 0.6);
   assert.deepEqual([volumes(fallen), fallen[0], held.log.at(-1)], [[0.99, 1], holed, '2 loose']);
@@ -208,8 +208,8 @@ test('searches find objects as posed, and a decal follows its bone', () => {
   forearm.position.y = 1;
   const search = slicer.search();
   assertNear([search.nearest(vector(2, 3, 0)).point.y, search.signedDistance(vector(0, 0, -5)), search.sweep(new THREE.Sphere(vector(0, 0, -9), 1), vector(0, 0, 1)).distance], [1.25, -0.5, 2.5]);
-  assert.deepEqual([search.pick(new THREE.Ray(vector(0.1, 0, -9), vector(0, 0, 2))).object, search.isInside(vector(0, 0, 5)), search.touching(crate)], [crate, true, []]);
-  assert.deepEqual([search.overlapping(new THREE.Box3(vector(-1, -1, -9), vector(1, 1, 1))), search.select(eye(), [{ x: 480, y: 150 }, { x: 560, y: 250 }], SIZE)].map(names), [['knight', 'crate'], ['knight', 'pillar']]);
+  assert.deepEqual([search.pick(new THREE.Ray(vector(0.1, 0, -9), vector(0, 0, 2))).object, search.isInside(vector(0, 0, 5)), search.objectsTouching(crate)], [crate, true, []]);
+  assert.deepEqual([search.objectsOverlapping(new THREE.Box3(vector(-1, -1, -9), vector(1, 1, 1))), search.select(eye(), [{ x: 480, y: 150 }, { x: 560, y: 250 }], SIZE)].map(names), [['knight', 'crate'], ['knight', 'pillar']]);
   const [decal] = slicer.search({ only: root }).decals({ center: vector(2, 1, 0.1), direction: vector(0, 0, -1), size: vector(0.1, 0.1, 0.1) }, paint());
   forearm.position.y = 4;
   root.updateMatrixWorld(true);
@@ -266,7 +266,7 @@ test('an object is cut as it is drawn now, and one that is not drawn troubles no
   seedling.scale.setScalar(2);
   slicer.update(0.1);
   const pieces = slicer.cut(plane(1, 0, 0, 0));
-  assert.deepEqual([volumes(pieces).sort(), pieces.some((piece) => Number.isNaN(piece.cut.body.velocity.y))], [[0.5, 0.5, 0.5, 0.5, 4, 4], false]);
+  assert.deepEqual([volumes(pieces).sort(), pieces.some((piece) => Number.isNaN(piece.cut.body.linear.y))], [[0.5, 0.5, 0.5, 0.5, 4, 4], false]);
 });
 
 test('what stands is outside the budget', () => {

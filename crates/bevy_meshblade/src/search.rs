@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::mesh::skinning::SkinnedMesh;
 use bevy::prelude::*;
-use meshblade::{Decal, Lasso, Object, ObjectId, Projector, SceneHit, SceneSearch, Sweep, Volume};
+use meshblade::{Decal, DecalBox, Lasso, Object, ObjectId, SceneHit, SceneSearch, Sweep, Volume};
 
 use crate::convert::{export_decal, narrow};
 use crate::index::{Index, PICKED};
@@ -21,7 +21,7 @@ pub struct MeshTouch {
     pub depth: f32,
 }
 
-/// The triangles of one solid that a projector draws on, with the picture's UVs.
+/// The triangles of one solid that a decal box draws on, with the picture's UVs.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct MeshDecal {
@@ -71,7 +71,7 @@ impl MeshSearch<'_, '_> {
     }
 
     /// For each solid that a point is inside of, one of its meshes.
-    pub fn containing(&self, point: Vec3, accept: impl Fn(Entity) -> bool) -> meshblade::Result<Vec<Entity>> {
+    pub fn objects_containing(&self, point: Vec3, accept: impl Fn(Entity) -> bool) -> meshblade::Result<Vec<Entity>> {
         let mesh_of = |id: ObjectId| {
             let mut meshes = self.index.solid_of(id)?.parts.iter().map(|part| part.entity);
             meshes.find(|mesh| self.shown.contains(*mesh) && accept(*mesh))
@@ -88,7 +88,7 @@ impl MeshSearch<'_, '_> {
     }
 
     /// The meshes that have a triangle in a ball, a capsule or a box.
-    pub fn overlapping(&self, volume: impl Into<Volume>, accept: impl Fn(Entity) -> bool) -> Vec<Entity> {
+    pub fn objects_overlapping(&self, volume: impl Into<Volume>, accept: impl Fn(Entity) -> bool) -> Vec<Entity> {
         let mut hits = Vec::new();
         self.ask(accept, |search| search.overlapping(volume, &mut hits));
         let mut meshes: Vec<_> = hits.iter().filter_map(|hit| self.entity(hit)).collect();
@@ -104,15 +104,15 @@ impl MeshSearch<'_, '_> {
         hits.iter().filter_map(|hit| self.described(hit)).collect()
     }
 
-    /// A mesh for each solid that a projector draws on.
-    pub fn decals(&self, projector: &Projector, accept: impl Fn(Entity) -> bool) -> Vec<MeshDecal> {
+    /// A mesh for each solid that a decal box draws on.
+    pub fn decals(&self, decal_box: &DecalBox, accept: impl Fn(Entity) -> bool) -> Vec<MeshDecal> {
         let mut decals = Vec::new();
         let add = |object, decal: &Decal| {
             let Some(solid) = self.index.solid_of(object) else { return };
             let skin = solid.skin(|part| self.skins.get(part).ok()).cloned();
             decals.push(MeshDecal { parent: solid.frame(), mesh: export_decal(decal, skin.is_some()), skin });
         };
-        self.ask(accept, |search| search.decals(projector, &mut Decal::new(), add));
+        self.ask(accept, |search| search.decals(decal_box, &mut Decal::new(), add));
         decals
     }
 }

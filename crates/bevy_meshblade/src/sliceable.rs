@@ -19,7 +19,7 @@ pub struct Sliceable {
     /// Of a skinned or morphed mesh, only the largest piece goes on animating. The others come loose, as they were.
     pub drops_limbs: bool,
     /// All the meshes that it covers are one model. See [`whole`](Self::whole).
-    pub is_whole: bool,
+    pub whole: bool,
     /// In a whole model, the material of cut faces by that of their surface. They are chosen at its first cut.
     pub insides: Vec<(AssetId<StandardMaterial>, Handle<StandardMaterial>)>,
     /// With the `avian3d` feature: the most hulls in a piece's collider, up to 256. It is 1 at first.
@@ -32,7 +32,7 @@ impl Default for Sliceable {
             cap_material: None,
             importance: 1.0,
             drops_limbs: false,
-            is_whole: false,
+            whole: false,
             insides: Vec::new(),
             colliders: 1,
         }
@@ -49,7 +49,7 @@ impl Sliceable {
     /// hidden or have `Pickable::IGNORE`. If a skin or a clip moves it, its largest piece goes on animating as a child of
     /// the root, and the others come loose.
     pub fn whole() -> Self {
-        Self { is_whole: true, drops_limbs: true, ..default() }
+        Self { whole: true, drops_limbs: true, ..default() }
     }
 
     /// With one more of the [`insides`](Self::insides).

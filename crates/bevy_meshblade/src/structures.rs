@@ -1,7 +1,7 @@
 //! Shattered things that still stand. The core's graph says what comes loose, and here that becomes entities.
 
 use bevy::prelude::*;
-use meshblade::{Bond, Group, Structure};
+use meshblade::{Bond, Structure};
 
 use crate::convert::narrow;
 use crate::{Sliceable, SlicedPiece};
@@ -117,7 +117,7 @@ fn let_go(world: &mut World, mut shards: Vec<Entity>, mass: Option<meshblade::Ma
 }
 
 impl Standing {
-    fn loosen(&mut self, world: &mut World, groups: Vec<Group>) {
+    fn loosen(&mut self, world: &mut World, groups: Vec<meshblade::ShardGroup>) {
         for group in groups {
             let shards = group.shards.iter().filter_map(|shard| self.shards.get_mut(*shard)?.take()).collect();
             let_go(world, shards, Some(group.mass));

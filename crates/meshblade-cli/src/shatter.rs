@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use meshblade::{Bond, Cells, Group, Hull, Pattern, Scene, Structure};
+use meshblade::{Bond, Cells, Hull, Pattern, Scene, ShardGroup, Structure};
 use serde_json::json;
 
 use crate::answer::Answer;
@@ -62,7 +62,7 @@ fn bonds_among_entries(cutting: &Cutting<'_>) -> Vec<Bond> {
     bonds
 }
 
-fn loose_groups(cutting: &Cutting<'_>, bonds: &[Bond], args: &Shatter) -> Result<Vec<Group>, Failure> {
+fn loose_groups(cutting: &Cutting<'_>, bonds: &[Bond], args: &Shatter) -> Result<Vec<ShardGroup>, Failure> {
     let mut structure = Structure::new(cutting.entries.iter().map(|entry| entry.mass), bonds)?;
     if let Some(plane) = args.anchor {
         for (place, entry) in cutting.entries.iter().enumerate() {
@@ -81,7 +81,7 @@ fn loose_groups(cutting: &Cutting<'_>, bonds: &[Bond], args: &Shatter) -> Result
 }
 
 /// In a structure the loose groups fly, and otherwise each cell does.
-fn flights(cutting: &Cutting<'_>, loose: Option<&[Group]>) -> Vec<Flight> {
+fn flights(cutting: &Cutting<'_>, loose: Option<&[ShardGroup]>) -> Vec<Flight> {
     let Some(groups) = loose else { return cutting.entries.iter().map(|entry| entry.sides.cell()).collect() };
     let mut flights = vec![None; cutting.entries.len()];
     for (number, group) in groups.iter().enumerate() {
@@ -90,13 +90,13 @@ fn flights(cutting: &Cutting<'_>, loose: Option<&[Group]>) -> Vec<Flight> {
     flights
 }
 
-fn describe(bonds: &[Bond], loose: Option<&[Group]>, answer: &mut Answer) {
+fn describe(bonds: &[Bond], loose: Option<&[ShardGroup]>, answer: &mut Answer) {
     match answer {
         Answer::Json(json) => {
             let bond = |Bond { pieces, area, centroid, normal, .. }: &Bond| json!({"pieces": pieces, "area": area, "centroid": centroid, "normal": normal});
             json.add_list("bonds", bonds.iter().map(bond));
             if let Some(groups) = loose {
-                let group = |Group { shards, mass, .. }: &Group| json!({"pieces": shards, "volume": mass.volume(), "centroid": mass.center(), "inertia": mass.inertia()});
+                let group = |ShardGroup { shards, mass, .. }: &ShardGroup| json!({"pieces": shards, "volume": mass.volume(), "centroid": mass.center(), "inertia": mass.inertia()});
                 json.add_list("loose", groups.iter().map(group));
             }
         }

@@ -152,7 +152,7 @@ static MeshbladeMesh unit_cube(void) {
 static void searches(MeshbladeScene scene, MeshbladeObject object) {
     const double middle[3] = {0.5, 0.5, 0.5}, above[3] = {0.5, 3, 0.5}, down[3] = {0, -1, 0};
     const double ball[7] = {0.5, 3, 0.5, 0.5, 3, 0.5, 0.5}, lid[6] = {0.2, 0.9, 0.2, 0.8, 1.1, 0.8};
-    const double projector[12] = {0.5, 1, 0.5, 0, -1, 0, 0, 0, 1, 0.5, 0.5, 0.5}, pixels[4] = {0, 0, 8, 8};
+    const double decal_box[12] = {0.5, 1, 0.5, 0, -1, 0, 0, 0, 1, 0.5, 0.5, 0.5}, pixels[4] = {0, 0, 8, 8};
     MeshbladeCamera camera = {sizeof camera, 0, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, -5, 1},
                               {0.5, 0, 0, 0, 0, 0.5, 0, 0, 0, 0, -0.1, 0, 0, 0, 0, 1}, 8, 8, 0};
     NEW(MeshbladeHit, hit);
@@ -167,8 +167,8 @@ static void searches(MeshbladeScene scene, MeshbladeObject object) {
     CHECK(!meshblade_scene_overlapping(scene, 0, lid, 6, NULL, 0, &count) && count == 2);
     FAILS(meshblade_scene_overlapping(scene, 0, lid, 5, NULL, 0, &count), MESHBLADE_INVALID, "no volume");
     CHECK(!meshblade_scene_select(scene, 0, &camera, pixels, 2, 0, NULL, 0, &count) && count >= 4);
-    CHECK(!meshblade_scene_touching(scene, 0, object, NULL, 0, &count) && count == 0);
-    CHECK(!meshblade_scene_decal(scene, object, projector, 0, &decal) && !meshblade_mesh_info(decal, &info));
+    CHECK(!meshblade_scene_objects_touching(scene, 0, object, NULL, 0, &count) && count == 0);
+    CHECK(!meshblade_scene_decal(scene, object, decal_box, 0, &decal) && !meshblade_mesh_info(decal, &info));
     CHECK(info.max[0] == 0.75 && info.min[1] == 1 && !meshblade_release(decal));
 
     NEW(MeshbladeRay, ray);
@@ -212,7 +212,7 @@ static void a_limb_comes_off_a_model_with_an_inside(MeshbladeMesh cube, Meshblad
     MeshbladeNode nodes[2] = {node_at(-1, origin), node_at(0, beside)};
     MeshbladePart parts[2] = {{cube, 0, NULL, 0}, {cube, 1, NULL, 0}};
     MeshbladeShape shape = shape_of(MESHBLADE_PLANES, plane, 4);
-    MeshbladeJoint joints[2];
+    MeshbladeRigJoint joints[2];
     MeshbladeMesh model, filled;
     MeshbladeScene scene;
     MeshbladeObject object;
@@ -220,7 +220,7 @@ static void a_limb_comes_off_a_model_with_an_inside(MeshbladeMesh cube, Meshblad
     NEW(MeshbladePiece, limb);
     NEW(MeshbladeHit, hit);
     size_t count;
-    nodes[1].is_animated = 1, options.flags = MESHBLADE_FREE_LIMBS;
+    nodes[1].is_animated = 1, options.flags = MESHBLADE_DROPS_LIMBS;
     CHECK(!meshblade_model_create(nodes, 2, parts, 2, joints, 2, &count, &model) && count == 1 && joints[0].node == 1);
     CHECK(!meshblade_mesh_with_insides(model, &second, 1, &filled) && !meshblade_scene_create(&scene));
     CHECK(!meshblade_scene_insert(scene, filled, NULL, &object) && !meshblade_scene_plan(scene, &shape, &options, cutter));

@@ -105,7 +105,7 @@
 #define MESHBLADE_SET_CAP_UV_RECT 32
 
 // In a scene, only the largest piece of a skinned mesh goes on animating, and no limit takes it. The others are rigid.
-#define MESHBLADE_FREE_LIMBS 65536
+#define MESHBLADE_DROPS_LIMBS 65536
 
 #define MESHBLADE_BOTH 0
 
@@ -178,7 +178,7 @@
 #define MESHBLADE_BALL 0
 
 // Three sides.
-#define MESHBLADE_BOX 1
+#define MESHBLADE_CUBOID 1
 
 // These three have a radius and a length, and lie along y. A cone's tip is at the top.
 #define MESHBLADE_CYLINDER 2
@@ -349,10 +349,10 @@ typedef struct MeshbladeNode {
 } MeshbladeNode;
 
 // A joint's matrix in a pose is its node's in the model's space, times `inverse_bind`.
-typedef struct MeshbladeJoint {
+typedef struct MeshbladeRigJoint {
   uint64_t node;
   double inverse_bind[16];
-} MeshbladeJoint;
+} MeshbladeRigJoint;
 
 typedef struct MeshbladePart {
   // It must be uncut.
@@ -360,7 +360,7 @@ typedef struct MeshbladePart {
   // For a rigid part, the node in whose space it is.
   uint64_t node;
   // For a skinned one, its joints.
-  const struct MeshbladeJoint *joints;
+  const struct MeshbladeRigJoint *joints;
   size_t joint_count;
 } MeshbladePart;
 
@@ -491,7 +491,7 @@ typedef struct MeshbladePiece {
   uint64_t is_stump;
   // For a shard, the place of its seed. Otherwise -1.
   int32_t cell;
-  // Once committed, for a limb that MESHBLADE_FREE_LIMBS freed, the joint that carried most of it. Otherwise -1.
+  // Once committed, for a limb that came off by MESHBLADE_DROPS_LIMBS, the joint that carried most of it. Otherwise -1.
   int32_t joint;
 } MeshbladePiece;
 
@@ -652,7 +652,7 @@ MeshbladeStatus meshblade_model_create(const struct MeshbladeNode *nodes,
                                        size_t node_count,
                                        const struct MeshbladePart *parts,
                                        size_t part_count,
-                                       struct MeshbladeJoint *joints,
+                                       struct MeshbladeRigJoint *joints,
                                        size_t capacity,
                                        size_t *joint_count,
                                        MeshbladeMesh *out);
@@ -842,19 +842,19 @@ MeshbladeStatus meshblade_scene_select(MeshbladeScene scene,
                                        size_t *count);
 
 // The others whose surfaces cross or touch an object's. `count` is always set, and `objects` may be null.
-MeshbladeStatus meshblade_scene_touching(MeshbladeScene scene,
-                                         uint32_t layers,
-                                         MeshbladeObject object,
-                                         MeshbladeObject *objects,
-                                         size_t capacity,
-                                         size_t *count);
+MeshbladeStatus meshblade_scene_objects_touching(MeshbladeScene scene,
+                                                 uint32_t layers,
+                                                 MeshbladeObject object,
+                                                 MeshbladeObject *objects,
+                                                 size_t capacity,
+                                                 size_t *count);
 
 // An object's triangles under a box that throws a picture, as a mesh in the object's own space and pose; or 0 if there are none.
-// Its UV set 0 is the picture's, with v = 0 at the top. The projector is four vectors: its centre, direction and up; and its
+// Its UV set 0 is the picture's, with v = 0 at the top. The decal box is four vectors: its centre, direction and up; and its
 // width, height and depth. Faces that turn away by over `widest_angle` radians get nothing, and 0 is a right angle.
 MeshbladeStatus meshblade_scene_decal(MeshbladeScene scene,
                                       MeshbladeObject object,
-                                      const double *projector,
+                                      const double *decal_box,
                                       double widest_angle,
                                       MeshbladeMesh *out);
 

@@ -21,7 +21,7 @@ pub struct MeshbladeNode {
 /// A joint's matrix in a pose is its node's in the model's space, times `inverse_bind`.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct MeshbladeJoint {
+pub struct MeshbladeRigJoint {
     pub node: u64,
     pub inverse_bind: [f64; 16],
 }
@@ -34,7 +34,7 @@ pub struct MeshbladePart {
     /// For a rigid part, the node in whose space it is.
     pub node: u64,
     /// For a skinned one, its joints.
-    pub joints: *const MeshbladeJoint,
+    pub joints: *const MeshbladeRigJoint,
     pub joint_count: usize,
 }
 
@@ -60,7 +60,7 @@ pub unsafe extern "C" fn meshblade_model_create(
     node_count: usize,
     parts: *const MeshbladePart,
     part_count: usize,
-    joints: *mut MeshbladeJoint,
+    joints: *mut MeshbladeRigJoint,
     capacity: usize,
     joint_count: *mut usize,
     out: *mut MeshbladeMesh,
@@ -72,7 +72,7 @@ pub unsafe extern "C" fn meshblade_model_create(
         }
         slice(parts, part_count, "parts")?.iter().try_for_each(|part| add_part(&mut rig, part))?;
         let (model, skeleton) = rig.build()?;
-        let described = |joint: &meshblade::Joint| MeshbladeJoint {
+        let described = |joint: &meshblade::RigJoint| MeshbladeRigJoint {
             node: joint.node as u64,
             inverse_bind: std::array::from_fn(|k| joint.inverse_bind[k / 4][k % 4]),
         };

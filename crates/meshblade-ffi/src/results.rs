@@ -65,7 +65,7 @@ pub struct MeshbladePiece {
     pub is_stump: u64,
     /// For a shard, the place of its seed. Otherwise -1.
     pub cell: i32,
-    /// Once committed, for a limb that MESHBLADE_FREE_LIMBS freed, the joint that carried most of it. Otherwise -1.
+    /// Once committed, for a limb that came off by MESHBLADE_DROPS_LIMBS, the joint that carried most of it. Otherwise -1.
     pub joint: i32,
 }
 growing!(MeshbladePiece, mass: MeshbladeMass);

@@ -1,6 +1,6 @@
 //! Questions about a scene that are not rays. Each is about the objects on one of `layers`, or with 0 about all.
 
-use meshblade::{Bounds, Capsule, Decal, ObjectId, Projector, Scene, SceneSearch, Sweep, Transform, Volume};
+use meshblade::{Bounds, Capsule, Decal, DecalBox, ObjectId, Scene, SceneSearch, Sweep, Transform, Volume};
 
 use crate::handles::{self, Entry, MeshbladeMesh, MeshbladeObject, MeshbladeScene, with_scene};
 use crate::picks::{MeshbladeHit, describe_in_scene, list};
@@ -142,7 +142,7 @@ pub unsafe extern "C" fn meshblade_scene_select(
 
 /// The others whose surfaces cross or touch an object's. `count` is always set, and `objects` may be null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn meshblade_scene_touching(
+pub unsafe extern "C" fn meshblade_scene_objects_touching(
     scene: MeshbladeScene,
     layers: u32,
     object: MeshbladeObject,
@@ -159,22 +159,22 @@ pub unsafe extern "C" fn meshblade_scene_touching(
 }
 
 /// An object's triangles under a box that throws a picture, as a mesh in the object's own space and pose; or 0 if there are none.
-/// Its UV set 0 is the picture's, with v = 0 at the top. The projector is four vectors: its centre, direction and up; and its
+/// Its UV set 0 is the picture's, with v = 0 at the top. The decal box is four vectors: its centre, direction and up; and its
 /// width, height and depth. Faces that turn away by over `widest_angle` radians get nothing, and 0 is a right angle.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn meshblade_scene_decal(
     scene: MeshbladeScene,
     object: MeshbladeObject,
-    projector: *const f64,
+    decal_box: *const f64,
     widest_angle: f64,
     out: *mut MeshbladeMesh,
 ) -> MeshbladeStatus {
     ask(scene, 0, |scene, _| {
-        let [center, direction, up, size] = slice(projector.cast::<[[f64; 3]; 4]>(), 1, "projector")?[0];
-        let projector = Projector::new(center, direction, up, size)?;
-        let projector = if widest_angle == 0.0 { projector } else { projector.widest_angle(widest_angle)? };
+        let [center, direction, up, size] = slice(decal_box.cast::<[[f64; 3]; 4]>(), 1, "decal_box")?[0];
+        let decal_box = DecalBox::new(center, direction, up, size)?;
+        let decal_box = if widest_angle == 0.0 { decal_box } else { decal_box.widest_angle(widest_angle)? };
         let (out, object, mut decal) = (place(out, "out")?, scene.get(ObjectId::from_bits(object))?, Decal::new());
-        object.search().decal(&projector, &mut decal);
+        object.search().decal(&decal_box, &mut decal);
         *out = if decal.is_empty() { 0 } else { handles::add(Entry::Mesh(decal.to_mesh(object.mesh())?)) };
         Ok(())
     })

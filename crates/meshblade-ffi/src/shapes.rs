@@ -124,7 +124,7 @@ pub const MESHBLADE_SET_CAP_SUBMESH: u32 = 8;
 pub const MESHBLADE_SET_CAP_COLOR: u32 = 16;
 pub const MESHBLADE_SET_CAP_UV_RECT: u32 = 32;
 /// In a scene, only the largest piece of a skinned mesh goes on animating, and no limit takes it. The others are rigid.
-pub const MESHBLADE_FREE_LIMBS: u32 = 65536;
+pub const MESHBLADE_DROPS_LIMBS: u32 = 65536;
 
 pub const MESHBLADE_BOTH: u32 = 0;
 pub const MESHBLADE_FRONT: u32 = 1;
@@ -171,7 +171,7 @@ growing!(MeshbladeOptions, cap_color: [f32; 4]);
 impl MeshbladeOptions {
     pub(crate) fn convert(&self) -> Step<CutOptions> {
         let (mut options, mut cap, has) = (CutOptions::default(), Cap::default(), |flag: u32| self.flags & flag != 0);
-        if self.flags & !MESHBLADE_FREE_LIMBS >= 2 * MESHBLADE_SET_CAP_UV_RECT || self.cap_submesh > u16::MAX.into() {
+        if self.flags & !MESHBLADE_DROPS_LIMBS >= 2 * MESHBLADE_SET_CAP_UV_RECT || self.cap_submesh > u16::MAX.into() {
             return Err(invalid("the options have an unknown flag, or a cap submesh beyond 65,535"));
         }
         let ([u0, v0, u1, v1], scale) =
@@ -187,7 +187,7 @@ impl MeshbladeOptions {
         cap.color = if has(MESHBLADE_SET_CAP_COLOR) { self.cap_color } else { cap.color };
         options.cap = (!has(MESHBLADE_NO_CAP)).then_some(cap);
         (options.islands, options.through_only) = (has(MESHBLADE_ISLANDS), has(MESHBLADE_THROUGH_ONLY));
-        options.frees_limbs = has(MESHBLADE_FREE_LIMBS);
+        options.drops_limbs = has(MESHBLADE_DROPS_LIMBS);
         options.keep = choose(&[None, Some(Side::Front), Some(Side::Back)], self.keep, "side")?;
         let bridges = [Bridge::Short, Bridge::Never, Bridge::Always, Bridge::UpTo(self.bridge_length)];
         options.bridge = choose(&bridges, self.bridge, "kind of bridge")?;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use meshblade::{Bond, Group, Structure};
+use meshblade::{Bond, ShardGroup, Structure};
 
 use crate::handles::{self, Entry, MeshbladeCutter, MeshbladeStructure, with_structure};
 use crate::physics::MeshbladeMass;
@@ -28,7 +28,7 @@ growing!(MeshbladeBond, normal: [f64; 3]);
 pub(crate) struct Standing {
     pub structure: Structure,
     /// What the last damage or removal loosened.
-    loose: Vec<Group>,
+    loose: Vec<ShardGroup>,
 }
 
 pub(crate) fn add(structure: Structure) -> MeshbladeStructure {
@@ -71,7 +71,7 @@ pub extern "C" fn meshblade_structure_anchor(structure: MeshbladeStructure, shar
 unsafe fn loosen(
     structure: MeshbladeStructure,
     group_count: *mut usize,
-    change: impl FnOnce(&mut Structure) -> Step<Vec<Group>>,
+    change: impl FnOnce(&mut Structure) -> Step<Vec<ShardGroup>>,
 ) -> MeshbladeStatus {
     guard(|| {
         with_structure(structure, |standing| {

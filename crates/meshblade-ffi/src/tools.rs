@@ -11,7 +11,7 @@ use crate::status::{MeshbladeStatus, Step, guard, invalid};
 /// A radius.
 pub const MESHBLADE_BALL: u32 = 0;
 /// Three sides.
-pub const MESHBLADE_BOX: u32 = 1;
+pub const MESHBLADE_CUBOID: u32 = 1;
 /// These three have a radius and a length, and lie along y. A cone's tip is at the top.
 pub const MESHBLADE_CYLINDER: u32 = 2;
 pub const MESHBLADE_CONE: u32 = 3;
@@ -43,7 +43,7 @@ pub unsafe extern "C" fn meshblade_tool_ready_made(
     hand_out(out, || {
         Ok(match (kind, slice(sizes, size_count, "sizes")?) {
             (MESHBLADE_BALL, &[radius]) => Tool::ball(radius),
-            (MESHBLADE_BOX, &[x, y, z]) => Tool::cuboid([x, y, z]),
+            (MESHBLADE_CUBOID, &[x, y, z]) => Tool::cuboid([x, y, z]),
             (MESHBLADE_CYLINDER, &[radius, length]) => Tool::cylinder(radius, length),
             (MESHBLADE_CONE, &[radius, length]) => Tool::cone(radius, length),
             (MESHBLADE_CAPSULE, &[radius, length]) => Tool::capsule(radius, length),

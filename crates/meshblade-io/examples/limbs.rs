@@ -22,7 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let pose = model.pose().cloned().unwrap_or_default();
     let (mut cutter, mut exporter, mut arrays) = (Cutter::new(), Exporter::new(), Arrays::default());
     let (mut options, mut changes) = (CutOptions::default(), Changes::new());
-    (options.islands, options.frees_limbs) = (true, true);
+    (options.islands, options.drops_limbs) = (true, true);
 
     let (mut best, mut triangles) = (f64::INFINITY, 0);
     for _ in 0..PASSES {

@@ -110,7 +110,7 @@ pub fn tools_text() -> String {
             hash.add(arrays.indices().iter().copied());
         }
         hash.add(pieces.bonds().iter().map(|bond| (bond.area as f32).to_bits()));
-        mesh = Mesh::from_bytes(&pieces[0].mesh.to_bytes().unwrap()).unwrap();
+        mesh = crate::saves::reopened(&pieces[0].mesh);
     }
     mesh.colliders(colliders as usize).unwrap().iter().for_each(|hull| hash.add_floats(hull.points.as_flattened()));
     let mut points: Vec<_> = (0..8).map(|_| coarse(random.point(2.0))).collect();

@@ -7,6 +7,11 @@ use meshblade::{
 
 use crate::{Random, hostile, rig, shards};
 
+/// A mesh that was saved alone, and restored.
+pub fn reopened(mesh: &Mesh) -> Mesh {
+    Restored::from_bytes(&Save::new().mesh(mesh).to_bytes().unwrap()).unwrap().meshes.remove(0)
+}
+
 /// A rigid mesh, a posed one, or a model of both with an inside.
 pub fn subject(random: &mut Random) -> Mesh {
     let [first, second] = [(); 2].map(|()| hostile::dirty_mesh(random));
@@ -36,7 +41,7 @@ pub fn blow(random: &mut Random, mesh: &Mesh) -> (Shape, CutOptions) {
     if random.below(8) == 0 {
         cap.uv = CapUv::Depth(1.5);
     }
-    (options.cap, options.center_pivots, options.frees_limbs) = (Some(cap), random.below(2) == 0, random.below(4) == 0);
+    (options.cap, options.center_pivots, options.drops_limbs) = (Some(cap), random.below(2) == 0, random.below(4) == 0);
     (shape, options)
 }
 
@@ -122,7 +127,7 @@ pub fn use_whatever_opens(bytes: &[u8], cutter: &mut Cutter) {
     let (mut random, mut pieces) = (Random::new(0), Pieces::new());
     let objects = restored.scene.iter().flat_map(Scene::iter).map(|(_, object)| object.mesh());
     for mesh in objects.chain(&restored.meshes).take(4) {
-        assert!(Mesh::from_bytes(&mesh.to_bytes().unwrap()).is_ok() && mesh.baked().triangle_count() > 0);
+        assert!(reopened(mesh).triangle_count() == mesh.triangle_count() && mesh.baked().triangle_count() > 0);
         described(mesh);
         Model::try_from(mesh.clone()).iter().for_each(|model| drop(model.part_meshes()));
         let mut options = CutOptions::default();

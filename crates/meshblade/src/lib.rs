@@ -68,14 +68,14 @@ mod save;
 mod testing;
 
 pub use attribute::Attribute;
-pub use edit::{Cap, CapUv, Decal, Projector};
+pub use edit::{Cap, CapUv, Decal, DecalBox};
 pub use error::{Error, Result};
 pub use math::{Bounds, Plane, Ray, Side, Transform};
 #[doc(hidden)]
 pub use memory::ask_for as ask_for_memory;
 pub use mesh::{Arrays, Export, Exporter, Faces, Indices, Inspection, Mesh, MeshBuilder, Pose};
-pub use model::{Joint, Model, ModelBuilder, Primitive, Rig};
-pub use physics::{Group, Hull, Mass, Motion, ParentBody, PieceBody, Structure};
+pub use model::{Model, ModelBuilder, Primitive, Rig, RigJoint};
+pub use physics::{Hull, Mass, Motion, ParentBody, PieceBody, ShardGroup, Structure};
 pub use polygon::{Bridge, Triangulator};
 pub use query::{AlphaMask, Capsule, Hit, Query, Sample, Search, Sweep, Touch, Volume, Wrap};
 pub use save::{Restored, Save};

@@ -3,7 +3,7 @@
 use std::alloc::System;
 
 use meshblade::{
-    Arrays, Camera, Capsule, Changes, CutOptions, Cutter, Decal, Exporter, Pieces, Projection, Projector, Scene, Sweep,
+    Arrays, Camera, Capsule, Changes, CutOptions, Cutter, Decal, DecalBox, Exporter, Pieces, Projection, Scene, Sweep,
     Tool, Transform,
 };
 use meshblade_testkit::Random;
@@ -72,7 +72,7 @@ fn warm_picks_cuts_and_exports_allocate_nothing() {
 fn allocations_of_warm_queries(scene: &Scene, camera: &Camera) -> usize {
     let (search, ball) = (scene.search(), Capsule::ball([0, 0, 1], 0.5).unwrap());
     let lasso = camera.marquee([380, 280], [420, 320]).unwrap().visible_only().unwrap();
-    let projector = Projector::new([0, 0, 1], [0, 0, -1], [0, 1, 0], [1, 1, 1]).unwrap();
+    let decal_box = DecalBox::new([0, 0, 1], [0, 0, -1], [0, 1, 0], [1, 1, 1]).unwrap();
     let rays: Vec<_> = (0..800).map(|x| camera.ray([x, 300])).collect();
     let (mut hits, mut objects, mut decal) = (Vec::new(), Vec::new(), Decal::new());
     when_warm(|| {
@@ -84,7 +84,7 @@ fn allocations_of_warm_queries(scene: &Scene, camera: &Camera) -> usize {
         search.overlapping(ball, &mut hits);
         search.select(&lasso, &mut hits);
         search.objects_touching(&hits[0].mesh().search(), &mut objects);
-        search.decals(&projector, &mut decal, |_, decal| found += decal.uvs().len());
+        search.decals(&decal_box, &mut decal, |_, decal| found += decal.uvs().len());
         assert!(found > 0 && objects.len() == 2);
     })
 }

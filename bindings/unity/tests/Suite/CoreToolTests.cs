@@ -35,7 +35,7 @@ internal static class CoreToolTests
                 Add(indices);
             }
             AddNumbers(Enumerable.Range(0, cutter.Summary.Bonds).Select(k => (float)cutter.GetBond(k).Area));
-            mesh = Saved.FromBytes(new Saved { Meshes = new[] { cutter.GetPiece(0).Mesh.Retain() } }.ToBytes()).Meshes[0];
+            mesh = Saved.Restore(new Saved { Meshes = new[] { cutter.GetPiece(0).Mesh.Retain() } }.Save()).Meshes[0];
         }
         foreach (var hull in mesh.Ref.Colliders((int)given["colliders"][0])) AddPoints(hull.Points);
         var scene = new NativeScene();
@@ -50,14 +50,14 @@ internal static class CoreToolTests
         var (cube, beside) = (scene.Insert(UnitCube(), Matrix4x4.Identity), scene.Insert(UnitCube(), Matrix4x4.CreateTranslation(0.9f, -0.5f, 0)));
         var (search, view) = (scene.Search(), new View(Matrix4x4.CreateTranslation(0, 0, -5), Matrix4x4.CreateOrthographic(8, 8, 1, 9), new Vector2(8, 8), DepthRange.ZeroToOne));
         Check(search.Nearest(above, out var hit) && hit.Distance == 2.5 && hit.Object == cube && !search.Nearest(above, out _, 2));
-        Check(search.IsInside(default) && !search.IsInside(above) && search.Touching(cube).Single() == beside);
+        Check(search.IsInside(default) && !search.IsInside(above) && search.ObjectsTouching(cube).Single() == beside);
         Check(search.Sweep(above, above, 0.25f, down, 9, out hit) && hit.Distance == 2.25);
         Check(search.Overlapping(down / -2, down / -2, 0.1f).Length == 2 && search.Overlapping(new Vector3(-0.1f), new Vector3(0.1f), Matrix4x4.CreateTranslation(0, 0.5f, 0)).Length == 2);
         Check(search.Select(view, new[] { Vector2.Zero, new Vector2(8, 8) }).Select(found => found.Object).Distinct().Count() == 2);
         Check(scene.PickBatch(new[] { new Query(above, -down), new Query(above, down) }) is var hits && hits[0] == null && hits[1].Value.Distance == 2.5);
-        var restored = Saved.FromBytes(new Saved { Scene = scene }.ToBytes()).Scene;
+        var restored = Saved.Restore(new Saved { Scene = scene }.Save()).Scene;
         Check(restored.Objects().Length == 2 && restored.GetTransform(beside).M41 == 0.9f);
-        CoreTests.Fails(() => Saved.FromBytes(new byte[] { 1, 2, 3 }), Status.Invalid, "");
+        CoreTests.Fails(() => Saved.Restore(new byte[] { 1, 2, 3 }), Status.Invalid, "");
     }
 
     public static void EachToolTakesItsOwnVolume()
@@ -65,9 +65,9 @@ internal static class CoreToolTests
         var (cutter, turned) = (new Cutter(), Matrix4x4.CreateRotationX(1) * Matrix4x4.CreateScale(0.5f));
         double Taken(Shape shape) => Enumerable.Range(0, cutter.Cut(UnitCube(), shape, new CutOptions { Keep = Side.Back })).Sum(k => cutter.GetPiece(k).Mass.Volume);
         Near(Taken(Tool.FromMesh(UnitCube()).Placed(turned)), 0.125);
-        Near(Taken(Tool.Box(new Vector3(0.1f, 0.2f, 0.5f)).At(default)), 0.01);
+        Near(Taken(Tool.Cuboid(new Vector3(0.1f, 0.2f, 0.5f)).At(default)), 0.01);
         Near(Taken(Tool.Cylinder(0.1f, 0.6f).At(default)), 3 * Taken(Tool.Cone(0.1f, 0.6f).At(default)));
-        Check(cutter.Cut(UnitCube(), Shape.Cells(Vector3.UnitX, -Vector3.UnitX)) == 2 && cutter.GetPiece(1).Cell == 1);
+        Check(cutter.Cut(UnitCube(), Shape.Seeds(Vector3.UnitX, -Vector3.UnitX)) == 2 && cutter.GetPiece(1).Cell == 1);
         Near(cutter.GetBond(0).Area, 1);
     }
 }

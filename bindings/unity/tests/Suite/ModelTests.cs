@@ -100,7 +100,7 @@ internal static class ModelTests
 
     public static void BulletsLeaveAStandingWallWithOpenHoles()
     {
-        var bullet = Tool.Box(new System.Numerics.Vector3(0.2f, 0.2f, 4));
+        var bullet = Tool.Cuboid(new System.Numerics.Vector3(0.2f, 0.2f, 4));
         Cube("wall", 0, 0, 0).AddComponent<Sliceable>();
         foreach (var x in new[] { -0.25f, 0.25f }) MeshbladeScene.Instance.CarveLater(bullet.At((Right * x).ToCore()));
         Settle();
@@ -114,7 +114,7 @@ internal static class ModelTests
     {
         var cube = Cube("cube", 0, 0, 0).AddComponent<Sliceable>();
         cube.colliders = 4;
-        var notched = cube.Slice(Tool.Box(new System.Numerics.Vector3(0.6f, 1, 2)).At(Vector3.up.ToCore() * 0.3f)).OrderBy(piece => Drawn(piece).Mass.Volume).Last();
+        var notched = cube.Slice(Tool.Cuboid(new System.Numerics.Vector3(0.6f, 1, 2)).At(Vector3.up.ToCore() * 0.3f)).OrderBy(piece => Drawn(piece).Mass.Volume).Last();
         var hulls = notched.transform.GetComponents<MeshCollider>().Where(hull => hull.enabled && hull.convex).Select(hull => hull.sharedMesh).ToArray();
         var volume = hulls.Sum(hull => NativeMesh.Build(hull.vertexCount, new[] { VertexStream.Of(Channel.Position, hull.vertices) }, hull.GetTriangles(0)).Ref.Mass(System.Numerics.Matrix4x4.Identity).Volume);
         Check(hulls.Length is > 1 and <= 4 && volume is > 0.57 and < 0.75, volume);
@@ -132,7 +132,7 @@ internal static class ModelTests
     /// <summary>Four unit cubes, of which the lowest is the anchor.</summary>
     private static void RaisePillar(Sliceable pillar = null)
     {
-        (pillar ?? Pillar()).ShatterLater(Shape.Cells(Enumerable.Range(0, 4).Select(k => new System.Numerics.Vector3(3, k + 0.5f, 0)).ToArray()), shard => shard.min.y < 0.01f);
+        (pillar ?? Pillar()).ShatterLater(Shape.Seeds(Enumerable.Range(0, 4).Select(k => new System.Numerics.Vector3(3, k + 0.5f, 0)).ToArray()), shard => shard.min.y < 0.01f);
         Settle();
     }
 
@@ -157,7 +157,7 @@ internal static class ModelTests
         (body.mass, body.isKinematic) = (8, true);
         RaisePillar(pillar);
         Check(Held.Length == 4 && UnityEngine.Object.FindObjectsByType<Rigidbody>(default).Length == 0);
-        MeshbladeScene.Instance.CarveLater(Tool.Box(new System.Numerics.Vector3(0.5f, 0.5f, 2)).At(new System.Numerics.Vector3(3, 3.5f, 0)));
+        MeshbladeScene.Instance.CarveLater(Tool.Cuboid(new System.Numerics.Vector3(0.5f, 0.5f, 2)).At(new System.Numerics.Vector3(3, 3.5f, 0)));
         Settle();
         var top = MeshbladeScene.Instance.Damage(new Vector3(3, 3, 0), 0.2f, 2).Single();
         Settle();
@@ -210,7 +210,7 @@ internal static class ModelTests
             Settle();
             var (hip, eaten) = (Character().Hip, Cube("eaten", 8, 0, 0).AddComponent<Sliceable>());
             Refuses<InvalidOperationException>(() => scene.Restore(bytes), "\"pillar\"");
-            Refuses<ArgumentException>(() => scene.Restore(new Saved().ToBytes()), "MeshbladeScene.Save");
+            Refuses<ArgumentException>(() => scene.Restore(new Saved().Save()), "MeshbladeScene.Save");
             Pillar();
             scene.Restore(bytes);
             hip.localRotation = Quaternion.AngleAxis(90, Vector3.forward);

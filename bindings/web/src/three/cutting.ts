@@ -67,7 +67,7 @@ export class Cutting {
   strike({ object: id, shape }: Strike, blow: SliceOptions & Anchoring): Outcome | undefined {
     const [{ scene }, member] = [this.roster, this.roster.byId.get(id)];
     if (!member || !this.roster.refresh(member, true)) return undefined;
-    const [options, toWorld] = [{ ...member.source.options, ...blow, motion: member.inheritance }, new Matrix4().fromArray(scene.get(id).matrix)];
+    const [options, toWorld] = [{ ...member.source.options, ...blow, motion: member.inheritance }, new Matrix4().fromArray(scene.get(id).transform)];
     this.#setLimits(Boolean(options.anchor));
     const { cuts: [cut], retired, skipped, dropped } = scene.cut(shape, sceneOptions(scene, id, member.staging, options));
     const heirs = cut ? this.#succeed(member, { ...cut, retired }, options) : [];
@@ -78,8 +78,8 @@ export class Cutting {
   release(member: Member): Piece {
     const { scene } = this.roster;
     const posed = scene.meshOf(member.id);
-    const [rigid, { matrix }] = [posed.baked(), scene.get(member.id)];
-    const piece: Newcomer = { object: scene.insert(rigid, matrix, { isPiece: true }), sides: [], push: [0, 0, 0], joint: undefined };
+    const [rigid, { transform }] = [posed.baked(), scene.get(member.id)];
+    const piece: Newcomer = { object: scene.insert(rigid, transform, { isPiece: true }), sides: [], push: [0, 0, 0], joint: undefined };
     [posed, rigid].forEach((mesh) => mesh.dispose());
     return this.#succeed(member, { pieces: [piece], bonds: [], retired: [] }, { ...member.source.options, motion: member.inheritance })[0].piece;
   }

@@ -19,7 +19,7 @@ export interface Heir {
 export function sceneOptions(scene: Scene, id: number, { look }: Staging, options: SliceOptions): SceneCutOptions {
   const mesh = scene.meshOf(id);
   try {
-    return { ...coreOptions(options, mesh, look), only: [id], freeLimbs: !options.bake };
+    return { ...coreOptions(options, mesh, look), only: [id], dropsLimbs: !options.bake };
   } finally {
     mesh.dispose();
   }
@@ -51,8 +51,8 @@ export function installBody(body: Piece, { frame: root, look, rigging }: Staging
 
 /** Makes the mesh for an object that a cut has just added to the scene. */
 export function heirOf(scene: Scene, made: Newcomer, parent: Staging, options: SliceOptions): Heir {
-  const { matrix, isStump } = scene.get(made.object);
-  const [isBody, toWorld] = [isStump && Boolean(parent.rigging?.skeleton), new Matrix4().fromArray(matrix)];
+  const { transform, isStump } = scene.get(made.object);
+  const [isBody, toWorld] = [isStump && Boolean(parent.rigging?.skeleton), new Matrix4().fromArray(transform)];
   let mesh = scene.meshOf(made.object);
   if (options.bake && parent.rigging && deforms(parent.rigging)) {
     const posed = mesh;

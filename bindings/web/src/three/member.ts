@@ -29,7 +29,7 @@ const [position, rotation, scale, turn] = [new Vector3(), new Quaternion(), new 
 
 export class Member {
   /** Of its origin. */
-  readonly motion = { center: new Vector3(), velocity: new Vector3(), angularVelocity: new Vector3() };
+  readonly motion = { center: new Vector3(), linear: new Vector3(), angular: new Vector3() };
   readonly #rotation = new Quaternion();
   /** What the wasm was last told. */
   readonly #placed = new Matrix4();
@@ -56,26 +56,26 @@ export class Member {
 
   /** A copy of its motion, with the centre where it is now. */
   get inheritance(): Motion {
-    const { velocity, angularVelocity } = this.motion;
-    return { center: new Vector3().setFromMatrixPosition(this.object.matrixWorld), velocity: velocity.clone(), angularVelocity: angularVelocity.clone() };
+    const { linear, angular } = this.motion;
+    return { center: new Vector3().setFromMatrixPosition(this.object.matrixWorld), linear: linear.clone(), angular: angular.clone() };
   }
 
   /** Its velocities until they are measured. */
-  inherit({ velocity, angularVelocity }: Omit<Motion, 'center'>): void {
-    this.motion.velocity.copy(velocity);
-    this.motion.angularVelocity.copy(angularVelocity);
+  inherit({ linear, angular }: Omit<Motion, 'center'>): void {
+    this.motion.linear.copy(linear);
+    this.motion.angular.copy(angular);
   }
 
   /** Takes its velocities from how it has moved since the last call. */
   measureMotion(seconds: number): void {
-    const { center, velocity, angularVelocity } = this.motion;
+    const { center, linear, angular } = this.motion;
     this.object.updateWorldMatrix(true, false);
     this.object.matrixWorld.decompose(position, rotation, scale);
     if (!Number.isFinite(rotation.normalize().w + position.manhattanLength())) return;
-    velocity.subVectors(position, center).divideScalar(seconds);
+    linear.subVectors(position, center).divideScalar(seconds);
     turn.copy(this.#rotation).normalize().invert().premultiply(rotation);
-    const sine = angularVelocity.set(turn.x, turn.y, turn.z).length();
-    angularVelocity.setLength(((turn.w < 0 ? -2 : 2) * Math.atan2(sine, Math.abs(turn.w))) / seconds);
+    const sine = angular.set(turn.x, turn.y, turn.z).length();
+    angular.setLength(((turn.w < 0 ? -2 : 2) * Math.atan2(sine, Math.abs(turn.w))) / seconds);
     center.copy(position);
     this.#rotation.copy(rotation);
   }
@@ -97,7 +97,7 @@ export class Member {
     if (this.#placed.equals(object.matrixWorld)) return true;
     const matrix = object.matrixWorld.elements.every((number) => Math.abs(number) < FARTHEST) && toWorld(staging);
     if (!matrix) return false;
-    scene.setMatrix(this.id, matrix.elements);
+    scene.setTransform(this.id, matrix.elements);
     this.#placed.copy(object.matrixWorld);
     return true;
   }

@@ -14,14 +14,14 @@ export interface SliceOptions extends Omit<CutOptions, 'capSubmesh'>, PieceOptio
 }
 
 const OF_CORE = CUT_OPTIONS.filter((name) => name !== 'capSubmesh');
-export const SLICE_OPTIONS = [...OF_CORE, 'capMaterial', 'bake', 'whole', 'insides', 'clips', 'layers', 'density', 'speed', 'motion'];
+export const SLICE_OPTIONS = [...OF_CORE, 'capMaterial', 'bake', 'whole', 'insides', 'clips', 'layers', 'density', 'pushSpeed', 'motion'];
 
 /** The wasm checks its own when it cuts. These reach it only later, if at all. */
-export function checkOptions(options: Pick<SliceOptions, 'density' | 'speed'> & { importance?: number }, known: string[]): void {
+export function checkOptions(options: Pick<SliceOptions, 'density' | 'pushSpeed'> & { importance?: number }, known: string[]): void {
   checkNames(options, known);
-  const { density = 1, speed = 0, importance = 1 } = options;
-  if (!(density > 0 && Number.isFinite(density + speed) && importance >= 0)) {
-    throw new RangeError('density must be above 0, it and speed must be finite, and importance must be 0 or more');
+  const { density = 1, pushSpeed = 0, importance = 1 } = options;
+  if (!(density > 0 && Number.isFinite(density + pushSpeed) && importance >= 0)) {
+    throw new RangeError('density must be above 0, it and pushSpeed must be finite, and importance must be 0 or more');
   }
 }
 

@@ -8,30 +8,30 @@ import { triple } from './shapes.js';
 export interface Motion {
   /** The point that has this velocity. */
   center: Vector3Like;
-  velocity: Vector3Like;
-  angularVelocity: Vector3Like;
+  linear: Vector3Like;
+  angular: Vector3Like;
 }
 
 /** How pieces set off. */
-export interface Launch {
+export interface ParentBody {
   /** Mass for each unit of volume: 1 by default. */
   density?: number;
   /** How fast each piece leaves the cut, beside the motion that it inherits: 0 by default. */
-  speed?: number;
+  pushSpeed?: number;
   /** That of the object that is cut. */
   motion?: Motion;
 }
 
 /** For a rigid body at a piece's position and quaternion. Its scale is applied already. */
-export interface Body {
+export interface PieceBody {
   mass: number;
   /** In the body's space: the centre of mass, the principal moments of inertia, and the rotation of their axes. */
   center: Vector3;
-  inertia: Vector3;
-  inertiaRotation: Quaternion;
-  /** In the world, at the time of the cut. */
-  velocity: Vector3;
-  angularVelocity: Vector3;
+  moments: Vector3;
+  rotation: Quaternion;
+  /** Its velocities in the world, at the time of the cut. */
+  linear: Vector3;
+  angular: Vector3;
   /** The corners of at most `limit` convex hulls that together cover it, in the body's space. 1 by default. */
   colliders(limit?: number): Float32Array[];
 }
@@ -63,19 +63,19 @@ export function colliders(object: ThreeMesh, limit = 16): Float32Array[] {
 }
 
 /** `atCut` is where the piece stood in the world when it was made. */
-export function bodyOf(piece: ThreeMesh, atCut: Matrix4, push: Vector3, { density, speed, motion }: Launch): Body {
+export function bodyOf(piece: ThreeMesh, atCut: Matrix4, push: Vector3, { density, pushSpeed, motion }: ParentBody): PieceBody {
   const [[mesh, toObject], position, rotation, scale] = [meshOf(piece), new Vector3(), new Quaternion(), new Vector3()];
   atCut.decompose(position, rotation, scale);
-  const inherited = motion && { center: triple(motion.center), velocity: triple(motion.velocity), angularVelocity: triple(motion.angularVelocity) };
-  const body = mesh.body({ density, speed, push: triple(push), ...inherited }, toObject.premultiply(atCut).elements);
+  const inherited = motion && { center: triple(motion.center), linear: triple(motion.linear), angular: triple(motion.angular) };
+  const body = mesh.body({ density, pushSpeed, push: triple(push), ...inherited }, toObject.premultiply(atCut).elements);
   const [toBody, scaling] = [rotation.normalize().invert(), new Matrix4().makeScale(...triple(scale))];
   return {
     mass: body.mass,
     center: new Vector3(...body.center).sub(position).applyQuaternion(toBody),
-    inertia: new Vector3(...body.moments),
-    inertiaRotation: new Quaternion(...body.rotation).premultiply(toBody),
-    velocity: new Vector3(...body.velocity),
-    angularVelocity: new Vector3(...body.angularVelocity),
+    moments: new Vector3(...body.moments),
+    rotation: new Quaternion(...body.rotation).premultiply(toBody),
+    linear: new Vector3(...body.linear),
+    angular: new Vector3(...body.angular),
     colliders: (limit = 1) => (limit === 1 ? [hull(piece)] : colliders(piece, limit)).map((points) => moved(points, scaling)),
   };
 }

@@ -6,7 +6,7 @@ import { boxOf } from './bounds.js';
 import { remember } from './cache.js';
 import { toGeometry } from './geometry.js';
 import { addGroups, dress, type Look, materialsOf } from './look.js';
-import { type Body, bodyOf, type Launch } from './physics.js';
+import { bodyOf, type ParentBody, type PieceBody } from './physics.js';
 import { deforms, type Rigging } from './pose.js';
 import type { Staging } from './subject.js';
 
@@ -23,7 +23,7 @@ export interface Origin {
   /** For a shard, the place of its seed. */
   cell?: number;
   /** What a physics engine needs. */
-  readonly body: Body;
+  readonly body: PieceBody;
 }
 
 /** It works the body out when that is first asked for. */
@@ -34,15 +34,15 @@ class LazyOrigin implements Origin {
   sides: Side[];
   isClosed: boolean;
   declare cell?: number;
-  #body: Body | (() => Body);
+  #body: PieceBody | (() => PieceBody);
 
-  constructor(source: ThreeMesh, mass: Mass, place: Place, isClosed: boolean, body: () => Body) {
+  constructor(source: ThreeMesh, mass: Mass, place: Place, isClosed: boolean, body: () => PieceBody) {
     [this.source, this.mass, this.push, this.sides, this.isClosed] = [source, mass, new Vector3(...place.push), place.sides, isClosed];
     if (place.cell !== undefined) this.cell = place.cell;
     this.#body = body;
   }
 
-  get body(): Body {
+  get body(): PieceBody {
     return (this.#body = typeof this.#body === 'function' ? this.#body() : this.#body);
   }
 }
@@ -50,7 +50,7 @@ class LazyOrigin implements Origin {
 /** It has a group and a material for each submesh, with the cap's last. A rigid one's origin is its centre of mass. */
 export type Piece = ThreeMesh<BufferGeometry, Material[]> & { cut: Origin };
 
-export interface PieceOptions extends Launch {
+export interface PieceOptions extends ParentBody {
   /** By default, the one that the object's cut faces have; or else a plain, warm one, or in a whole their own. */
   capMaterial?: Material;
 }
@@ -105,7 +105,7 @@ export function makePiece(mesh: Mesh, parent: Staging, matrix: Matrix4, where: P
   place(piece, matrix.clone().multiply(new Matrix4().setPosition(pivot)), isAnimated);
   dress(piece, look);
   piece.updateMatrixWorld();
-  const [atCut, { density, speed, motion }] = [piece.matrix.clone(), options];
-  piece.cut = new LazyOrigin(look.meshes[0], mass, where, mesh.isClosed, () => bodyOf(piece, atCut, piece.cut.push, { density, speed, motion }));
+  const [atCut, { density, pushSpeed, motion }] = [piece.matrix.clone(), options];
+  piece.cut = new LazyOrigin(look.meshes[0], mass, where, mesh.isClosed, () => bodyOf(piece, atCut, piece.cut.push, { density, pushSpeed, motion }));
   return { piece, look: { meshes: [piece], tints: [], stretches, naming, capMaterial, insides: [] } };
 }

@@ -34,7 +34,7 @@ export function saveGame({ scene, byId }: Roster, walls: Walls): Uint8Array {
   const objects = [...byId.values()].map(({ id, source, piece, motion, staging, density }): SavedObject => ({
     id,
     source: numbers.get(source) ?? numbers.set(source, numbers.size).size - 1,
-    piece: piece && { name: piece.name, density, velocity: triple(motion.velocity), angularVelocity: triple(motion.angularVelocity) },
+    piece: piece && { name: piece.name, density, velocity: triple(motion.linear), angularVelocity: triple(motion.angular) },
     inverseBinds: piece && staging.rigging?.skeleton?.boneInverses.slice(0, -1).map((matrix) => matrix.elements),
   }));
   const sources = [...numbers.keys()].map(({ name, triangles, serial }) => ({ name, triangles, serial }));
@@ -96,9 +96,9 @@ function withInverseBinds(staging: Staging, inverseBinds: number[][]): Staging {
 /** It goes on with the motion that it had. */
 function resumePiece(scene: Scene, { id, piece, inverseBinds }: SavedObject, original: Member): [Heir, Staging] {
   const [parent, mesh] = [inverseBinds ? withInverseBinds(original.staging, inverseBinds) : original.staging, scene.meshOf(id)];
-  const [center, velocity, angularVelocity] = [mesh.mass(scene.get(id).matrix).center, piece!.velocity, piece!.angularVelocity].map((numbers) => new Vector3(...numbers));
+  const [center, linear, angular] = [mesh.mass(scene.get(id).transform).center, piece!.velocity, piece!.angularVelocity].map((numbers) => new Vector3(...numbers));
   mesh.dispose();
-  const options = { ...original.source.options, bake: false, density: piece!.density, motion: { center, velocity, angularVelocity } };
+  const options = { ...original.source.options, bake: false, density: piece!.density, motion: { center, linear, angular } };
   const heir = heirOf(scene, { object: id, joint: undefined, sides: [], push: [0, 0, 0] }, parent, options);
   heir.piece.name = piece!.name;
   return [heir, parent];

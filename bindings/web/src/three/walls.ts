@@ -1,6 +1,6 @@
 // The structures of a Slicer, by its members.
 import type { Vector3Like } from 'three';
-import { type Group, Structure } from '../structure.js';
+import { type ShardGroup, Structure } from '../structure.js';
 import type { Bond } from '../types.js';
 import type { Member } from './member.js';
 import type { Roster } from './roster.js';
@@ -39,7 +39,7 @@ export class Walls {
     this.roster.scene.set(member.id, { importance: Infinity });
   }
 
-  #loosen(wall: Wall, groups: Group[]): Member[][] {
+  #loosen(wall: Wall, groups: ShardGroup[]): Member[][] {
     const loose = groups.map((group) => group.shards.map((shard) => wall.shards[shard]!));
     for (const member of loose.flat()) {
       wall.shards[this.#places.get(member)![1]] = undefined;
@@ -53,7 +53,7 @@ export class Walls {
   /** What no anchor holds is loose from the start. */
   raise(shards: Member[], bonds: Bond[], anchors: boolean[]): void {
     const { scene } = this.roster;
-    const placed = shards.map(({ id }) => ({ mesh: scene.meshOf(id), matrix: scene.get(id).matrix }));
+    const placed = shards.map(({ id }) => ({ mesh: scene.meshOf(id), matrix: scene.get(id).transform }));
     const wall = { structure: Structure.from(placed, bonds), shards: [...shards] };
     placed.forEach(({ mesh }) => mesh.dispose());
     this.adopt(wall);

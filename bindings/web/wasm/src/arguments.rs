@@ -56,14 +56,14 @@ pub fn camera(numbers: &[f64]) -> Outcome<(Camera, &[f64])> {
 
 /// The numbers of a cut's options, and then those of its cap if it has one.
 pub fn options(numbers: &[f64]) -> Outcome<CutOptions> {
-    let &[islands, through_only, keep, weld, contact, bridge, layers, center_pivots, frees_limbs, ref look @ ..] =
+    let &[islands, through_only, keep, weld, contact, bridge, layers, center_pivots, drops_limbs, ref look @ ..] =
         numbers
     else {
         return Err(JsError::new("too few options"));
     };
     let mut options = CutOptions::default();
     (options.islands, options.through_only) = (islands != 0.0, through_only != 0.0);
-    (options.center_pivots, options.frees_limbs) = (center_pivots != 0.0, frees_limbs != 0.0);
+    (options.center_pivots, options.drops_limbs) = (center_pivots != 0.0, drops_limbs != 0.0);
     (options.weld, options.contact, options.layers) = (weld, contact, layers as u32);
     options.keep = [None, Some(Side::Front), Some(Side::Back)][keep as usize % 3];
     options.cap = (!look.is_empty()).then(|| cap(look)).transpose()?;

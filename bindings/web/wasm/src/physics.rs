@@ -1,6 +1,6 @@
 //! What a physics engine needs, and structures.
 
-use meshblade::{Bond, Group, Mass, Motion, ParentBody, Structure};
+use meshblade::{Bond, Mass, Motion, ParentBody, ShardGroup, Structure};
 use wasm_bindgen::prelude::*;
 
 use crate::arguments::{transform, vectors};
@@ -72,7 +72,7 @@ impl RawShards {
 #[wasm_bindgen]
 pub struct RawStructure(pub(crate) Structure);
 
-fn groups(groups: &[Group]) -> Vec<f64> {
+fn groups(groups: &[ShardGroup]) -> Vec<f64> {
     record(|record| {
         record.list(groups, |record, group| {
             record.list(&group.shards, |record, shard| record.add(&[*shard as f64]));

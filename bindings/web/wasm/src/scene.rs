@@ -101,7 +101,7 @@ impl RawScene {
         Ok(())
     }
 
-    pub fn set_matrix(&mut self, object: f64, matrix: &[f64]) -> Outcome<()> {
+    pub fn set_transform(&mut self, object: f64, matrix: &[f64]) -> Outcome<()> {
         Ok(self.0.set_transform(id(object), transform(matrix)?)?)
     }
 

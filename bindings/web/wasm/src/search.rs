@@ -1,6 +1,6 @@
 //! Questions about a scene. Each takes the layers and the objects that it is about.
 
-use meshblade::{Bounds, Capsule, Decal, Faces, Projector, Query, Ray, SceneHit, SceneSearch, Sweep, Volume};
+use meshblade::{Bounds, Capsule, Decal, DecalBox, Faces, Query, Ray, SceneHit, SceneSearch, Sweep, Volume};
 use wasm_bindgen::prelude::*;
 
 use crate::arguments::{camera, exactly, transform, vectors};
@@ -143,15 +143,15 @@ impl RawScene {
         Ok(hits(&found))
     }
 
-    /// From a projector's centre, direction, up and size, and the widest angle unless that is negative.
+    /// From a decal box's centre, direction, up and size, and the widest angle unless that is negative.
     pub fn decals(&self, choice: &RawChoice, numbers: &[f64], widest_angle: f64) -> Outcome<RawDecals> {
         needs_full("queries beyond rays")?;
         let [center, direction, up, size] = vectors(numbers)?;
-        let projector = Projector::new(center, direction, up, size)?;
-        let projector = if widest_angle < 0.0 { projector } else { projector.widest_angle(widest_angle)? };
+        let decal_box = DecalBox::new(center, direction, up, size)?;
+        let decal_box = if widest_angle < 0.0 { decal_box } else { decal_box.widest_angle(widest_angle)? };
         let mut found = Vec::new();
         self.ask(choice, |search| {
-            search.decals(&projector, &mut Decal::new(), |object, decal| {
+            search.decals(&decal_box, &mut Decal::new(), |object, decal| {
                 found.push((object, decal.arrays().clone(), decal.uvs().to_vec()));
             });
         });

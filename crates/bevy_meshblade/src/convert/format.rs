@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bevy::mesh::MeshVertexAttribute;
 use bevy::prelude::*;
-use meshblade::{Attribute, Joint};
+use meshblade::{Attribute, RigJoint};
 
 #[derive(Clone, Debug, Default)]
 pub struct SubmeshFormat {
@@ -21,7 +21,7 @@ pub struct SubmeshFormat {
 
 #[derive(Debug)]
 pub struct ModelFormat {
-    pub joints: Vec<Joint>,
+    pub joints: Vec<RigJoint>,
     /// A skin or a clip moves it, so a cut leaves a body that goes on animating.
     pub is_character: bool,
 }

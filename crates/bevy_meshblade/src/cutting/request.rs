@@ -36,7 +36,7 @@ impl Request {
         if let Self::Slice(slice) = self { Some(slice) } else { None }
     }
 
-    /// Characters have a job of their own, in which the core frees their limbs.
+    /// Characters have a job of their own, in which the core bakes the limbs that come off.
     pub fn plan(&self, world: &World, index: &mut Index, settings: &SliceSettings) -> meshblade::Result<Vec<Job>> {
         let mut options = settings.options;
         (options.layers, options.center_pivots) = (SLICED, false);
@@ -45,7 +45,7 @@ impl Request {
             options.keep = Some(Side::Front);
         }
         let mut for_characters = options;
-        (for_characters.layers, for_characters.frees_limbs) = (CHARACTERS, true);
+        (for_characters.layers, for_characters.drops_limbs) = (CHARACTERS, true);
         let has_characters = index.scene.iter().any(|(_, object)| object.layers & CHARACTERS != 0);
         let all_options = [options].into_iter().chain(has_characters.then_some(for_characters));
 

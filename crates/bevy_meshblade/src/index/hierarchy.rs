@@ -21,7 +21,7 @@ struct Marks {
 
 impl Marks {
     fn new((sliceable, has_mesh, is_piece, is_piece_part): (Option<&Sliceable>, bool, bool, bool)) -> Self {
-        let is_whole = !is_piece && sliceable.is_some_and(|sliceable| sliceable.is_whole);
+        let is_whole = !is_piece && sliceable.is_some_and(|sliceable| sliceable.whole);
         Self { is_sliceable: sliceable.is_some(), is_whole, has_mesh, is_piece, is_piece_part }
     }
 

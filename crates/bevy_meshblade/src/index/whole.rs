@@ -6,7 +6,7 @@ use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy::platform::hash::FixedHasher;
 use bevy::prelude::*;
-use meshblade::{Joint, Rig};
+use meshblade::{Rig, RigJoint};
 
 use super::hierarchy::Hierarchy;
 use crate::convert::{Gathered, GatheredModel, ModelPart, Mount, Unusable};
@@ -153,7 +153,7 @@ impl Whole {
     }
 
     /// The last joint is the root itself, for the parts that never move.
-    pub fn bind(&mut self, joints: &[Joint], assets: &mut Assets<SkinnedMeshInverseBindposes>) {
+    pub fn bind(&mut self, joints: &[RigJoint], assets: &mut Assets<SkinnedMeshInverseBindposes>) {
         let binds = joints.iter().map(|joint| bevy::math::DMat4::from_cols_array_2d(&joint.inverse_bind).as_mat4());
         self.skin = (!joints.is_empty()).then(|| SkinnedMesh {
             inverse_bindposes: assets.add(binds.chain([Mat4::IDENTITY]).collect::<Vec<_>>()),

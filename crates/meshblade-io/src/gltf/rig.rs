@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use meshblade::{Joint, Model, Pose, Rig, Transform};
+use meshblade::{Model, Pose, Rig, RigJoint, Transform};
 
 use super::Document;
 use super::channel::{Property, Subject};
@@ -63,12 +63,13 @@ fn pose(
     document: &Document,
     objects: &[Object],
     model: &Model,
-    joints: &[Joint],
+    joints: &[RigJoint],
     to_model: &Matrix,
 ) -> meshblade::Result<Pose> {
     let world = world_matrices(document);
-    let matrix =
-        |joint: &Joint| product(to_model, &product(&world[document.hierarchy.order[joint.node]], &joint.inverse_bind));
+    let matrix = |joint: &RigJoint| {
+        product(to_model, &product(&world[document.hierarchy.order[joint.node]], &joint.inverse_bind))
+    };
     let mut weights = Vec::new();
     for (part, object) in objects.iter().enumerate() {
         weights.extend(morph_weights(&document.states, object));

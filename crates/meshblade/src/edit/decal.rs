@@ -17,7 +17,7 @@ use crate::query::{Cuboid, Hit, Search};
 /// A box that throws a picture along its length.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
-pub struct Projector {
+pub struct DecalBox {
     /// In its own space it is the unit cube, and x and y are the picture's u and v.
     pub(crate) cuboid: Cuboid,
     direction: Vec3,
@@ -25,15 +25,15 @@ pub struct Projector {
     least_facing: f64,
 }
 
-impl Projector {
+impl DecalBox {
     /// A box about `center`, whose `size` is the picture's width and height, and then its depth along `direction`. The
     /// picture's top is towards `up`, unless that lies along `direction`. Faces that turn away get nothing.
     pub fn new<T: Into<f64>>(center: [T; 3], direction: [T; 3], up: [T; 3], size: [T; 3]) -> Result<Self> {
         let [center, direction, up, size] = [center, direction, up, size].map(to_f64);
-        require([center, up, size].into_iter().all(is_in_world), "projector", "a number is not finite, or over 1e18")?;
-        require(size.iter().all(|side| *side > 0.0), "projector", "its size is not above 0")?;
+        require([center, up, size].into_iter().all(is_in_world), "decal box", "a number is not finite, or over 1e18")?;
+        require(size.iter().all(|side| *side > 0.0), "decal box", "its size is not above 0")?;
         let forward = unit(direction);
-        require(forward.is_some(), "projector", "its direction has no length, or is not finite")?;
+        require(forward.is_some(), "decal box", "its direction has no length, or is not finite")?;
         let forward = forward.unwrap_or_default();
         let is_clear = |side: &Vec3| dot(*side, *side) > 1e-18 * dot(up, up);
         let right = Some(cross(forward, up)).filter(is_clear).and_then(unit).unwrap_or(basis(forward)[0]);
@@ -44,24 +44,24 @@ impl Projector {
         Self { cuboid, direction: forward, least_facing: 0.0 }.widest_angle(FRAC_PI_2)
     }
 
-    /// Leaves out faces that turn farther than this from the projector, in radians, on which the picture would smear.
+    /// Leaves out faces that turn farther than this from the decal box, in radians, on which the picture would smear.
     /// π takes all, back faces too.
     pub fn widest_angle(self, angle: f64) -> Result<Self> {
-        require((0.0..=PI).contains(&angle), "projector", "its widest angle is not from 0 to π")?;
+        require((0.0..=PI).contains(&angle), "decal box", "its widest angle is not from 0 to π")?;
         // A face at a right angle, which rounding could put on either side, gets nothing by default.
         let margin = if angle == FRAC_PI_2 { 1e-6 } else { -1e-12 };
         Ok(Self { least_facing: libm::cos(angle) + margin, ..self })
     }
 }
 
-/// The triangles that a [`Projector`] draws on. Keep one, and a warm decal allocates nothing.
+/// The triangles that a [`DecalBox`] draws on. Keep one, and a warm decal allocates nothing.
 ///
 /// ```
-/// use meshblade::{Decal, Projector};
+/// use meshblade::{Decal, DecalBox};
 ///
 /// # let cube = meshblade_testkit::shapes::cube().textured_mesh();
 /// let mut scorch = Decal::new();
-/// cube.search().decal(&Projector::new([0.5, 0.5, 1.0], [0.0, 0.0, -1.0], [0.0, 1.0, 0.0], [0.4; 3])?, &mut scorch);
+/// cube.search().decal(&DecalBox::new([0.5, 0.5, 1.0], [0.0, 0.0, -1.0], [0.0, 1.0, 0.0], [0.4; 3])?, &mut scorch);
 /// assert!(scorch.arrays().positions().iter().all(|[x, _, z]| (0.29..0.71).contains(x) && *z == 1.0));
 /// assert!(scorch.uvs().contains(&[1.0, 1.0]));
 /// # Ok::<(), meshblade::Error>(())
@@ -106,7 +106,7 @@ impl Decal {
         self.indices.is_empty()
     }
 
-    /// Adds a convex polygon that lies in a hit's triangle, whose corners are at `projected` in the projector's box.
+    /// Adds a convex polygon that lies in a hit's triangle, whose corners are at `projected` in the decal box.
     fn add_polygon(&mut self, hit: &Hit<'_>, polygon: &[Vec3], projected: [Vec3; 3]) {
         let (mesh, vertices, first) = (hit.mesh(), hit.vertices(), self.uvs.len() as u32);
         let layout = &*mesh.data.layout;
@@ -131,16 +131,16 @@ impl Decal {
 }
 
 impl Search<'_, '_> {
-    /// Replaces `decal` with what a projector draws on. The filter is shown a point of each triangle that is in the box.
-    pub fn decal(&self, projector: &Projector, decal: &mut Decal) {
+    /// Replaces `decal` with what a decal box draws on. The filter is shown a point of each triangle that is in the box.
+    pub fn decal(&self, decal_box: &DecalBox, decal: &mut Decal) {
         decal.uvs.clear();
         decal.records.clear();
         decal.indices.clear();
-        self.target.for_each_triangle_in(&|bounds| projector.cuboid.may_overlap(bounds), &mut |place, corners| {
-            if let Some((polygon, projected)) = projector.cuboid.clip(corners)
+        self.target.for_each_triangle_in(&|bounds| decal_box.cuboid.may_overlap(bounds), &mut |place, corners| {
+            if let Some((polygon, projected)) = decal_box.cuboid.clip(corners)
                 && polygon.corners().len() > 2
                 && let Some(hit) = self.accepted(place, polygon.middle(), 0.0)
-                && -dot(hit.face_normal(), projector.direction) >= projector.least_facing
+                && -dot(hit.face_normal(), decal_box.direction) >= decal_box.least_facing
             {
                 decal.add_polygon(&hit, polygon.corners(), projected);
             }

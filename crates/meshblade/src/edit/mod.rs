@@ -20,7 +20,7 @@ mod vertices;
 pub(crate) use blend::Blend;
 pub use caps::{Cap, CapUv};
 pub(crate) use caps::{CapPatch, CapTriangle, Caps, Curvature, ToolFace};
-pub use decal::{Decal, Projector};
+pub use decal::{Decal, DecalBox};
 pub(crate) use links::links_of;
 pub(crate) use needs::ask_for_links;
 pub(crate) use vertices::{CutPoint, CutPoints, NewVertices};

@@ -11,7 +11,7 @@ mod records;
 mod rig;
 mod solids;
 
-pub use rig::{Joint, Rig};
+pub use rig::{Rig, RigJoint};
 pub use solids::Primitive;
 
 use std::ops::{Deref, Range};

@@ -54,7 +54,7 @@ enum Mount {
 /// One of the joints of a model that a [`Rig`] built.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Joint {
+pub struct RigJoint {
     /// The node that moves it. Two joints have one node if two skins were bound in different poses.
     pub node: usize,
     /// The joint's matrix in a [`Pose`](crate::Pose) is its node's matrix in the model's space, times this.
@@ -100,7 +100,7 @@ impl Rig {
 
     /// The model at rest, and its joints. One more joint follows those, for the parts that never move: a pose need not
     /// give it, and an engine that draws the model's skin binds it to the model's own space.
-    pub fn build(&self) -> Result<(Model, Vec<Joint>)> {
+    pub fn build(&self) -> Result<(Model, Vec<RigJoint>)> {
         let mut skeleton = Skeleton::in_bind_pose(self);
         let skins = (0..self.skins.len()).map(|skin| skeleton.bind(skin, &self.skins[skin]));
         let skins = skins.collect::<Result<Vec<_>>>()?;
@@ -128,7 +128,7 @@ struct Skeleton {
     rests: Vec<Matrix>,
     /// The joint that each node is, or else the nearest above it.
     node_joints: Vec<Option<usize>>,
-    joints: Vec<Joint>,
+    joints: Vec<RigJoint>,
     /// Where each skin's meshes rest.
     placements: Vec<Option<Matrix>>,
 }
@@ -160,7 +160,7 @@ impl Skeleton {
         }
         let mut joint = node.parent.and_then(|parent| self.node_joints[parent]);
         if node.is_animated || !binds.is_empty() || rest != wanted {
-            self.joints.push(Joint { node: self.rests.len(), inverse_bind, parent: joint });
+            self.joints.push(RigJoint { node: self.rests.len(), inverse_bind, parent: joint });
             joint = Some(self.joints.len() - 1);
         }
         self.rests.push(rest);
@@ -176,7 +176,7 @@ impl Skeleton {
         let joint = |&(node, ref bind): &(usize, Matrix)| match self.node_joints[node] {
             Some(shared) if agree(&wanted, &product(&self.rests[node], bind)) => shared,
             parent => {
-                self.joints.push(Joint { node, inverse_bind: product(bind, &to_skin), parent });
+                self.joints.push(RigJoint { node, inverse_bind: product(bind, &to_skin), parent });
                 self.joints.len() - 1
             }
         };

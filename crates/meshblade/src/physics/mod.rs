@@ -13,4 +13,4 @@ pub use body::{ParentBody, PieceBody};
 pub use hull::Hull;
 pub use mass::{Mass, Motion};
 pub(crate) use structure::ShardState;
-pub use structure::{Group, Structure};
+pub use structure::{ShardGroup, Structure};

@@ -18,7 +18,7 @@ pub(crate) enum ShardState {
 /// Shards that have come loose, and still hold to one another.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Group {
+pub struct ShardGroup {
     /// Their places among the structure's shards, in order.
     pub shards: Vec<usize>,
     /// Of them all, as one body.
@@ -77,7 +77,7 @@ impl Structure {
 
     /// Damages each bond by its centroid's distance: by `amount` at the point, and evenly less, to nothing at the radius.
     /// A bond breaks once its damage adds up to 1. Returns what no anchor holds any more, which leaves the structure.
-    pub fn damage(&mut self, point: [impl Into<f64>; 3], radius: f64, amount: f64) -> Result<Vec<Group>> {
+    pub fn damage(&mut self, point: [impl Into<f64>; 3], radius: f64, amount: f64) -> Result<Vec<ShardGroup>> {
         let point = to_f64(point);
         require(is_finite(point), "damage", "its point is not finite")?;
         require(radius >= 0.0 && amount >= 0.0, "damage", "its radius or amount is negative, or not a number")?;
@@ -92,7 +92,7 @@ impl Structure {
     }
 
     /// Takes a shard out, an anchor too, as when it is shattered again. Returns what comes loose without it.
-    pub fn remove(&mut self, shard: usize) -> Result<Vec<Group>> {
+    pub fn remove(&mut self, shard: usize) -> Result<Vec<ShardGroup>> {
         require(self.holds(shard), "shard", "it is not in the structure")?;
         self.shards[shard].1 = ShardState::Gone;
         self.bonds.retain(|(bond, _)| !bond.pieces.contains(&shard));
@@ -100,7 +100,7 @@ impl Structure {
     }
 
     /// In the order of their first shards.
-    fn release_loose_groups(&mut self) -> Vec<Group> {
+    fn release_loose_groups(&mut self) -> Vec<ShardGroup> {
         let (mut sets, ground) = (UnionFind::<u32>::default(), self.shards.len() as u32);
         sets.reset(self.shards.len() + 1);
         self.bonds.iter().for_each(|(bond, _)| sets.join_all(bond.pieces.into_iter().map(u32::new)));
@@ -116,7 +116,7 @@ impl Structure {
         self.bonds.retain(|(bond, _)| self.shards[bond.pieces[0]].1 != ShardState::Gone);
         let group = |members: &[(u32, usize)]| {
             let shards: Vec<_> = members.iter().map(|(_, shard)| *shard).collect();
-            Group { mass: Mass::of_all(shards.iter().map(|shard| &self.shards[*shard].0)), shards }
+            ShardGroup { mass: Mass::of_all(shards.iter().map(|shard| &self.shards[*shard].0)), shards }
         };
         loose.chunk_by(|a, b| a.0 == b.0).map(group).collect()
     }

@@ -96,31 +96,6 @@ impl Restored {
     }
 }
 
-impl Mesh {
-    /// A [`Save`] of this mesh alone. Pieces share much, so save several in one.
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        Save::new().mesh(self).to_bytes()
-    }
-
-    /// The mesh of a [`Save`] that has just one.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let [mesh] = Restored::from_bytes(bytes)?.meshes.try_into().map_err(|_| fault("it does not hold one mesh"))?;
-        Ok(mesh)
-    }
-}
-
-impl Scene {
-    /// A [`Save`] of this scene alone.
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        Save::new().scene(self).to_bytes()
-    }
-
-    /// The scene of a [`Save`].
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Restored::from_bytes(bytes)?.scene.ok_or(fault("it holds no scene"))
-    }
-}
-
 const WHAT: &str = "saved data";
 
 fn fault(why: &'static str) -> Error {

@@ -20,7 +20,7 @@ pub struct NewPiece {
     pub push: [f64; 3],
     /// In the world.
     pub mass: Mass,
-    /// For a limb that a cut [freed](crate::CutOptions::frees_limbs), the joint that carried most of it, to name it by.
+    /// For a limb that [came off](crate::CutOptions::drops_limbs), the joint that carried most of it, to name it by.
     pub joint: Option<usize>,
 }
 

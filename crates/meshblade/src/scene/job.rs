@@ -78,8 +78,8 @@ impl Task {
         }
         output.stump = None;
         output.joints.clear();
-        if options.frees_limbs {
-            output.free_limbs(&self.mesh)?;
+        if options.drops_limbs {
+            output.drop_limbs(&self.mesh)?;
         }
         self.is_cut = outcome == Outcome::Cut;
         Ok(())
@@ -93,7 +93,7 @@ impl Output {
         (0..self.pieces.len()).rev().max_by(|a, b| volume(a).total_cmp(&volume(b)))
     }
 
-    fn free_limbs(&mut self, parent: &Mesh) -> Result<()> {
+    fn drop_limbs(&mut self, parent: &Mesh) -> Result<()> {
         self.stump = self.largest().filter(|_| parent.data.layout.influences > 0);
         for (place, mesh) in self.pieces.meshes_mut().enumerate() {
             let is_freed = Some(place) != self.stump && parent.data.layout.point_width > 3;

@@ -102,7 +102,7 @@ impl Object {
         self.piece.is_some()
     }
 
-    /// Whether it is the body that was left when a cut [freed its limbs](crate::CutOptions::frees_limbs). No limit drops it,
+    /// Whether it is the body that was left when [its limbs came off](crate::CutOptions::drops_limbs). No limit drops it,
     /// and no budget retires it.
     pub fn is_stump(&self) -> bool {
         self.piece.is_some_and(|piece| piece.is_stump)

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::{Object, ObjectId, Scene, SceneHit};
 use crate::bvh::for_each_item;
-use crate::edit::{Decal, Projector};
+use crate::edit::{Decal, DecalBox};
 use crate::error::Result;
 use crate::math::vector::Vec3;
 use crate::math::{Aabb, Bounds};
@@ -218,10 +218,10 @@ impl<'a, 'f> SceneSearch<'a, 'f> {
         objects.sort_unstable();
     }
 
-    /// Visits each object that a projector draws on, with its [decal](Search::decal). `decal` is the memory for them.
-    pub fn decals(&self, projector: &Projector, decal: &mut Decal, mut visit: impl FnMut(ObjectId, &Decal)) {
-        self.for_each_in(&|bounds| projector.cuboid.may_overlap(bounds), &mut |id, search| {
-            search.decal(projector, decal);
+    /// Visits each object that a decal box draws on, with its [decal](Search::decal). `decal` is the memory for them.
+    pub fn decals(&self, decal_box: &DecalBox, decal: &mut Decal, mut visit: impl FnMut(ObjectId, &Decal)) {
+        self.for_each_in(&|bounds| decal_box.cuboid.may_overlap(bounds), &mut |id, search| {
+            search.decal(decal_box, decal);
             if !decal.is_empty() {
                 visit(id, decal);
             }

@@ -29,7 +29,7 @@ pub struct CutOptions {
     pub center_pivots: bool,
     /// In a scene, only the largest piece of a skinned mesh goes on animating, as its [stump](crate::Object::is_stump).
     /// All other pieces are [baked](crate::Mesh::baked), to fly off as rigid bodies.
-    pub frees_limbs: bool,
+    pub drops_limbs: bool,
 }
 
 impl Default for CutOptions {
@@ -44,7 +44,7 @@ impl Default for CutOptions {
             weld: 0.0,
             layers: u32::MAX,
             center_pivots: false,
-            frees_limbs: false,
+            drops_limbs: false,
         }
     }
 }

@@ -1,6 +1,6 @@
 use std::f64::consts::PI;
 
-use meshblade::{Attribute, Decal, Mesh, Projector, Scene, Transform};
+use meshblade::{Attribute, Decal, DecalBox, Mesh, Scene, Transform};
 use meshblade_testkit::distance::to_soup;
 use meshblade_testkit::shapes::{bumpy_sphere, cube, linear_uv};
 use meshblade_testkit::vector::{V3, area, cross, dot, length, mix, sub, unit, wide};
@@ -14,12 +14,12 @@ fn triangles(decal: &Decal) -> Soup {
 }
 
 #[test]
-fn a_decal_fills_its_picture_once_and_its_uvs_follow_the_projector() {
+fn a_decal_fills_its_picture_once_and_its_uvs_follow_the_decal_box() {
     let (mesh, mut decal) = (bumpy_sphere(2000, 0.02).textured_mesh(), Decal::new());
     for_seeds(40, |random| {
         let (to_world, forward, up) = (any_transform(random), random.direction(), random.direction());
         let (center, size) = (to_world.point([0; 3]), [0.05, 0.03, 20.0]);
-        mesh.search().placed(&to_world).decal(&Projector::new(center, forward, up, size).unwrap(), &mut decal);
+        mesh.search().placed(&to_world).decal(&DecalBox::new(center, forward, up, size).unwrap(), &mut decal);
         let (soup, right) = (triangles(&decal), unit(cross(forward, up)));
         let in_picture =
             |triangle: &[u32; 3]| triangle.map(|at| decal.uvs()[at as usize]).map(|[u, v]| wide([u, v, 0.0]));
@@ -45,8 +45,8 @@ fn a_decal_fills_its_picture_once_and_its_uvs_follow_the_projector() {
 fn the_widest_angle_chooses_the_faces() {
     let (mesh, mut decal) = (cube().mesh(), Decal::new());
     let mut covered = |direction: V3, angle: Option<f64>| {
-        let projector = Projector::new([0.5; 3], direction, [0.0, 1.0, 0.0], [9.0; 3]).unwrap();
-        mesh.search().decal(&angle.map_or(projector, |angle| projector.widest_angle(angle).unwrap()), &mut decal);
+        let decal_box = DecalBox::new([0.5; 3], direction, [0.0, 1.0, 0.0], [9.0; 3]).unwrap();
+        mesh.search().decal(&angle.map_or(decal_box, |angle| decal_box.widest_angle(angle).unwrap()), &mut decal);
         check::surface(&triangles(&decal))
     };
     let (down, slant) = ([0.0, -1.0, 0.0], [0.3, -1.0, 0.0]);
@@ -59,7 +59,7 @@ fn the_widest_angle_chooses_the_faces() {
     ];
     assert_near(areas, [1.0, 1.0, 6.0, 2.0, 1.0], 1e-6);
     for (direction, size) in [([0.0; 3], [1.0; 3]), (down, [1.0, -1.0, 1.0]), (down, [f64::NAN; 3])] {
-        assert!(Projector::new([0.0; 3], direction, down, size).is_err());
+        assert!(DecalBox::new([0.0; 3], direction, down, size).is_err());
     }
 }
 
@@ -67,8 +67,8 @@ fn the_widest_angle_chooses_the_faces() {
 fn a_decal_on_a_posed_mesh_lies_on_it_and_moves_with_it() {
     let (mesh, mut decal) = (rig::chain(&bumpy_sphere(3000, 0.0), 4, [-1.0, 1.0]), Decal::new());
     let (pose, center) = (rig::bend(4, 0.8, 0.5), [0.2, 0.3, 1.0]);
-    let projector = Projector::new(center, [0.0, 0.0, -1.0], [0.0, 1.0, 0.0], [0.6, 0.6, 1.0]).unwrap();
-    mesh.posed(&pose).unwrap().search().decal(&projector, &mut decal);
+    let decal_box = DecalBox::new(center, [0.0, 0.0, -1.0], [0.0, 1.0, 0.0], [0.6, 0.6, 1.0]).unwrap();
+    mesh.posed(&pose).unwrap().search().decal(&decal_box, &mut decal);
     let numbers = |attribute| decal.arrays().attribute(attribute).unwrap();
     let joints: Vec<_> =
         numbers(Attribute::Joints).as_chunks::<4>().0.iter().map(|four| four.map(|x| x as u16)).collect();
@@ -89,14 +89,14 @@ fn a_decal_on_a_posed_mesh_lies_on_it_and_moves_with_it() {
 }
 
 #[test]
-fn each_object_under_a_projector_gets_its_share() {
+fn each_object_under_a_decal_box_gets_its_share() {
     let (mut scene, mut shares) = (Scene::new(), Vec::new());
     let tiles =
         [0, 1, 5].map(|x| scene.insert(cube().mesh(), Transform::from_translation([x, 0, 0]).unwrap()).unwrap());
-    let projector = Projector::new([1.25, 1.0, 0.5], [0.0, -1.0, 0.0], [0.0, 0.0, 1.0], [1.0, 0.5, 0.5]).unwrap();
+    let decal_box = DecalBox::new([1.25, 1.0, 0.5], [0.0, -1.0, 0.0], [0.0, 0.0, 1.0], [1.0, 0.5, 0.5]).unwrap();
     scene
         .search()
-        .decals(&projector, &mut Decal::new(), |id, decal| shares.push((id, check::surface(&triangles(decal)))));
+        .decals(&decal_box, &mut Decal::new(), |id, decal| shares.push((id, check::surface(&triangles(decal)))));
     shares.sort_by_key(|share| share.0);
     assert_eq!(shares.iter().map(|share| share.0).collect::<Vec<_>>(), tiles[..2]);
     assert_near([shares[0].1, shares[1].1], [0.125, 0.375], 1e-6);
@@ -107,9 +107,7 @@ fn a_decals_mesh_has_the_pose_of_its_source_and_the_pictures_uvs() {
     let source = rig::chain(&cube(), 2, [0.0, 1.0]).posed(&rig::bend(2, 0.3, 0.0)).unwrap();
     let (mut decal, down) = (Decal::new(), [0.0, -1.0, 0.0]);
     assert!(decal.to_mesh(&source).is_err());
-    source
-        .search()
-        .decal(&Projector::new([0.7, 1.0, 0.5], down, [0.0, 0.0, 1.0], [0.2, 0.2, 1.0]).unwrap(), &mut decal);
+    source.search().decal(&DecalBox::new([0.7, 1.0, 0.5], down, [0.0, 0.0, 1.0], [0.2, 0.2, 1.0]).unwrap(), &mut decal);
     let mesh = decal.to_mesh(&source).unwrap();
     let ray = meshblade::Ray::new([0.7, 5.0, 0.5], down).unwrap();
     let (on_decal, on_source) = (mesh.pick(ray).unwrap(), source.pick(ray).unwrap());

@@ -30,7 +30,7 @@ fn freed_limbs_are_rigid_and_name_their_joint_and_no_limit_takes_the_stump() {
     let (mut scene, mut changes) = (Scene::new(), Changes::new());
     let arm = rig::chain(&cuboid([0.0; 3], [3.0, 1.0, 1.0]), 2, [0.0, 3.0]).posed(&rig::bend(2, 0.0, 0.0)).unwrap();
     scene.insert(arm, Transform::IDENTITY).unwrap();
-    let freeing = options(|options| options.frees_limbs = true);
+    let freeing = options(|options| options.drops_limbs = true);
     scene.cut(&mut Cutter::new(), &plane(1.0, 0.0, 0.0, 2.5).into(), &freeing, &mut changes).unwrap();
     let state = |piece: &meshblade::NewPiece| {
         let object = scene.get(piece.object).unwrap();

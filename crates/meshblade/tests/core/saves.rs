@@ -1,4 +1,4 @@
-use meshblade::{Camera, Cutter, Mesh, Model, Pose, Projection, Restored, Save, Scene, Transform};
+use meshblade::{Camera, Cutter, Model, Pose, Projection, Restored, Save, Scene, Transform};
 use meshblade_testkit::Random;
 use meshblade_testkit::saves::{self, Game, described};
 use meshblade_testkit::shapes::{bumpy_sphere, cube};
@@ -26,7 +26,7 @@ fn a_restored_game_goes_on_as_the_original_does() {
 fn a_piece_of_many_blocks_is_cut_to_the_same_bits() {
     let (mut random, mut mesh) = (Random::new(1), bumpy_sphere(6000, 0.1).textured_mesh());
     for _ in 0..40 {
-        let ([a, b, c], restored) = (random.direction(), Mesh::from_bytes(&mesh.to_bytes().unwrap()).unwrap());
+        let ([a, b, c], restored) = (random.direction(), saves::reopened(&mesh));
         let [pieces, again] = [&mesh, &restored].map(|mesh| cut(mesh, plane(a, b, c, 0.85)));
         assert!(pieces.iter().map(|piece| described(&piece.mesh)).eq(again.iter().map(|piece| described(&piece.mesh))));
         mesh = pieces.last().map_or(mesh, |piece| piece.mesh.clone());
@@ -40,7 +40,7 @@ fn what_pieces_share_is_stored_once_and_shared_again() {
     let halves = cut(&whole, plane(1.0, 0.2, 0.0, 0.1));
     let together =
         Save::new().mesh(&whole).mesh(&halves[0].mesh).mesh(&halves[1].mesh).mesh(&whole).to_bytes().unwrap();
-    assert!(together.len() < whole.to_bytes().unwrap().len() * 5 / 4);
+    assert!(together.len() < Save::new().mesh(&whole).to_bytes().unwrap().len() * 5 / 4);
     let restored = Restored::from_bytes(&together).unwrap().meshes;
     assert!(restored[0].is_same(&restored[3]));
     assert_eq!(restored.iter().fold(Save::new(), Save::mesh).to_bytes().unwrap(), together);
@@ -51,13 +51,13 @@ fn replaced_positions_limits_and_stale_ids_are_restored() {
     let (soup, mut scene) = (cube(), Scene::new());
     let stretched: Vec<_> = soup.positions.iter().map(|&[x, y, z]| [3.0 * x, y, z]).collect();
     let cloth = soup.mesh().posed(&Pose::from_positions(&stretched).unwrap()).unwrap();
-    assert_eq!(Mesh::from_bytes(&cloth.to_bytes().unwrap()).unwrap().bounds().max, [3.0, 1.0, 1.0]);
+    assert_eq!(saves::reopened(&cloth).bounds().max, [3.0, 1.0, 1.0]);
 
     let camera = Camera::look_at([1, 2, 7], [0, 0, 0], [0, 1, 0], Projection::Perspective(0.7), [8, 6]).unwrap();
     (scene.limits_mut().visible_from, scene.limits_mut().max_triangles) = (Some(camera.frustum()), Some(7));
     let gone = scene.insert(cloth.clone(), Transform::IDENTITY).unwrap();
     scene.remove(gone).unwrap();
-    let mut restored = Scene::from_bytes(&scene.to_bytes().unwrap()).unwrap();
+    let mut restored = Restored::from_bytes(&Save::new().scene(&scene).to_bytes().unwrap()).unwrap().scene.unwrap();
     assert!(restored.is_empty() && restored.limits() == scene.limits());
     assert_eq!(restored.insert(cloth.clone(), Transform::IDENTITY), scene.insert(cloth, Transform::IDENTITY));
     assert!(restored.get(gone).is_err());
@@ -65,8 +65,8 @@ fn replaced_positions_limits_and_stale_ids_are_restored() {
 
 #[test]
 fn every_truncation_and_every_changed_byte_is_an_error_that_says_so() {
-    let bytes = cut(&cube().textured_mesh(), plane(1.0, 0.3, 0.0, 0.5))[0].mesh.to_bytes().unwrap();
-    let cause = |bytes: &[u8]| Mesh::from_bytes(bytes).unwrap_err().to_string();
+    let bytes = Save::new().mesh(&cut(&cube().textured_mesh(), plane(1.0, 0.3, 0.0, 0.5))[0].mesh).to_bytes().unwrap();
+    let cause = |bytes: &[u8]| Restored::from_bytes(bytes).unwrap_err().to_string();
     for at in 1..bytes.len() {
         assert!(cause(&bytes[..at]).contains("cut short"), "{at}");
         let mut damaged = bytes.clone();
@@ -77,8 +77,6 @@ fn every_truncation_and_every_changed_byte_is_an_error_that_says_so() {
     later[8] = 2;
     saves::forge_checksum(&mut later);
     assert!(cause(&later).contains("a later version") && cause(&[]).contains("empty"));
-    assert!(cause(&Scene::new().to_bytes().unwrap()).contains("does not hold one mesh"));
-    assert!(Scene::from_bytes(&bytes).unwrap_err().to_string().contains("no scene"));
 }
 
 #[test]

@@ -118,7 +118,7 @@ namespace Meshblade.Interop
         /// <summary>
         ///  In a scene, only the largest piece of a skinned mesh goes on animating, and no limit takes it. The others are rigid.
         /// </summary>
-        internal const uint MESHBLADE_FREE_LIMBS = 65536;
+        internal const uint MESHBLADE_DROPS_LIMBS = 65536;
         internal const uint MESHBLADE_BOTH = 0;
         internal const uint MESHBLADE_FRONT = 1;
         internal const uint MESHBLADE_BACK = 2;
@@ -196,7 +196,7 @@ namespace Meshblade.Interop
         /// <summary>
         ///  Three sides.
         /// </summary>
-        internal const uint MESHBLADE_BOX = 1;
+        internal const uint MESHBLADE_CUBOID = 1;
         /// <summary>
         ///  These three have a radius and a length, and lie along y. A cone's tip is at the top.
         /// </summary>
@@ -319,7 +319,7 @@ namespace Meshblade.Interop
         ///  One more joint follows those, for the parts that never move, and a pose need not give it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "meshblade_model_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int meshblade_model_create(MeshbladeNode* nodes, nuint node_count, MeshbladePart* parts, nuint part_count, MeshbladeJoint* joints, nuint capacity, nuint* joint_count, ulong* @out);
+        internal static extern int meshblade_model_create(MeshbladeNode* nodes, nuint node_count, MeshbladePart* parts, nuint part_count, MeshbladeRigJoint* joints, nuint capacity, nuint* joint_count, ulong* @out);
 
         /// <summary>
         ///  The same uncut mesh, in which the caps of `submeshes[i]` go to the submesh `cap_submesh + 1 + i`.
@@ -542,16 +542,16 @@ namespace Meshblade.Interop
         /// <summary>
         ///  The others whose surfaces cross or touch an object's. `count` is always set, and `objects` may be null.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "meshblade_scene_touching", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int meshblade_scene_touching(ulong scene, uint layers, ulong @object, ulong* objects, nuint capacity, nuint* count);
+        [DllImport(__DllName, EntryPoint = "meshblade_scene_objects_touching", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int meshblade_scene_objects_touching(ulong scene, uint layers, ulong @object, ulong* objects, nuint capacity, nuint* count);
 
         /// <summary>
         ///  An object's triangles under a box that throws a picture, as a mesh in the object's own space and pose; or 0 if there are none.
-        ///  Its UV set 0 is the picture's, with v = 0 at the top. The projector is four vectors: its centre, direction and up; and its
+        ///  Its UV set 0 is the picture's, with v = 0 at the top. The decal box is four vectors: its centre, direction and up; and its
         ///  width, height and depth. Faces that turn away by over `widest_angle` radians get nothing, and 0 is a right angle.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "meshblade_scene_decal", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int meshblade_scene_decal(ulong scene, ulong @object, double* projector, double widest_angle, ulong* @out);
+        internal static extern int meshblade_scene_decal(ulong scene, ulong @object, double* decal_box, double widest_angle, ulong* @out);
 
         /// <summary>
         ///  Why this thread's last failed call failed, in UTF-8. Never null, and valid until this thread's next failure.
@@ -781,7 +781,7 @@ namespace Meshblade.Interop
     ///  A joint's matrix in a pose is its node's in the model's space, times `inverse_bind`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct MeshbladeJoint
+    internal unsafe partial struct MeshbladeRigJoint
     {
         public ulong node;
         public fixed double inverse_bind[16];
@@ -801,7 +801,7 @@ namespace Meshblade.Interop
         /// <summary>
         ///  For a skinned one, its joints.
         /// </summary>
-        public MeshbladeJoint* joints;
+        public MeshbladeRigJoint* joints;
         public nuint joint_count;
     }
 
@@ -1025,7 +1025,7 @@ namespace Meshblade.Interop
         /// </summary>
         public int cell;
         /// <summary>
-        ///  Once committed, for a limb that MESHBLADE_FREE_LIMBS freed, the joint that carried most of it. Otherwise -1.
+        ///  Once committed, for a limb that came off by MESHBLADE_DROPS_LIMBS, the joint that carried most of it. Otherwise -1.
         /// </summary>
         public int joint;
     }

@@ -82,7 +82,7 @@ namespace Meshblade.Core
         public readonly bool IsStump;
         /// <summary>For a shard, the place of its seed. Otherwise -1.</summary>
         public readonly int Cell;
-        /// <summary>Once committed, for a limb that was freed, the joint that carried most of it. Otherwise -1.</summary>
+        /// <summary>Once committed, for a limb that came off, the joint that carried most of it. Otherwise -1.</summary>
         public readonly int Joint;
         private readonly ulong lowFronts, highFronts;
 

@@ -17,7 +17,7 @@ namespace Meshblade.Core
     public sealed unsafe class Rig
     {
         private readonly List<MeshbladeNode> nodes = new List<MeshbladeNode>();
-        private readonly List<MeshbladeJoint> skins = new List<MeshbladeJoint>();
+        private readonly List<MeshbladeRigJoint> skins = new List<MeshbladeRigJoint>();
         private readonly List<(MeshRef Mesh, int Node, int FirstJoint, int JointCount)> parts = new List<(MeshRef, int, int, int)>();
 
         /// <summary>Adds a node after its parent, which for a root is -1, and returns its number. It
@@ -38,7 +38,7 @@ namespace Meshblade.Core
             parts.Add((mesh, 0, skins.Count, skin.Count));
             foreach (var joint in skin)
             {
-                var native = new MeshbladeJoint { node = (ulong)joint.Node };
+                var native = new MeshbladeRigJoint { node = (ulong)joint.Node };
                 Call.Put(joint.InverseBind, native.inverse_bind);
                 skins.Add(native);
             }
@@ -48,10 +48,10 @@ namespace Meshblade.Core
         /// <paramref name="joints"/>, for the parts that never move, and a pose need not give it.</summary>
         public NativeMesh Build(out RigJoint[] joints)
         {
-            var (described, skeleton) = (new MeshbladePart[parts.Count], new MeshbladeJoint[nodes.Count + skins.Count]);
+            var (described, skeleton) = (new MeshbladePart[parts.Count], new MeshbladeRigJoint[nodes.Count + skins.Count]);
             var (count, id) = ((nuint)0, 0ul);
             fixed (MeshbladeNode* firstNode = nodes.ToArray())
-            fixed (MeshbladeJoint* firstSkin = skins.ToArray(), firstJoint = skeleton)
+            fixed (MeshbladeRigJoint* firstSkin = skins.ToArray(), firstJoint = skeleton)
             fixed (MeshbladePart* firstPart = described)
             {
                 for (var k = 0; k < described.Length; k++)

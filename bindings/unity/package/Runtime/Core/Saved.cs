@@ -13,7 +13,7 @@ namespace Meshblade.Core
         /// <summary>Bytes of your own.</summary>
         public byte[] Extra = Array.Empty<byte>();
 
-        public byte[] ToBytes()
+        public byte[] Save()
         {
             fixed (ulong* meshes = Array.ConvertAll(Meshes, mesh => mesh.Id), structures = Array.ConvertAll(Structures, structure => structure.Id))
             fixed (byte* extra = Extra)
@@ -30,7 +30,7 @@ namespace Meshblade.Core
             }
         }
 
-        public static Saved FromBytes(byte[] bytes)
+        public static Saved Restore(byte[] bytes)
         {
             var things = Call.Sized<MeshbladeSaved>();
             fixed (byte* first = bytes)

@@ -5,7 +5,7 @@ using Meshblade.Interop;
 
 namespace Meshblade.Core
 {
-    /// <summary>A box that throws a picture along its length. It is the core's projector, whose name Unity has taken.</summary>
+    /// <summary>A box that throws a picture along its length.</summary>
     public struct DecalBox
     {
         public Vector3 Center, Direction, Up;
@@ -93,22 +93,22 @@ namespace Meshblade.Core
         }
 
         /// <summary>The others whose surfaces cross or touch an object's.</summary>
-        public ulong[] Touching(ulong item)
+        public ulong[] ObjectsTouching(ulong item)
         {
             nuint count;
-            Check(Native.meshblade_scene_touching(scene.Id, layers, item, null, 0, &count));
+            Check(Native.meshblade_scene_objects_touching(scene.Id, layers, item, null, 0, &count));
             var items = new ulong[count];
-            fixed (ulong* first = items) Check(Native.meshblade_scene_touching(scene.Id, layers, item, first, count, &count));
+            fixed (ulong* first = items) Check(Native.meshblade_scene_objects_touching(scene.Id, layers, item, first, count, &count));
             return items;
         }
 
-        /// <summary>An object's triangles under a projector, in the object's own space and pose; or null if there are none.
+        /// <summary>An object's triangles under a decal box, in the object's own space and pose; or null if there are none.
         /// UV set 0 is the picture's, with v = 0 at the top.</summary>
-        public NativeMesh? Decal(ulong item, in DecalBox projector)
+        public NativeMesh? Decal(ulong item, in DecalBox decalBox)
         {
             ulong id;
-            fixed (double* first = Call.Numbers(new[] { projector.Center, projector.Direction, projector.Up, projector.Size }))
-                Check(Native.meshblade_scene_decal(scene.Id, item, first, projector.WidestAngle, &id));
+            fixed (double* first = Call.Numbers(new[] { decalBox.Center, decalBox.Direction, decalBox.Up, decalBox.Size }))
+                Check(Native.meshblade_scene_decal(scene.Id, item, first, decalBox.WidestAngle, &id));
             return id == 0 ? null : new NativeMesh(id);
         }
 

@@ -58,7 +58,7 @@ namespace Meshblade.Core
         }
 
         /// <summary>The Voronoi cells of up to 10,000 points.</summary>
-        public static Shape Cells(params Vector3[] seeds) => Of(Native.MESHBLADE_SEEDS, Call.Numbers(seeds));
+        public static Shape Seeds(params Vector3[] seeds) => Of(Native.MESHBLADE_SEEDS, Call.Numbers(seeds));
 
         internal static Shape Of(uint kind, double[] numbers, Tool? tool = null) => new Shape { kind = kind, many = numbers, count = (uint)numbers.Length, tool = tool };
 
@@ -111,7 +111,7 @@ namespace Meshblade.Core
         /// <summary>Unless it is 0, a cap's u is its depth below the uncut surface, as a share of this distance.</summary>
         public float CapDepth;
         /// <summary>In a scene, only the largest piece of a skinned mesh goes on animating, and no limit takes it. The others are rigid.</summary>
-        public bool FreesLimbs;
+        public bool DropsLimbs;
 
         internal readonly unsafe MeshbladeOptions ToNative()
         {
@@ -119,7 +119,7 @@ namespace Meshblade.Core
             var options = Call.Sized<MeshbladeOptions>();
             options.flags = Flag(Islands, Native.MESHBLADE_ISLANDS) | Flag(NoCap, Native.MESHBLADE_NO_CAP) | Flag(ThroughOnly, Native.MESHBLADE_THROUGH_ONLY)
                 | Flag(CapSubmesh.HasValue, Native.MESHBLADE_SET_CAP_SUBMESH) | Flag(CapColor.HasValue, Native.MESHBLADE_SET_CAP_COLOR)
-                | Flag(CapUvRect.HasValue, Native.MESHBLADE_SET_CAP_UV_RECT) | Flag(FreesLimbs, Native.MESHBLADE_FREE_LIMBS);
+                | Flag(CapUvRect.HasValue, Native.MESHBLADE_SET_CAP_UV_RECT) | Flag(DropsLimbs, Native.MESHBLADE_DROPS_LIMBS);
             (options.keep, options.bridge, options.layers, options.only, options.cap_submesh) = ((uint)Keep, (uint)Bridge, Layers, Only, (uint)(CapSubmesh ?? 0));
             (options.bridge_length, options.weld, options.contact, options.cap_uv_scale, options.cap_depth) = (BridgeLength, Weld, Contact, CapUvScale, CapDepth);
             *(Vector4*)options.cap_uv_rect = CapUvRect ?? default;

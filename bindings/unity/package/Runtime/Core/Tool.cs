@@ -18,7 +18,7 @@ namespace Meshblade.Core
 
         public static Tool Ball(float radius) => ReadyMade(Native.MESHBLADE_BALL, radius);
 
-        public static Tool Box(Vector3 size) => ReadyMade(Native.MESHBLADE_BOX, size.X, size.Y, size.Z);
+        public static Tool Cuboid(Vector3 size) => ReadyMade(Native.MESHBLADE_CUBOID, size.X, size.Y, size.Z);
 
         /// <summary>Along y, as a cone and a capsule are.</summary>
         public static Tool Cylinder(float radius, float length) => ReadyMade(Native.MESHBLADE_CYLINDER, radius, length);

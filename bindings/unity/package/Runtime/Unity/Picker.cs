@@ -54,14 +54,14 @@ namespace Meshblade
         /// <summary>A search's hit, with its renderer.</summary>
         public static PickHit Resolve(in Hit hit) => new PickHit(Driver.Instance.Registry.ByObject[hit.Object].RendererOf(hit.Part), hit);
 
-        /// <summary>The triangles that a projector reaches of the object that was hit, as it is posed, in the space of the
+        /// <summary>The triangles that a decal box reaches of the object that was hit, as it is posed, in the space of the
         /// hit's renderer; or null if there are none. The mesh is yours to destroy.</summary>
-        public static Mesh Decal(in PickHit hit, in DecalBox projector)
+        public static Mesh Decal(in PickHit hit, in DecalBox decalBox)
         {
             var registry = Driver.Instance.Registry;
             var struck = registry.Track(hit.renderer);
             var tracked = struck.PartOf ?? struck;
-            using var decal = tracked.Object != 0 ? Search().Decal(tracked.Object, projector) : null;
+            using var decal = tracked.Object != 0 ? Search().Decal(tracked.Object, decalBox) : null;
             if (decal == null) return null;
             using var baked = decal.Ref.Baked();
             var (sizes, toRenderer) = (baked.Ref.Sizes(), hit.renderer.transform.worldToLocalMatrix * tracked.MeshToWorld);

@@ -26,13 +26,13 @@ namespace Meshblade
             foreach (var piece in pieces) new SavedPiece(piece, registry, spawner.Holds).Write(writer);
             foreach (var (_, shards) in standing) writer.Write(shards.Length);
             using var meshes = new Saved { Meshes = Array.ConvertAll(pieces, piece => registry.Scene.GetMesh(piece.Object)) };
-            return new Saved { Meshes = meshes.Meshes, Structures = standing.Select(held => held.Structure).ToArray(), Extra = extra.ToArray() }.ToBytes();
+            return new Saved { Meshes = meshes.Meshes, Structures = standing.Select(held => held.Structure).ToArray(), Extra = extra.ToArray() }.Save();
         }
 
         /// <summary>All is read and matched before anything changes.</summary>
         public static void Restore(Registry registry, Spawner spawner, byte[] bytes)
         {
-            using var saved = Saved.FromBytes(bytes);
+            using var saved = Saved.Restore(bytes);
             var (keys, records, shards) = Read(saved);
             registry.FollowAll(null);
             var uncut = registry.ByObject.Values.Where(tracked => tracked.Sliceable != null && tracked.Origin == null).ToList();
