@@ -29,6 +29,18 @@ internal static class EngineTests
         Check(body.isKinematic && !body.detectCollisions);
     }
 
+    public static void ChildrenThatOneCutReachesShareTheBodyAboveThem()
+    {
+        var car = new GameObject("car");
+        var (body, masses) = (car.AddComponent<Rigidbody>(), new List<float>());
+        foreach (var y in new[] { 0, 2, 4 }) Below(car, Cube("wheel", 0, y, 0)).AddComponent<Sliceable>();
+        body.mass = 9;
+        MeshbladeScene.Instance.onSliced.AddListener(result => masses.AddRange(result.Pieces.Select(piece => piece.GetComponent<Rigidbody>().mass)));
+        MeshbladeScene.Instance.SliceLater(Middle.ToShape());
+        Settle();
+        Check(masses.Count == 6 && masses.All(mass => Math.Abs(mass - 1.5) < 1e-3) && body.isKinematic, string.Join(" ", masses));
+    }
+
     public static void AnOriginalThatWasOnlyDeactivatedCanBeCutAgain()
     {
         foreach (var original in new[] { Cube("lone", 0, 0, 0), Below(new GameObject("model"), Cube("part", 0, 0, 0)).transform.parent.gameObject })

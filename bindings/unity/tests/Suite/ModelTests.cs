@@ -184,6 +184,47 @@ internal static class ModelTests
         Check(group == null && halves.Length == 4 && halves.All(half => Math.Abs(half.mass - 500) < 0.1 && half.Motion.x > 0.4f), string.Join(" ", halves.Select(half => half.mass)));
     }
 
+    public static void AToolThatSwallowsAShardLetsFallWhatItLeavesOfThoseAbove()
+    {
+        RaisePillar();
+        MeshbladeScene.Instance.CarveLater(Tool.Cuboid(new System.Numerics.Vector3(2)).At(new System.Numerics.Vector3(3, 1.5f, 0)));
+        Settle();
+        Check(Held.Length == 1 && Pieces.Length == 3 && Engine.Log.Count == 0);
+        Near(At(3, 2.75f).GetComponentInParent<Rigidbody>().mass / 1000, 1.5);
+    }
+
+    /// <summary>Whatever is done to a wall, a body moves each shard that is loose, and no mass is made.</summary>
+    public static void AWallTakesAnyBlowsInAnyOrder()
+    {
+        var (random, scene, ball) = (new System.Random(1), MeshbladeScene.Instance, Tool.Ball(0.7f));
+        float Between(float least, float most) => least + (most - least) * (float)random.NextDouble();
+        scene.maxPieces = 12;
+        for (var level = 0u; level < 12; level++)
+        {
+            Engine.UnloadScene();
+            Pillar().ShatterLater(Pattern.Even(25).Seed(level), shard => shard.min.y < 0.01f);
+            Settle();
+            for (var blow = 0; blow < 10 && Pieces.Length > 0; blow++)
+            {
+                var (point, piece) = (new Vector3(Between(2.5f, 3.5f), Between(0, 4), 0), Pieces[random.Next(Pieces.Length)].GetComponent<Sliceable>());
+                switch (random.Next(6))
+                {
+                    case 0: scene.CarveLater(ball.At(point.ToCore())); break;
+                    case 1: scene.SliceLater(new Plane(new Vector3(1, Between(-2, 2), 0), point).ToShape()); break;
+                    case 2: scene.Damage(point, 1, 3); break;
+                    case 3: piece.ShatterLater(Pattern.Even(4), shard => shard.min.x < 3); break;
+                    case 4: piece.Despawn(); break;
+                    default: UnityEngine.Object.Destroy(piece.gameObject); break;
+                }
+                Settle();
+                Settle();
+                var bodies = UnityEngine.Object.FindObjectsByType<Rigidbody>(default);
+                Check(bodies.All(body => !body.isKinematic && body.GetComponentInChildren<Sliceable>() != null) && Engine.Log.Count == 0, (level, blow));
+                Check(bodies.Sum(body => body.mass) < 4001, (level, blow));
+            }
+        }
+    }
+
     public static void ShardsFallWhenTheScriptThatFindsAnchorsThrows()
     {
         Pillar().ShatterLater(Pattern.Even(5), _ => throw new Exception("no anchors today"));

@@ -61,7 +61,7 @@ namespace Meshblade
             return bodies.ToArray();
         }
 
-        /// <summary>For shards that a script destroyed, and structures with nothing left.</summary>
+        /// <summary>For shards that were cut apart or destroyed, and structures with nothing left.</summary>
         public void DropWhatIsGone()
         {
             Groups.DropWhatIsGone();

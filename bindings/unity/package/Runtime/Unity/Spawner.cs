@@ -17,15 +17,15 @@ namespace Meshblade
         /// <summary>Listeners may cut again, so these are taken for as long as they run.</summary>
         private readonly Stack<SliceResult> spareResults = new Stack<SliceResult>();
         private readonly List<SliceResult> unannounced = new List<SliceResult>();
+        /// <summary>For the commit that is under way, by the objects that it cuts.</summary>
+        private readonly Dictionary<ulong, SharedBody> bodies = new Dictionary<ulong, SharedBody>();
 
         public Spawner(Registry registry) => (this.registry, Holds) = (registry, new Holds(registry));
 
         /// <summary>Adds the new pieces to <paramref name="all"/>, if there is such a list.</summary>
         public void Commit(CutJob job, MeshbladeScene settings, List<GameObject> all = null)
         {
-            // What has left the game meanwhile loses its object, and so is skipped.
-            for (int k = 0, count = job.Cutter.Summary.Pieces; k < count; k++)
-                if (registry.ByObject.TryGetValue(job.Cutter.GetPiece(k).Parent, out var parent) && (parent.Sliceable == null || !parent.Sliceable.gameObject.activeInHierarchy)) registry.Reload(parent);
+            ReadParents(job.Cutter, settings);
             settings.SetLimits(registry.Scene, job.Order);
             registry.Scene.Commit(job.Cutter);
             var (summary, first) = (job.Cutter.Summary, unannounced.Count);
@@ -42,6 +42,8 @@ namespace Meshblade
                 }
             }
             for (var k = 0; k < summary.Pieces; k++) job.Arrays[k].Baked?.Dispose();
+            // Only now has each shard that was cut an heir or none, so that it is known what falls.
+            Holds.DropWhatIsGone();
             try
             {
                 if (job.Order.IsAnchor != null && unannounced.Count > first) Holds.Raise(job.Cutter, job.Order.IsAnchor);
@@ -108,6 +110,26 @@ namespace Meshblade
             sliceable.Join();
         }
 
+        /// <summary>Bodies are measured before the commit, which takes all that it cuts out of the scene at once.</summary>
+        private void ReadParents(Cutter cutter, MeshbladeScene settings)
+        {
+            bodies.Clear();
+            for (int k = 0, count = cutter.Summary.Pieces; k < count; k++)
+            {
+                var id = cutter.GetPiece(k).Parent;
+                if (bodies.ContainsKey(id) || !registry.ByObject.TryGetValue(id, out var parent)) continue;
+                // What has left the game meanwhile loses its object, and so is skipped.
+                if (parent.Sliceable == null || !parent.Sliceable.gameObject.activeInHierarchy)
+                {
+                    registry.Reload(parent);
+                    continue;
+                }
+                var body = new SharedBody(registry, parent, settings.pushSpeed);
+                body.MeasureOthers(registry);
+                bodies.Add(id, body);
+            }
+        }
+
         private void Announce(int index, MeshbladeScene settings)
         {
             var result = unannounced[index];
@@ -137,7 +159,9 @@ namespace Meshblade
         private SliceResult Replace(Tracked parent, CutJob job, in Summary summary, MeshbladeScene settings)
         {
             var result = spareResults.Count > 0 ? spareResults.Pop() : new SliceResult();
-            var (id, body, stump, lostMass) = (parent.Object, new SharedBody(registry, parent, settings.pushSpeed), -1, 0f);
+            var (id, stump, lostMass) = (parent.Object, -1, 0f);
+            // What a tool swallows has no pieces, and so was not measured.
+            if (!bodies.Remove(id, out var body)) body = new SharedBody(registry, parent, settings.pushSpeed);
             var (toWorld, heir) = (parent.MeshToWorld, (Tracked)null);
             var (allStand, wasHeld, staysPut) = (job.Order.IsAnchor != null, Holds.IsHeld(parent), job.Order.IsCarve && !body.IsMoving);
             result.Begin(parent.Sliceable, job.Cutter, id, toWorld);
@@ -170,9 +194,10 @@ namespace Meshblade
             }
             registry.Assign(parent, 0, null, default);
             Children.HandOver(registry, parent, result.pieces);
+            if (heir == null) return result;
             if (wasHeld) Holds.Succeed(parent, heir);
-            else if (heir != null) Holds.Hold(heir);
-            if (staysPut && heir != null) PiecePool.CollideExactly(heir.Sliceable);
+            else Holds.Hold(heir);
+            if (staysPut) PiecePool.CollideExactly(heir.Sliceable);
             return result;
         }
     }
