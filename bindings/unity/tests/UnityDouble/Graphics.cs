@@ -144,7 +144,7 @@ namespace UnityEngine
     /// <summary>As in Unity, the renderers of all its levels stay enabled.</summary>
     public class LODGroup : Component
     {
-        internal LOD[] Levels;
+        internal LOD[] Levels = Array.Empty<LOD>();
         internal int Forced = -1;
         public LOD[] GetLODs() => Levels;
         public void ForceLOD(int index) => Forced = index;
