@@ -33,7 +33,7 @@ impl Bond {
     }
 
     /// The same bond once its pieces are transformed. Under an uneven scale, its area is exact only if it is flat.
-    pub fn transformed(&self, transform: &Transform) -> Self {
+    pub(crate) fn transformed(&self, transform: &Transform) -> Self {
         let growth = length(transform.covector(self.normal)) * transform.determinant().abs();
         let (centroid, normal) = (transform.point(self.centroid), transform.normal(self.normal));
         Self { area: self.area * growth, centroid, normal, ..*self }
