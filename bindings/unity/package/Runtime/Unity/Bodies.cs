@@ -11,13 +11,15 @@ namespace Meshblade
         public static void Launch(Rigidbody body, Rigidbody from, in PieceBody share)
         {
             body.useGravity = from == null || from.isKinematic || from.useGravity;
-            SetMass(body, share.Mass, share.Moments, share.Rotation);
+            SetInertia(body, share.Mass, share.Moments, share.Rotation);
             SetMotion(body, share.Linear.ToUnity(), share.Angular.ToUnity());
         }
 
         /// <summary>Spreads a mass evenly through a solid in the world.</summary>
-        public static void SetMass(Rigidbody body, float mass, in MassProperties solid) =>
-            SetMass(body, mass, solid.Moments * DensityOf(mass, solid), solid.Rotation);
+        public static void SpreadMass(Rigidbody body, float mass, in MassProperties solid) =>
+            SetInertia(body, mass, solid.Moments * DensityOf(mass, solid), solid.Rotation);
+
+        public static float MassOf(in MassProperties solid, float density) => (float)Math.Abs(solid.Volume) * density;
 
         public static float DensityOf(float mass, in MassProperties solid) => (float)(mass / Math.Max(Math.Abs(solid.Volume), 1e-30));
 
@@ -28,8 +30,8 @@ namespace Meshblade
             (body.mass, body.maxDepenetrationVelocity) = (Math.Max(mass, 1e-6f), 1);
         }
 
-        /// <summary><paramref name="axes"/> takes the world's axes to those of the moments.</summary>
-        private static void SetMass(Rigidbody body, float mass, System.Numerics.Vector3 moments, System.Numerics.Quaternion axes)
+        /// <summary>With the mass. <paramref name="axes"/> takes the world's axes to those of the moments.</summary>
+        private static void SetInertia(Rigidbody body, float mass, System.Numerics.Vector3 moments, System.Numerics.Quaternion axes)
         {
             // Unity reads a moment of zero as a locked axis.
             float Moment(float moment) => Math.Max(moment, 1e-9f);

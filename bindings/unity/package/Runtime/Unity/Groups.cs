@@ -40,11 +40,12 @@ namespace Meshblade
             for (var k = falling.Count - 1; k >= 0; k--)
             {
                 var (body, children) = falling[k];
-                if (body != null && body.transform.childCount == children) continue;
-                if (body != null && Weigh(body)) falling[k] = (body, body.transform.childCount);
+                if (body == null) falling.RemoveAt(k);
+                else if (body.transform.childCount == children) continue;
+                else if (Weigh(body)) falling[k] = (body, body.transform.childCount);
                 else
                 {
-                    if (body != null) Lifetime.End(body.gameObject);
+                    Lifetime.End(body.gameObject);
                     falling.RemoveAt(k);
                 }
             }

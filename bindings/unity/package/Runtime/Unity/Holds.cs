@@ -105,7 +105,8 @@ namespace Meshblade
             // A script may have given it one.
             if (!shard.Holder.TryGetComponent(out Rigidbody body)) body = shard.Holder.gameObject.AddComponent<Rigidbody>();
             body.isKinematic = false;
-            Bodies.SetMass(body, registry.MassOf(shard), registry.SolidOf(shard));
+            var solid = registry.SolidOf(shard);
+            Bodies.SpreadMass(body, Bodies.MassOf(solid, shard.Sliceable.density), solid);
             return body;
         }
     }

@@ -97,7 +97,7 @@ namespace Meshblade
         }
 
         /// <summary>Of a piece with no body of its own, whose density stands for its share of the mass.</summary>
-        public float MassOf(Tracked piece) => piece.Object == 0 ? 0 : (float)Math.Abs(SolidOf(piece).Volume) * piece.Sliceable.density;
+        public float MassOf(Tracked piece) => piece.Object == 0 ? 0 : Bodies.MassOf(SolidOf(piece), piece.Sliceable.density);
 
         /// <summary>Reads a mesh again, after it was edited.</summary>
         public void Forget(Mesh mesh)

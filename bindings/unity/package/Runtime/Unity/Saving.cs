@@ -109,7 +109,7 @@ namespace Meshblade
             if (record.HasBody)
             {
                 var body = piece.Holder.GetComponent<Rigidbody>();
-                Bodies.SetMass(body, record.Mass, solid);
+                Bodies.SpreadMass(body, record.Mass, solid);
                 RestoreMotion(body, record, record.Linear);
             }
             else
@@ -130,7 +130,7 @@ namespace Meshblade
 
         private static void RestoreMotion(Rigidbody body, SavedPiece record, Vector3 linear)
         {
-            // Unity refuses a velocity for a kinematic body, so that comes first.
+            // Unity refuses a velocity for a kinematic body, so the motion comes first.
             Bodies.SetMotion(body, linear, record.Angular);
             (body.useGravity, body.isKinematic) = (record.UsesGravity, record.IsKinematic);
         }

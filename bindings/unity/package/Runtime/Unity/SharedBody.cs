@@ -47,7 +47,8 @@ namespace Meshblade
             if (!keepsStump && others.TrueForAll(IsReplaced)) (Body.isKinematic, Body.detectCollisions) = (true, false);
         }
 
-        /// <summary>What the same cut has replaced is still drawn until its listeners have run.</summary>
+        /// <summary>What the same cut has replaced is still drawn until its listeners have run. A character that kept its
+        /// body has only passed its object on.</summary>
         private static bool IsReplaced(Tracked other) => (other.PartOf ?? other) is { Object: 0, Origin: not null } cut && cut.Sliceable?.body == null;
 
         /// <summary>A mesh that the scene does not have counts as its bounds.</summary>
