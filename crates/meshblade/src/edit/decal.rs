@@ -44,7 +44,7 @@ impl DecalBox {
         Self { cuboid, direction: forward, least_facing: 0.0 }.widest_angle(FRAC_PI_2)
     }
 
-    /// Leaves out faces that turn farther than this from the decal box, in radians, on which the picture would smear.
+    /// Leaves out faces that turn by more than this many radians from head-on, where the picture would smear.
     /// π takes all, back faces too.
     pub fn widest_angle(self, angle: f64) -> Result<Self> {
         require((0.0..=PI).contains(&angle), "decal box", "its widest angle is not from 0 to π")?;

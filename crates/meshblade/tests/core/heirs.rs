@@ -30,8 +30,8 @@ fn freed_limbs_are_rigid_and_name_their_joint_and_no_limit_takes_the_stump() {
     let (mut scene, mut changes) = (Scene::new(), Changes::new());
     let arm = rig::chain(&cuboid([0.0; 3], [3.0, 1.0, 1.0]), 2, [0.0, 3.0]).posed(&rig::bend(2, 0.0, 0.0)).unwrap();
     scene.insert(arm, Transform::IDENTITY).unwrap();
-    let freeing = options(|options| options.drops_limbs = true);
-    scene.cut(&mut Cutter::new(), &plane(1.0, 0.0, 0.0, 2.5).into(), &freeing, &mut changes).unwrap();
+    let dropping = options(|options| options.drops_limbs = true);
+    scene.cut(&mut Cutter::new(), &plane(1.0, 0.0, 0.0, 2.5).into(), &dropping, &mut changes).unwrap();
     let state = |piece: &meshblade::NewPiece| {
         let object = scene.get(piece.object).unwrap();
         (piece.joint, object.is_stump(), object.mesh().pose().is_some())
@@ -39,7 +39,7 @@ fn freed_limbs_are_rigid_and_name_their_joint_and_no_limit_takes_the_stump() {
     assert_eq!(changes.pieces().iter().map(state).collect::<Vec<_>>(), [(Some(1), false, false), (None, true, true)]);
 
     (scene.limits_mut().max_pieces, scene.limits_mut().min_volume) = (Some(0), 9.0);
-    scene.cut(&mut Cutter::new(), &plane(1.0, 0.0, 0.0, 2.0).into(), &freeing, &mut changes).unwrap();
+    scene.cut(&mut Cutter::new(), &plane(1.0, 0.0, 0.0, 2.0).into(), &dropping, &mut changes).unwrap();
     assert_eq!(scene.iter().map(|(_, object)| object.is_stump()).collect::<Vec<_>>(), [true]);
 }
 
